@@ -1,0 +1,13 @@
+"""The Playground page: the conversation on the left, and the panes that answer it."""
+
+import streamlit as st
+
+from playground.ui import editor, settings, stage, toolbar
+
+with st.sidebar:
+    if toolbar.sidebar_section() == "Settings":
+        settings.draw()
+    else:
+        editor.draw()
+
+stage.draw()

@@ -1,0 +1,23 @@
+"""What each model accepts. A fact about a model stands here and nowhere else."""
+
+import re
+
+from playground.catalog.facts import EFFORTS, Model, Vendor
+from playground.catalog.models import MODELS
+
+__all__ = ["ANTHROPIC_VERSIONS", "EFFORTS", "Model", "Vendor", "current_models", "find"]
+
+ANTHROPIC_VERSIONS = ("2026-10-21", "2023-06-01")
+"""Newest first."""
+
+_BY_ID = {model.id: model for model in MODELS}
+_SNAPSHOT_DATE = re.compile(r"-\d{4}-?\d\d-?\d\d$")
+
+
+def find(model_id: str) -> Model | None:
+    """A dated snapshot counts as its model. No other prefix does: `claude-opus-5-7` is not `claude-opus-5`."""
+    return _BY_ID.get(_SNAPSHOT_DATE.sub("", model_id))
+
+
+def current_models(vendor: Vendor) -> list[str]:
+    return [model.id for model in MODELS if model.vendor == vendor and not model.retires]

@@ -1,0 +1,22 @@
+"""Anthropic Messages."""
+
+from playground.dialects.anthropic import adapt, read, replies, spelling, stream, write
+from playground.dialects.shared.wire import Wire
+
+WIRE = Wire(
+    dialect=spelling.DIALECT,
+    title="Messages",
+    vendor="anthropic",
+    endpoint="/messages",
+    default_model="claude-haiku-5-5",
+    paths=spelling.PATHS,
+    marks=spelling.MARKS,
+    read_request=read.read_request,
+    adapt=adapt.adapt,
+    write_request=write.write_request,
+    read_reply=replies.read_reply,
+    write_reply=replies.write_reply,
+    write_error=replies.write_error,
+    fold=stream.EventFold,
+    unfold=stream.unfold,
+)

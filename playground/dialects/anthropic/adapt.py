@@ -1,0 +1,165 @@
+"""Changing what Messages can say but a Claude model or an API version would refuse."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from playground.catalog import ANTHROPIC_VERSIONS, Model
+from playground.dialects.shared.fitting import Fitting
+from playground.dialects.shared.history import Names, fit_history
+from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.schemas import FORMATS, StrictSubset, fit_tools
+from playground.model.conversation import Conversation, Message, Text, Thinking
+
+DEFAULT_MAX_TOKENS = 4096
+_LEAST_BUDGET = 1024
+_FIXED_SAMPLING_SINCE = "2026-10-21"
+_SAMPLING = ("temperature", "top_p", "top_k")
+_OFF = ("disabled", "between_tools")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+_NAMES = Names(128)
+_IDS = Names(4096)
+_BOUNDS = {
+    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
+    *("minLength", "maxLength", "maxItems"),
+}
+
+
+def _refused_when_strict(keyword: str, value: Any) -> bool:
+    if keyword == "format":
+        return value not in (*FORMATS, "uri")
+    return keyword in _BOUNDS or (keyword == "minItems" and value not in (0, 1))
+
+
+_STRICT = StrictSubset(_refused_when_strict, optional_properties=True, recursion=False)
+
+
+def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
+    facts = ledger.target.facts
+    conversation = fit_tools(conversation, ledger, _NAMES, _STRICT)
+    messages = _place_instructions(fit_history(conversation, ledger, ids=_IDS, names=_NAMES), ledger)
+    fit = Fitting(conversation, ledger)
+    fit.tool_settings()
+    if fit.settings.max_tokens is None:
+        limit = DEFAULT_MAX_TOKENS + (fit.settings.thinking_budget or 0)
+        fit.set("max_tokens", limit, "Messages requires a token limit. Set your own under Settings.")
+    _sampling_for_version(fit)
+    if fit.settings.thinking is None and fit.settings.thinking_display and fit.settings.effort != "none":
+        fit.set("thinking", "adaptive", "`display` goes with a thinking type.")
+    if facts:
+        fit.cap("max_tokens", facts.max_output)
+        _thinking(fit, facts)
+        _sampling(fit, facts)
+        _forced_tool(fit, facts)
+        _stops_and_user(fit)
+        messages = _prefill(messages, facts, ledger)
+    return conversation.replace(messages=messages, settings=fit.settings)
+
+
+def _place_instructions(messages: list[Message], ledger: Ledger) -> list[Message]:
+    """A later system message stays only where the model takes one: after a user turn, and before no other."""
+    facts = ledger.target.facts
+    prompt: list[Message] = []
+    turns: list[Message] = []
+    for index, message in enumerate(messages):
+        if message.role not in ("system", "developer"):
+            turns.append(message)
+            continue
+        if message.role == "developer":
+            ledger.changed(message.key, "Messages has no developer role, so this goes as system text.")
+        follows_user = bool(turns) and turns[-1].role in ("user", "tool")
+        precedes_reply = index + 1 == len(messages) or messages[index + 1].role == "assistant"
+        if follows_user and precedes_reply and (facts is None or facts.system_role):
+            turns.append(message)
+            continue
+        if turns:
+            reason = f"{ledger.target.model} takes no system message here, so it joins the system prompt."
+            ledger.changed(message.key, reason)
+        prompt.append(message)
+    return prompt + turns
+
+
+def _prefill(messages: list[Message], facts: Model, ledger: Ledger) -> list[Message]:
+    """Only plain speech is a prefill. A turn that holds server tool blocks is a paused one being resumed."""
+    while messages and (last := messages[-1]).role == "assistant":
+        if not all(isinstance(part, Text | Thinking) for part in last.parts):
+            break
+        if not facts.prefill:
+            ledger.dropped(last.key, f"{facts.id} refuses a last assistant message. Add a user message after it.")
+            messages = messages[:-1]
+            continue
+        if last.parts and isinstance(end := last.parts[-1], Text) and end.text != end.text.rstrip():
+            ledger.changed(end.key, "A prefill may not end in white space, so that is trimmed.")
+            return [*messages[:-1], replace(last, parts=[*last.parts[:-1], replace(end, text=end.text.rstrip())])]
+        break
+    return messages
+
+
+def _thinking(fit: Fitting, facts: Model) -> None:
+    settings = fit.settings
+    if settings.effort == "none" and settings.thinking is None and any(off in facts.thinking for off in _OFF):
+        fit.drop("effort", because="Messages has no effort `none`; thinking is turned off instead.")
+        fit.set("thinking", "disabled", "This is how Messages says effort `none`.")
+    fit.nearest_effort()
+    if (wanted := settings.thinking) and wanted not in facts.thinking:
+        alike = [kind for kind in facts.thinking if (kind in _OFF) == (wanted in _OFF)]
+        if alike:
+            fit.set("thinking", alike[0], f"{fit.model} has no `{wanted}` thinking; `{alike[0]}` is the nearest.")
+        else:
+            fit.drop("thinking", because=f"{fit.model} cannot stop thinking.")
+    if settings.thinking == "enabled":
+        _budget(fit)
+    else:
+        fit.drop("thinking_budget", because="Only `enabled` thinking takes a budget.")
+    if settings.thinking in (None, *_OFF):
+        fit.drop("thinking_display", because="There is no thinking to display with these settings.")
+    if settings.thinking in _OFF and facts.reasons_by_default and settings.effort in ("xhigh", "max"):
+        fit.set("effort", "high", f"With thinking off, {fit.model} takes no effort above `high`.")
+
+
+def _budget(fit: Fitting) -> None:
+    limit = fit.settings.max_tokens or 0
+    if limit <= _LEAST_BUDGET:
+        fit.drop("thinking", "thinking_budget", because=f"Thinking needs a token limit above {_LEAST_BUDGET:,}.")
+    else:
+        budget = min(max(fit.settings.thinking_budget or limit // 2, _LEAST_BUDGET), limit - 1)
+        fit.set("thinking_budget", budget, f"Thinking needs a budget from {_LEAST_BUDGET:,} to below the token limit.")
+
+
+def _sampling_for_version(fit: Fitting) -> None:
+    """This rule is the API's, so it also holds for Claude models that the catalog does not know yet."""
+    version = fit.ledger.target.api_version or ANTHROPIC_VERSIONS[0]
+    if fit.facts and not fit.facts.sampling:
+        fit.drop(*_SAMPLING, because=f"{fit.model} refuses {{name}}.")
+    elif version >= _FIXED_SAMPLING_SINCE and fit.model.startswith("claude-"):
+        remedy = f"Version {ANTHROPIC_VERSIONS[-1]} takes it on Claude 4.6 and older."
+        fit.drop(*_SAMPLING, because=f"API version {version} refuses {{name}}. {remedy}")
+
+
+def _sampling(fit: Fitting, facts: Model) -> None:
+    if fit.settings.thinking in ("adaptive", "enabled"):
+        fit.drop(*_SAMPLING, because=f"{facts.id} refuses {{name}} while it thinks.")
+    if fit.settings.temperature is not None:
+        fit.drop("top_p", because=f"{facts.id} takes `temperature` or `top_p`, not both.")
+    fit.cap("temperature", 1)
+
+
+def _forced_tool(fit: Fitting, facts: Model) -> None:
+    if fit.settings.tool_choice in (None, "auto", "none"):
+        return
+    if not facts.forced_tools:
+        fit.set("tool_choice", "auto", f"{fit.model} cannot be forced to call a tool. Ask for it in the prompt.")
+    elif fit.settings.thinking == "enabled":
+        fit.set("tool_choice", "auto", "A tool cannot be forced while thinking has a budget.")
+
+
+def _stops_and_user(fit: Fitting) -> None:
+    settings = fit.settings
+    stops = settings.stop or []
+    for index, stop in enumerate(stops):
+        if not stop.strip():
+            path = str(index) if len(stops) > 1 else ""
+            fit.ledger.dropped("stop", "Anthropic refuses a stop sequence that is only white space.", path)
+    settings.stop = [stop for stop in stops if stop.strip()] or None
+    if settings.user_id and (len(settings.user_id) > 512 or _EMAIL.fullmatch(settings.user_id)):
+        fit.hash_user_id("Anthropic refuses an email address or over 512 characters as a user id, so its hash is sent.")

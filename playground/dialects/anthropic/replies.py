@@ -1,0 +1,107 @@
+"""Whole Messages replies, read and written."""
+
+from dataclasses import replace
+
+from playground.dialects.anthropic.read import read_content
+from playground.dialects.anthropic.spelling import DIALECT, STOPS, USAGE
+from playground.dialects.anthropic.write import write_blocks
+from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.reading import Fields
+from playground.model.conversation import Message, Text, Thinking, ToolCall
+from playground.model.jsontext import Json
+from playground.model.reply import Choice, ProviderError, Reply, Usage
+
+_STOP_REASONS = {stop: reason for reason, stop in STOPS.items()}
+
+
+def read_reply(body: Json) -> Reply:
+    fields = Fields(DIALECT, body, ("/usage", "/usage/output_tokens_details"))
+    for name in ("type", "role"):
+        fields.take(name, f"/{name}", str)
+    usage = Usage(**fields.take_all(USAGE))
+    if usage.input_tokens is not None:
+        usage.input_tokens += _cached(usage)
+    return Reply(
+        choices=[_choice(fields)],
+        usage=usage,
+        id=fields.take("id", "/id", str),
+        model=fields.take("model", "/model", str),
+        dialect=DIALECT,
+        pointers=fields.pointers,
+        extra=fields.extra(),
+    )
+
+
+def _cached(usage: Usage) -> int:
+    """Anthropic's `input_tokens` leaves these out."""
+    return (usage.cache_read_tokens or 0) + (usage.cache_write_tokens or 0)
+
+
+def _choice(fields: Fields) -> Choice:
+    parts = read_content(fields.take("content", "/content", list) or [], "/content", None)
+    reason = fields.take("stop_reason", "/stop_reason", str)
+    stop = STOPS.get(reason, "other") if reason else None
+    unfinished = set()
+    if reason == "schema_enforcement_failed":
+        unfinished = {part.key for part in parts if isinstance(part, ToolCall)}
+    elif stop == "length" and parts:
+        last = parts[-1]
+        if isinstance(last, ToolCall) or (isinstance(last, Thinking) and last.wire.get("signature") == ""):
+            unfinished = {last.key}
+    sequence = fields.take("stop_sequence", "/stop_sequence", str)
+    return Choice(Message("assistant", parts, key="/content"), stop, reason, sequence, frozenset(unfinished))
+
+
+def write_reply(reply: Reply, ledger: Ledger) -> Json:
+    choice = reply.choices[0] if reply.choices else Choice(Message("assistant", []))
+    for other in reply.choices[1:]:
+        ledger.dropped(other.key, "A Messages reply holds one choice.")
+    if reply.created is not None and reply.dialect:
+        ledger.dropped("created", "A Messages reply has no timestamp.")
+    ledger.discard(choice.extra, choice.key)
+    ledger.discard(choice.message.extra, choice.message.key)
+    body = {
+        "id": reply.id or "",
+        "type": "message",
+        "role": "assistant",
+        "model": reply.model or "",
+        "content": _content(choice, ledger),
+        "stop_reason": _stop_reason(choice, ledger),
+        "stop_sequence": choice.stop_sequence,
+    }
+    _write_usage(reply.usage, body, ledger)
+    ledger.restore(reply.extra, body)
+    return body
+
+
+def _content(choice: Choice, ledger: Ledger) -> list[Json]:
+    blocks: list[Json] = []
+    for part in choice.message.parts:
+        if isinstance(part, Text) and part.text.isspace():  # a request may not hold this, but a reply may
+            blocks.append({"type": "text", "text": part.text})
+        else:
+            write_blocks([part], blocks, "/content", ledger)
+    return blocks
+
+
+def _stop_reason(choice: Choice, ledger: Ledger) -> str | None:
+    if ledger.faithful or choice.stop is None:
+        return choice.stop_reason
+    if choice.stop not in _STOP_REASONS:
+        ledger.changed(choice.key, f"Messages has no `{choice.stop_reason}`, so it says `end_turn`.")
+    return _STOP_REASONS.get(choice.stop, "end_turn")
+
+
+def _write_usage(usage: Usage, body: Json, ledger: Ledger) -> None:
+    if usage.input_tokens is None or usage.output_tokens is None:
+        ledger.places["usage"] = "/usage"
+        ledger.added("usage", "Messages always counts tokens, so a count that is not known is 0.")
+    if _cached(usage) and not ledger.faithful:
+        ledger.changed("input_tokens", "`input_tokens` leaves out the tokens read from the cache or written to it.")
+    uncached = (usage.input_tokens or 0) - _cached(usage)
+    ledger.set_all(body, replace(usage, input_tokens=uncached, output_tokens=usage.output_tokens or 0), USAGE)
+
+
+def write_error(error: ProviderError) -> Json:
+    details = {"type": error.type or "api_error", "message": error.message}
+    return {"type": "error", "error": details, "request_id": error.request_id}

@@ -1,0 +1,91 @@
+"""Reading, writing and converting, for any dialect."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import date
+
+from playground import catalog
+from playground.dialects.registry import detect, wire_of
+from playground.dialects.shared.folding import ReplyReader
+from playground.dialects.shared.ledger import Ledger, Target
+from playground.model.changes import Conversion
+from playground.model.conversation import Conversation
+from playground.model.errors import InputError
+from playground.model.jsontext import Json
+from playground.model.reply import Reply
+
+
+def read_request(body: Json, dialect: str | None = None) -> Conversation:
+    """Read a request body. With no dialect given, it is recognised from the body's shape."""
+    if not isinstance(body, dict):
+        raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
+    return (detect(body) if dialect is None else wire_of(dialect)).read_request(body)
+
+
+def write_request(
+    conversation: Conversation, dialect: str, *, model: str, api_version: str | None = None, compatible: bool = False
+) -> Conversion:
+    """Write the body for a model, adapted to it unless the conversation was read from a body for that very model.
+
+    `compatible` says that the server is not the vendor's own, so it gets the field names that most servers know.
+    """
+    wire, origin, facts = wire_of(dialect), conversation.origin, catalog.find(model)
+    if facts and facts.vendor != wire.vendor:
+        facts = None  # a gateway translates, by rules of its own
+    faithful = origin is not None and (origin.dialect, origin.model or "") == (dialect, model)
+    target = Target(wire.dialect, wire.title, model, facts, api_version, compatible)
+    ledger = Ledger(target, origin.pointers if origin else {}, faithful=faithful)
+    if origin and origin.model and origin.model != model:
+        ledger.changed("model", f"The model is {model} in place of {origin.model}.")
+    if facts and facts.retires and facts.retires <= date.today():
+        ledger.problem(f"{model} was retired on {facts.retires}. Choose another model.")
+    body = wire.write_request(conversation if faithful else wire.adapt(conversation, ledger), ledger)
+    if not body["messages"]:
+        ledger.problem("There is no message to send. Add one.")
+    return ledger.close(body, wire_of(origin.dialect).paths if origin else {}, wire.paths)
+
+
+def convert(
+    body: Json, to: str, *, source: str | None = None, model: str | None = None, api_version: str | None = None
+) -> Conversion:
+    """With no model given, a body keeps its own within its dialect, and gets the target's default in another."""
+    conversation = read_request(body, source)
+    origin = conversation.origin
+    own_model = origin.model if origin and origin.dialect == to else None
+    model = model or own_model or wire_of(to).default_model
+    return write_request(conversation, to, model=model, api_version=api_version)
+
+
+def reply_reader(dialect: str) -> ReplyReader:
+    wire = wire_of(dialect)
+    return ReplyReader(wire.fold(), wire.read_reply)
+
+
+def read_reply(chunks: Iterable[bytes], dialect: str) -> Reply:
+    """Read a whole JSON body or a stream, cut anywhere. A failure is a reply whose outcome says so."""
+    reader = reply_reader(dialect)
+    for chunk in chunks:
+        reader.feed(chunk)
+    reader.close()
+    return reader.reply()
+
+
+def write_reply(reply: Reply, dialect: str) -> Conversion:
+    """Write the body that a provider sends when it does not stream."""
+    wire = wire_of(dialect)
+    target = Target(wire.dialect, wire.title, reply.model or "")
+    ledger = Ledger(target, reply.pointers, faithful=reply.dialect == dialect)
+    if reply.error:
+        body = wire.write_error(reply.error)
+        for part in reply.parts:
+            ledger.dropped(part.key, "An error body has no place for the output that came before the error.")
+    else:
+        body = wire.write_reply(reply, ledger)
+    return ledger.close(body, wire_of(reply.dialect).paths if reply.dialect else {}, wire.paths)
+
+
+def write_stream(reply: Reply, dialect: str) -> Iterator[bytes]:
+    """Write a reply as server-sent events, one to an item. A failed or cut reply streams as one."""
+    wire = wire_of(dialect)
+    body = write_reply(replace(reply, error=None), dialect).body
+    return wire.unfold(body, wire.write_error(reply.error) if reply.error else None)

@@ -1,0 +1,22 @@
+"""OpenAI Chat Completions, which most other servers speak too."""
+
+from playground.dialects.openai_chat import adapt, read, replies, spelling, stream, write
+from playground.dialects.shared.wire import Wire
+
+WIRE = Wire(
+    dialect=spelling.DIALECT,
+    title="Chat Completions",
+    vendor="openai",
+    endpoint="/chat/completions",
+    default_model="gpt-6-luna",
+    paths=spelling.PATHS,
+    marks=spelling.MARKS,
+    read_request=read.read_request,
+    adapt=adapt.adapt,
+    write_request=write.write_request,
+    read_reply=replies.read_reply,
+    write_reply=replies.write_reply,
+    write_error=replies.write_error,
+    fold=stream.ChunkFold,
+    unfold=stream.unfold,
+)

@@ -1,0 +1,1 @@
+"""Logic that every dialect needs."""

@@ -1,0 +1,57 @@
+"""Fitting settings to a model: the steps that are the same in every dialect."""
+
+from dataclasses import replace
+from typing import Any
+
+from playground.dialects.shared.ledger import Ledger
+from playground.model.conversation import Conversation, NamedTool, Tool, fingerprint
+
+
+class Fitting:
+    """A working copy of a conversation's settings, which reports whatever is done to it."""
+
+    def __init__(self, conversation: Conversation, ledger: Ledger) -> None:
+        self.settings = replace(conversation.settings)
+        self.tools = conversation.tools
+        self.ledger = ledger
+        self.model = ledger.target.model
+        self.facts = ledger.target.facts
+
+    def drop(self, *names: str, because: str) -> None:
+        """`{name}` in the reason stands for each setting in turn."""
+        for name in names:
+            if getattr(self.settings, name) is not None:
+                setattr(self.settings, name, None)
+                self.ledger.dropped(name, because.replace("{name}", f"`{name}`"))
+
+    def set(self, name: str, value: Any, because: str) -> None:
+        before = getattr(self.settings, name)
+        if before != value:
+            setattr(self.settings, name, value)
+            (self.ledger.added if before is None else self.ledger.changed)(name, because)
+
+    def cap(self, name: str, most: float) -> None:
+        if (getattr(self.settings, name) or 0) > most:
+            self.set(name, most, f"{self.model} takes a `{name}` of at most {most:,}.")
+
+    def nearest_effort(self) -> None:
+        effort = self.settings.effort
+        if effort is None or self.facts is None:
+            return
+        if nearest := self.facts.nearest_effort(effort):
+            self.set("effort", nearest, f"{self.model} has no effort `{effort}`; `{nearest}` is the nearest.")
+        else:
+            self.drop("effort", because=f"{self.model} takes no effort `{effort}`.")
+
+    def tool_settings(self) -> None:
+        choice = self.settings.tool_choice
+        dialect = self.ledger.target.dialect
+        if not any(isinstance(tool, Tool) or tool.dialect == dialect for tool in self.tools):
+            self.drop("tool_choice", "parallel_calls", because="{name} is refused in a request with no tools.")
+        elif isinstance(choice, NamedTool) and not any(
+            tool.name == choice.name if isinstance(tool, Tool) else tool.dialect == dialect for tool in self.tools
+        ):
+            self.drop("tool_choice", because=f"The chosen tool `{choice.name}` is not among the tools.")
+
+    def hash_user_id(self, because: str) -> None:
+        self.set("user_id", fingerprint(ascii(self.settings.user_id).encode()), because)

@@ -1,0 +1,67 @@
+"""How readers take what they know from a body and keep the rest, so that no field needs code to survive."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, TypeVar
+
+from playground.model.conversation import Dialect, Extra
+from playground.model.errors import InputError
+from playground.model.jsontext import Json, step
+
+T = TypeVar("T")
+
+NUMBER = (int, float)
+
+Spelling = Mapping[str, tuple[str, tuple[type, ...]]]
+"""For each neutral name, the field's JSON Pointer and the types that it may have."""
+
+
+def take(rest: dict[Any, Any], name: str, kind: type[T]) -> T | None:
+    """Remove an optional field. One of another type stays, and so travels as an extra."""
+    return rest.pop(name) if type(rest.get(name)) is kind else None
+
+
+def unread(dialect: Dialect, rest: Mapping[Any, Any], name: str = "", nested: Mapping[Any, Any] = {}) -> Extra | None:
+    """What was left of an object, and of the object nested in it under `name`."""
+    if not rest and not nested:
+        return None
+    fields = {step(key): value for key, value in rest.items()}
+    return Extra(dialect, fields | {f"/{name}{step(key)}": value for key, value in nested.items()})
+
+
+def expected(what: str, pointer: str) -> InputError:
+    return InputError(f"Expected {what} at {pointer}.")
+
+
+class Fields:
+    """A body's top-level fields by JSON Pointer. The objects named in `opened` are taken apart too."""
+
+    def __init__(self, dialect: Dialect, body: Json, opened: Collection[str] = ()) -> None:
+        self._dialect = dialect
+        self._opened = opened
+        self.rest: Json = {}
+        self.pointers: dict[str, str] = {}
+        self._add(body, "")
+
+    def _add(self, fields: Json, at: str) -> None:
+        for name, value in fields.items():
+            pointer = at + step(name)
+            if pointer in self._opened and isinstance(value, dict) and value:
+                self._add(value, pointer)
+            else:
+                self.rest[pointer] = value
+
+    def take(self, name: str, pointer: str, *kinds: type) -> Any:
+        if name in self.pointers or type(self.rest.get(pointer)) not in kinds:
+            return None
+        self.pointers[name] = pointer
+        return self.rest.pop(pointer)
+
+    def take_all(self, spelling: Spelling) -> Json:
+        return {name: self.take(name, pointer, *kinds) for name, (pointer, kinds) in spelling.items()}
+
+    def take_list(self, name: str) -> list[Any]:
+        """An empty list stays behind, since writers leave those out and it should still come back."""
+        return (self.rest.get(f"/{name}") and self.take(name, f"/{name}", list)) or []
+
+    def extra(self) -> Extra | None:
+        return Extra(self._dialect, self.rest) if self.rest else None

@@ -1,0 +1,37 @@
+"""All that a dialect provides."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from playground.catalog import Vendor
+from playground.dialects.shared.folding import Fold
+from playground.dialects.shared.ledger import Ledger
+from playground.model.conversation import Conversation, Dialect
+from playground.model.jsontext import Json
+from playground.model.reply import ProviderError, Reply
+
+
+@dataclass(frozen=True)
+class Wire:
+    dialect: Dialect
+    title: str
+    vendor: Vendor
+    endpoint: str
+    """Below the API's root, which usually ends in `/v1`."""
+    default_model: str
+    paths: Mapping[str, str]
+    """Where a node's fields stand in its wire form, for those that are not simply at `/name`."""
+    marks: frozenset[str]
+    """What only this dialect's requests hold, in the words of `evidence.marks`."""
+
+    read_request: Callable[[Json], Conversation]
+    adapt: Callable[[Conversation, Ledger], Conversation]
+    """Change what the dialect can say but this model or API version would refuse."""
+    write_request: Callable[[Conversation, Ledger], Json]
+
+    read_reply: Callable[[Json], Reply]
+    write_reply: Callable[[Reply, Ledger], Json]
+    write_error: Callable[[ProviderError], Json]
+    fold: Callable[[], Fold]
+    unfold: Callable[[Json, Json | None], Iterator[bytes]]
+    """The events that stream a whole body, ending in the error body if one is given."""

@@ -1,0 +1,1 @@
+"""Neutral values: conversations, replies, changes and workspaces, in no dialect."""

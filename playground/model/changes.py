@@ -1,0 +1,30 @@
+"""What writing a dialect gives: a body, and every way in which it differs from what went in."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from playground.model.jsontext import Json
+
+ChangeKind = Literal["dropped", "changed", "added"]
+
+
+@dataclass(slots=True)
+class Change:
+    kind: ChangeKind
+    source: str | None
+    """A JSON Pointer into the body that was read."""
+    target: str | None
+    """A JSON Pointer into the body that was written."""
+    message: str
+    subject: str = ""
+    """The name of the setting, or the key of the node, that it is about."""
+
+
+@dataclass(slots=True)
+class Conversion:
+    body: Json
+    changes: list[Change]
+    problems: list[str] = field(default_factory=list)
+    """What the provider will refuse and only the conversation's author can resolve."""
+    places: dict[str, str] = field(default_factory=dict)
+    """Where each setting and node stands in the body, by name or key."""

@@ -1,0 +1,157 @@
+"""Edits to a conversation. They name nodes by key, so that they stay right whatever another tab has done."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from playground.model.conversation import (
+    Conversation,
+    Message,
+    NamedTool,
+    Node,
+    Part,
+    Role,
+    Text,
+    Tool,
+    ToolCall,
+    ToolResult,
+    new_key,
+)
+from playground.model.errors import InputError
+
+N = TypeVar("N", bound=Node)
+
+
+def _index(nodes: Sequence[Node], key: str) -> int:
+    for index, node in enumerate(nodes):
+        if node.key == key:
+            return index
+    raise InputError("That was deleted in another tab.")
+
+
+def _spliced(nodes: list[N], key: str, change: Callable[[N], Sequence[N]]) -> list[N]:
+    index = _index(nodes, key)
+    return [*nodes[:index], *change(nodes[index]), *nodes[index + 1 :]]
+
+
+def _with_message(conversation: Conversation, key: str, change: Callable[[Message], list[Message]]) -> Conversation:
+    return conversation.replace(messages=_spliced(conversation.messages, key, change))
+
+
+def _with_part(conversation: Conversation, key: str, change: Callable[[Part], list[Part]]) -> Conversation:
+    """The part may stand in a message or in a tool result."""
+
+    def holds(parts: list[Part]) -> bool:
+        return any(part.key == key or (isinstance(part, ToolResult) and holds(part.content)) for part in parts)
+
+    def within(parts: list[Part]) -> list[Part]:
+        edited: list[Part] = []
+        for part in parts:
+            if part.key == key:
+                edited += change(part)
+            else:
+                edited.append(replace(part, content=within(part.content)) if isinstance(part, ToolResult) else part)
+        return edited
+
+    owner = next((message.key for message in conversation.messages if holds(message.parts)), "")
+    return _with_message(conversation, owner, lambda message: [replace(message, parts=within(message.parts))])
+
+
+def rekeyed(message: Message, key: str) -> Message:
+    """A copy that can stand beside the original."""
+
+    def copies(parts: list[Part], prefix: str) -> list[Part]:
+        copied = [replace(part, key=f"{prefix}.{index}") for index, part in enumerate(parts)]
+        return [replace(p, content=copies(p.content, p.key)) if isinstance(p, ToolResult) else p for p in copied]
+
+    return replace(message, key=key, parts=copies(message.parts, key))
+
+
+def add_message(conversation: Conversation, role: Role) -> Conversation:
+    """A first system message goes to the top, and any other message to the end."""
+    messages = conversation.messages
+    message = Message(role, [blank_result(conversation) if role == "tool" else Text("")])
+    is_prompt = role in ("system", "developer") and not (messages and messages[0].role in ("system", "developer"))
+    return conversation.replace(messages=[message, *messages] if is_prompt else [*messages, message])
+
+
+def update_message(conversation: Conversation, key: str, **fields: Any) -> Conversation:
+    return _with_message(conversation, key, lambda message: [replace(message, **fields)])
+
+
+def delete_message(conversation: Conversation, key: str) -> Conversation:
+    return _with_message(conversation, key, lambda _: [])
+
+
+def duplicate_message(conversation: Conversation, key: str) -> Conversation:
+    return _with_message(conversation, key, lambda message: [message, rekeyed(message, new_key())])
+
+
+def move_message(conversation: Conversation, key: str, steps: int) -> Conversation:
+    messages = list(conversation.messages)
+    index = _index(messages, key)
+    messages.insert(max(index + steps, 0), messages.pop(index))
+    return conversation.replace(messages=messages)
+
+
+def add_part(conversation: Conversation, message_key: str, part: Part) -> Conversation:
+    """In a tool message, anything but a further result joins the last result."""
+
+    def extended(message: Message) -> list[Message]:
+        last = message.parts[-1] if message.parts else None
+        if message.role == "tool" and isinstance(last, ToolResult) and not isinstance(part, ToolResult):
+            return [replace(message, parts=[*message.parts[:-1], replace(last, content=[*last.content, part])])]
+        replaces_blank = isinstance(part, ToolCall) and isinstance(last, Text) and not last.text
+        return [replace(message, parts=[*(message.parts[:-1] if replaces_blank else message.parts), part])]
+
+    return _with_message(conversation, message_key, extended)
+
+
+def update_part(conversation: Conversation, key: str, **fields: Any) -> Conversation:
+    return _with_part(conversation, key, lambda part: [replace(part, **fields)])
+
+
+def delete_part(conversation: Conversation, key: str) -> Conversation:
+    return _with_part(conversation, key, lambda _: [])
+
+
+def blank_call(conversation: Conversation) -> ToolCall:
+    name = next((tool.name for tool in conversation.tools if isinstance(tool, Tool)), "tool")
+    return ToolCall(f"call_{new_key()}", name, "{}")
+
+
+def blank_result(conversation: Conversation) -> ToolResult:
+    """It answers the first call that has no result."""
+    parts = [part for message in conversation.messages for part in message.parts]
+    answered = {part.call_id for part in parts if isinstance(part, ToolResult)}
+    waiting = (part.id for part in parts if isinstance(part, ToolCall) and part.id not in answered)
+    return ToolResult(next(waiting, ""), [Text("")])
+
+
+def update_settings(conversation: Conversation, **fields: Any) -> Conversation:
+    return conversation.replace(settings=replace(conversation.settings, **fields))
+
+
+def add_tool(conversation: Conversation) -> Conversation:
+    taken = {tool.name for tool in conversation.tools if isinstance(tool, Tool)}
+    name = next(name for number in range(1, len(taken) + 2) if (name := f"tool_{number}") not in taken)
+    tool = Tool(name, parameters={"type": "object", "properties": {}})
+    return conversation.replace(tools=[*conversation.tools, tool])
+
+
+def update_tool(conversation: Conversation, key: str, **fields: Any) -> Conversation:
+    """The tool choice follows a tool that is renamed."""
+    if "name" in fields and _is_chosen(conversation, key):
+        conversation = update_settings(conversation, tool_choice=NamedTool(fields["name"]))
+    return conversation.replace(tools=_spliced(conversation.tools, key, lambda tool: [replace(tool, **fields)]))
+
+
+def delete_tool(conversation: Conversation, key: str) -> Conversation:
+    if _is_chosen(conversation, key):
+        conversation = update_settings(conversation, tool_choice=None)
+    return conversation.replace(tools=_spliced(conversation.tools, key, lambda _: []))
+
+
+def _is_chosen(conversation: Conversation, key: str) -> bool:
+    tool = conversation.tools[_index(conversation.tools, key)]
+    return isinstance(tool, Tool) and conversation.settings.tool_choice == NamedTool(tool.name)

@@ -1,0 +1,74 @@
+"""A provider's answer in no dialect."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from playground.model.conversation import Dialect, Extra, Message, Part, Text, ToolCall
+
+Outcome = Literal["complete", "error", "truncated"]
+Stop = Literal["end", "stop_sequence", "length", "tool_calls", "refusal", "other"]
+
+
+@dataclass(slots=True)
+class Usage:
+    input_tokens: int | None = None
+    """Cache reads and writes included."""
+    output_tokens: int | None = None
+    """Reasoning included."""
+    cache_read_tokens: int | None = None
+    cache_write_tokens: int | None = None
+    reasoning_tokens: int | None = None
+
+
+@dataclass(slots=True)
+class ProviderError:
+    message: str
+    type: str | None = None
+    code: str | None = None
+    param: str | None = None
+    request_id: str | None = None
+
+
+@dataclass(slots=True)
+class Choice:
+    message: Message
+    stop: Stop | None = None
+    stop_reason: str | None = None
+    """The provider's own word for `stop`."""
+    stop_sequence: str | None = None
+    unfinished: frozenset[str] = frozenset()
+    """Keys of parts that were cut off, and so may be shown but neither run nor sent back."""
+    key: str = ""
+    extra: Extra | None = None
+
+    @property
+    def finished_parts(self) -> list[Part]:
+        return [part for part in self.message.parts if part.key not in self.unfinished]
+
+
+@dataclass(slots=True)
+class Reply:
+    choices: list[Choice] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+    outcome: Outcome = "complete"
+    error: ProviderError | None = None
+    id: str | None = None
+    model: str | None = None
+    created: int | None = None
+    dialect: Dialect | None = None
+    """What it was read from, with `pointers` to where each field stood there."""
+    pointers: dict[str, str] = field(default_factory=dict)
+    extra: Extra | None = None
+
+    @property
+    def parts(self) -> list[Part]:
+        return self.choices[0].message.parts if self.choices else []
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.parts if isinstance(part, Text))
+
+    @property
+    def tool_calls(self) -> list[ToolCall]:
+        """Finished calls for the client to run."""
+        return [part for choice in self.choices[:1] for part in choice.finished_parts if isinstance(part, ToolCall)]

@@ -1,0 +1,1 @@
+"""Sending requests: connections, the HTTP client, retries and the open workspace. It knows no database."""

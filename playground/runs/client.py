@@ -1,0 +1,116 @@
+"""The one HTTP client, on a loop of its own. Only an asynchronous read can be stopped while a server stalls."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Coroutine
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from playground.model.reply import ProviderError
+from playground.runs.redaction import Redactor
+from playground.runs.request import Headers
+from playground.runs.run import Attempt
+
+MOST_RESPONSE_BYTES = 64_000_000
+_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+
+
+class Client:
+    def __init__(self, read_timeout: float = 600) -> None:
+        self._timeout = httpx.Timeout(read_timeout, connect=5)
+        self._loop = asyncio.new_event_loop()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        threading.Thread(target=self._loop.run_forever, name="playground-client", daemon=True).start()
+        self._loop.call_soon_threadsafe(lambda: self._http)  # loading certificates would delay the first run
+
+    @cached_property
+    def _http(self) -> httpx.AsyncClient:
+        # No keep-alive: some servers close a socket that they offered to keep, and each run's timing stays comparable.
+        limits = httpx.Limits(max_keepalive_connections=0)
+        return httpx.AsyncClient(limits=limits, mounts={f"all://{host}": None for host in _LOOPBACK})
+
+    def start(self, name: str, work: Callable[[], Coroutine[Any, Any, None]], ended: Callable[[bool], None]) -> None:
+        """`ended` is told whether the work was stopped. It is called off the loop, so it may block."""
+
+        def finish(task: asyncio.Task[None]) -> None:
+            del self._tasks[name]
+            self._loop.run_in_executor(None, ended, task.cancelled())
+
+        def begin() -> None:
+            self._tasks[name] = self._loop.create_task(work())
+            self._tasks[name].add_done_callback(finish)
+
+        self._loop.call_soon_threadsafe(begin)
+
+    def stop(self, name: str) -> None:
+        self._loop.call_soon_threadsafe(lambda: name in self._tasks and self._tasks[name].cancel())
+
+    def get(self, url: str, headers: Headers, redactor: Redactor, seconds: float) -> Attempt:
+        """Blocks until the whole response has come."""
+        attempt = Attempt()
+        work = asyncio.wait_for(self.exchange(attempt, url, headers, None, redactor), seconds)
+        try:
+            asyncio.run_coroutine_threadsafe(work, self._loop).result()
+        except TimeoutError:
+            attempt.failure = ProviderError(f"No whole answer came within {seconds:g} seconds.", "timeout")
+        return attempt
+
+    async def exchange(
+        self, attempt: Attempt, url: str, headers: Headers, body: bytes | None, redactor: Redactor
+    ) -> None:
+        """Record one request and its response. A redirect is never followed, so a key stays with its origin."""
+        began = time.perf_counter()
+
+        def record(chunk: bytes) -> None:
+            if chunk:
+                attempt.chunks.append((time.perf_counter() - began, chunk))
+
+        try:
+            # Built apart from the client, so that it gains no cookies and no default headers.
+            method, options = "GET" if body is None else "POST", {"timeout": self._timeout.as_dict()}
+            request = httpx.Request(method, url, headers=headers, content=body, extensions=options)
+            response = await self._http.send(request, stream=True)
+            try:
+                attempt.headers = tuple(
+                    (name, _kept(name, value, redactor)) for name, value in response.headers.multi_items()
+                )
+                attempt.status = response.status_code
+                size = 0
+                async for chunk in response.aiter_bytes():
+                    if (size := size + len(chunk)) > MOST_RESPONSE_BYTES:
+                        attempt.failure = ProviderError(
+                            f"The response passed {MOST_RESPONSE_BYTES:,} bytes.", "too_long"
+                        )
+                        break
+                    record(redactor.feed(chunk))
+            finally:
+                await response.aclose()
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
+            failure = _failure(error, urlsplit(url).netloc, has_begun=attempt.status is not None)
+            attempt.failure = ProviderError(redactor.text(failure.message), failure.type)
+        finally:
+            record(redactor.close())
+            attempt.seconds = time.perf_counter() - began
+
+
+def _kept(name: str, value: str, redactor: Redactor) -> str:
+    return value.partition("=")[0] + "=…" if name == "set-cookie" else redactor.text(value)
+
+
+def _failure(error: Exception, host: str, *, has_begun: bool) -> ProviderError:
+    cause: BaseException = error
+    while deeper := cause.__cause__ or cause.__context__:
+        cause = deeper.exceptions[0] if isinstance(deeper, BaseExceptionGroup) else deeper
+    detail = "the connection was refused" if isinstance(cause, ConnectionRefusedError) else str(error) or str(cause)
+    if isinstance(error, httpx.TimeoutException):
+        what = "accept the connection" if isinstance(error, httpx.ConnectTimeout) else "answer"
+        return ProviderError(f"{host} did not {what} in time.", "timeout")
+    if isinstance(error, httpx.TransportError):
+        what = "The connection to {} broke" if has_begun else "Could not reach {}"
+        return ProviderError(f"{what.format(host)}: {detail.rstrip('.')}.", "connection_error")
+    # A bad proxy or certificate setting in the environment ends up here.
+    return ProviderError(f"The exchange with {host} failed: {error}", "client_error")

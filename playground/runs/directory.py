@@ -1,0 +1,157 @@
+"""The connections that exist, and the endpoint and credentials that each one stands for."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from playground.catalog import ANTHROPIC_VERSIONS
+from playground.dialects.shared.wire import Wire
+from playground.model.errors import InputError
+from playground.runs import urls
+from playground.runs.connections import SIMULATOR, VENDORS, Connection, Credentials, header_value
+
+SIMULATOR_PACE_HEADER = "x-simulator-delay-ms"
+_READABLE_PACE_MS = "25"
+
+
+class Keys(Protocol):
+    def get(self, name: str, origin: str) -> Credentials: ...
+
+    def put(self, name: str, origin: str, credentials: Credentials) -> None: ...
+
+    def delete(self, name: str, origin: str) -> None: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    connection: Connection
+    root: str
+    headers: dict[str, str]
+    credentials: Credentials
+    is_vendor: bool
+
+    @property
+    def is_simulator(self) -> bool:
+        return self.connection.name == SIMULATOR
+
+
+class Directory:
+    def __init__(
+        self,
+        saved: Iterable[Connection],
+        save: Callable[[str, Connection | None], None],
+        keys: Keys,
+        environ: Mapping[str, str],
+        simulator_url: Callable[[], str],
+    ) -> None:
+        built_in = [*(Connection(vendor, vendor) for vendor in VENDORS), Connection(SIMULATOR)]
+        self.connections = {connection.name: connection for connection in (*built_in, *saved)}
+        self.listed_models: dict[str, list[str]] = {}
+        """What each connection answered when it was last tested."""
+        self._save = save
+        self._keys = keys
+        self._environ = environ
+        self._simulator_url = simulator_url
+
+    def choose(self, name: str | None, wire: Wire) -> Connection:
+        """With no name, it is the dialect's vendor if there is a key for it, and else the simulator."""
+        if name is None:
+            vendor = self.connections[wire.vendor]
+            return vendor if self.credentials(vendor) else self.connections[SIMULATOR]
+        if name not in self.connections:
+            raise InputError(f"The connection `{name}` no longer exists. Choose another for this pane.")
+        return self.connections[name]
+
+    def endpoint(self, connection: Connection, wire: Wire) -> Endpoint:
+        base_url, vendor = self.base_url(connection), connection.vendor
+        root = urls.api_root(base_url, wire, as_sdk=vendor == wire.vendor and not connection.base_url)
+        is_vendor = urls.origin(base_url) == urls.origin(VENDORS[wire.vendor].base_url)
+        return Endpoint(connection, root, self._headers(connection, wire), self.credentials(connection), is_vendor)
+
+    def base_url(self, connection: Connection) -> str:
+        if connection.name == SIMULATOR:
+            return self._simulator_url()
+        return connection.base_url or self._default_url(connection)
+
+    def credentials(self, connection: Connection) -> Credentials:
+        """Only what was given for the origin that the connection points to now."""
+        saved = self.saved_credentials(connection)
+        if saved.key or not (variable := self.key_variable(connection)):
+            return saved
+        return replace(saved, key=header_value(self._environ[variable], variable))
+
+    def saved_credentials(self, connection: Connection) -> Credentials:
+        origin = connection.secret_origin
+        is_current = origin and origin == urls.origin(self.base_url(connection))
+        return self._keys.get(connection.name, origin) if is_current else Credentials()
+
+    def key_variable(self, connection: Connection) -> str | None:
+        """The environment variable that holds a key for it. That key belongs to the URL that the SDK would use."""
+        if connection.vendor is None:
+            return None
+        variable = next((name for name in VENDORS[connection.vendor].key_variables if self._environ.get(name)), None)
+        if variable and urls.origin(self.base_url(connection)) == urls.origin(self._default_url(connection)):
+            return variable
+        return None
+
+    def add(self, name: str, base_url: str) -> Connection:
+        name = " ".join(name.split())
+        if not name:
+            raise InputError("Give the connection a name.")
+        if name.lower() in (taken.lower() for taken in self.connections):
+            raise InputError(f"There is already a connection named `{name}`.")
+        return self._keep(Connection(name, base_url=urls.checked(base_url)))
+
+    def update(self, name: str, **fields: str) -> None:
+        connection = self.connections[name]
+        if url := fields.pop("base_url", connection.base_url).strip():
+            url = urls.checked(url)
+        elif connection.vendor is None:
+            raise InputError("A compatible server needs a base URL.")
+        values = {field: header_value(value, f"The {field.replace('_', ' ')}") for field, value in fields.items()}
+        self._keep(replace(connection, base_url=url, **values))  # type: ignore[arg-type]
+
+    def save_credentials(self, name: str, credentials: Credentials) -> None:
+        connection = self.connections[name]
+        origin = urls.origin(self.base_url(connection)) if credentials else ""
+        if connection.secret_origin not in ("", origin):
+            self._keys.delete(name, connection.secret_origin)
+        if credentials:
+            self._keys.put(name, origin, replace(credentials, key=header_value(credentials.key, "The key")))
+        self._keep(replace(connection, secret_origin=origin))
+
+    def remove(self, name: str) -> None:
+        self.save_credentials(name, Credentials())
+        self.connections = {kept: connection for kept, connection in self.connections.items() if kept != name}
+        self._save(name, None)
+
+    def _keep(self, connection: Connection) -> Connection:
+        self.connections = self.connections | {connection.name: connection}
+        self.listed_models.pop(connection.name, None)
+        self._save(connection.name, connection)
+        return connection
+
+    def _default_url(self, connection: Connection) -> str:
+        if connection.vendor is None:
+            return connection.base_url
+        setup = VENDORS[connection.vendor]
+        try:
+            return urls.checked(self._environ.get(setup.url_variable) or setup.base_url)
+        except InputError as error:
+            raise InputError(f"{setup.url_variable} cannot be used. {error}") from None
+
+    def _headers(self, connection: Connection, wire: Wire) -> dict[str, str]:
+        if wire.vendor == "anthropic":
+            # Compatible servers were written against the older version, which also takes sampling settings.
+            is_current = connection.vendor or connection.name == SIMULATOR
+            version = connection.api_version or ANTHROPIC_VERSIONS[0 if is_current else -1]
+            headers = {"anthropic-version": version, "anthropic-beta": connection.betas}
+        else:
+            variables = self._environ if connection.vendor == "openai" and not connection.base_url else {}
+            headers = {
+                "openai-organization": connection.organization or variables.get("OPENAI_ORG_ID", ""),
+                "openai-project": connection.project or variables.get("OPENAI_PROJECT_ID", ""),
+            }
+        if connection.name == SIMULATOR:
+            headers[SIMULATOR_PACE_HEADER] = _READABLE_PACE_MS
+        return {name: header_value(value, name) for name, value in headers.items() if value}

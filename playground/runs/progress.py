@@ -1,0 +1,100 @@
+"""What a run's bytes mean so far. It is derived from the record alone, so a stored run reads as a live one did."""
+
+import threading
+from dataclasses import replace
+from functools import cached_property
+from http import HTTPStatus
+
+from playground.dialects.api import reply_reader
+from playground.model.conversation import Message, Part, Thinking
+from playground.model.edits import rekeyed
+from playground.model.reply import ProviderError, Reply
+from playground.runs.run import Attempt, Run
+
+
+class Reading:
+    """One attempt, read as far as it has come."""
+
+    def __init__(self, attempt: Attempt, dialect: str) -> None:
+        self.attempt = attempt
+        self.events: list[tuple[float, str]] = []
+        self.first_output: float | None = None
+        self.reply = Reply(outcome="truncated")
+        self._reader = reply_reader(dialect)
+        self._chunks_read = 0
+        self._is_over = False
+
+    @property
+    def is_stream(self) -> bool:
+        return bool(self._reader.is_stream) and self.attempt.is_success
+
+    @property
+    def tokens_per_second(self) -> float | None:
+        """From the first token to the last byte for a stream, and over the whole wait otherwise."""
+        tokens = self.reply.usage.output_tokens
+        if not tokens or self.reply.outcome != "complete":
+            return None
+        seconds = self.attempt.chunks[-1][0] - (self.first_output or 0)
+        return tokens / seconds if seconds > 0.001 else None
+
+    def catch_up(self) -> None:
+        is_over = self.attempt.seconds is not None  # read before the chunks, or the last of them could be missed
+        chunks = self.attempt.chunks[self._chunks_read :]
+        if not chunks and is_over == self._is_over:
+            return
+        self._chunks_read += len(chunks)
+        self._is_over = is_over
+        for seconds, chunk in chunks:
+            self.events += [(seconds, event) for event in self._reader.feed(chunk)]
+            if self.first_output is None and self._reader.has_output:
+                self.first_output = seconds
+        if is_over:
+            self.events += [(self.attempt.chunks[-1][0], event) for event in self._reader.close()]
+            self.reply = self._judged(self._reader.reply())
+        elif self.is_stream:
+            self.reply = replace(self._reader.reply(), error=None)
+
+    def _judged(self, reply: Reply) -> Reply:
+        attempt, error = self.attempt, reply.error
+        if attempt.status is not None and not attempt.is_success:
+            phrase = next((status.phrase for status in HTTPStatus if status == attempt.status), "Error")
+            error = error if error and error.message else ProviderError(phrase)
+        elif error is None and reply.outcome != "complete":
+            error = attempt.failure
+        if error is None:
+            return reply
+        request_id = attempt.header("x-request-id") or attempt.header("request-id")
+        return replace(reply, outcome="error", error=replace(error, request_id=error.request_id or request_id))
+
+
+class Progress:
+    """A run with its readings. Several tabs may ask at once."""
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self._readings: list[Reading] = []
+        self._lock = threading.Lock()
+
+    def readings(self) -> list[Reading]:
+        with self._lock:
+            dialect = self.run.request.dialect
+            self._readings += [Reading(attempt, dialect) for attempt in self.run.attempts[len(self._readings) :]]
+            for reading in self._readings:
+                reading.catch_up()
+            return list(self._readings)
+
+    @property
+    def reply(self) -> Reply:
+        return self.readings()[-1].reply
+
+    @cached_property
+    def message(self) -> Message | None:
+        """The finished run's reply as a turn to send back, if it said anything."""
+        choices = self.reply.choices
+        if not choices or not (parts := [self._bound(part) for part in choices[0].finished_parts]):
+            return None
+        return rekeyed(replace(choices[0].message, parts=parts), self.run.key)
+
+    def _bound(self, part: Part) -> Part:
+        run = self.run
+        return replace(part, model=run.request.model, context=run.context) if isinstance(part, Thinking) else part

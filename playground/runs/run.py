@@ -1,0 +1,52 @@
+"""The record of one exchange. The worker only appends to it, so pages can read it at any time."""
+
+import time
+from dataclasses import dataclass, field
+
+from playground.model.changes import Change
+from playground.model.conversation import new_key
+from playground.model.reply import ProviderError
+from playground.runs.request import Headers, Request
+
+
+@dataclass
+class Attempt:
+    started: float = field(default_factory=time.time)
+    status: int | None = None
+    headers: Headers = ()
+    chunks: list[tuple[float, bytes]] = field(default_factory=list)
+    """Each with the seconds since the attempt started."""
+    failure: ProviderError | None = None
+    """What went wrong below HTTP."""
+    seconds: float | None = None
+    """How long it took, once it is over."""
+
+    def header(self, name: str) -> str | None:
+        return next((value for found, value in self.headers if found == name), None)
+
+    @property
+    def is_success(self) -> bool:
+        return self.status is not None and 200 <= self.status < 300
+
+    @property
+    def body(self) -> bytes:
+        return b"".join(chunk for _, chunk in self.chunks)
+
+
+@dataclass
+class Run:
+    request: Request
+    changes: list[Change]
+    basis: str
+    """The digest of the pane's request for the shared conversation alone, by which a later edit is noticed."""
+    context: str
+    """The fingerprint of the conversation that was sent, to which the reply's thinking is bound."""
+    attempts: list[Attempt] = field(default_factory=lambda: [Attempt()])
+    retry_at: float | None = None
+    stopped: bool = False
+    done: bool = False
+    key: str = field(default_factory=new_key)
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.attempts[-1]

@@ -1,0 +1,80 @@
+"""Lets in only the person who started the app."""
+
+import secrets
+from collections.abc import Callable
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+_LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
+_LOOPBACK_ADDRESSES = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
+_OPEN_PATHS = ("/simulator/",)  # they reach no stored secret
+_SAFETY_HEADERS = {
+    # Whatever a model writes, the page then fetches nothing from elsewhere.
+    "content-security-policy": (
+        "img-src 'self' data: blob:; media-src 'self' data: blob:; font-src 'self' data:; "
+        "connect-src 'self' data: blob:; object-src 'none'; frame-ancestors 'none'"
+    ),
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+class Tokens:
+    def __init__(self) -> None:
+        self.token = secrets.token_urlsafe(24)
+        self._ticket: str | None = None
+
+    def issue_ticket(self) -> str:
+        """A token that works once. The browser is started with it, and other users can read a command line."""
+        self._ticket = secrets.token_urlsafe(24)
+        return self._ticket
+
+    def accepts(self, offered: str) -> bool:
+        if self._ticket and _same(offered, self._ticket):
+            self._ticket = None
+            return True
+        return _same(offered, self.token)
+
+
+def _same(offered: str, secret: str) -> bool:
+    return secrets.compare_digest(offered.encode(errors="replace"), secret.encode())
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, tokens: Tokens, port: Callable[[], int]) -> None:
+        self._app = app
+        self._tokens = tokens
+        self._port = port
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_safely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_SAFETY_HEADERS)
+            await send(message)
+
+        response = None if scope["type"] == "lifespan" else self._intercept(HTTPConnection(scope))
+        if response and scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await (response or self._app)(scope, receive, send_safely)
+
+    def _intercept(self, request: HTTPConnection) -> Response | None:
+        port, host = self._port(), request.headers.get("host", "")
+        is_local = request.client is not None and request.client.host in _LOOPBACK_ADDRESSES
+        if not is_local or host not in [f"{name}:{port}" for name in _LOOPBACK_NAMES]:
+            return PlainTextResponse(f"The playground answers only at http://127.0.0.1:{port}.", 403)
+        if request.headers.get("origin", f"http://{host}") != f"http://{host}":
+            return PlainTextResponse("The playground answers only its own pages.", 403)
+        if request.scope["path"].startswith(_OPEN_PATHS):
+            return None
+        cookie = f"playground-{port}"  # cookies are shared among ports, and two copies of the app may be running
+        if self._tokens.accepts(request.query_params.get("token", "")):
+            response = RedirectResponse(request.url.remove_query_params("token"), 303)
+            response.set_cookie(cookie, self._tokens.token, httponly=True, samesite="lax")
+            return response
+        if _same(request.cookies.get(cookie, ""), self._tokens.token):
+            return None
+        return PlainTextResponse("Open the link that the playground printed in its terminal: it holds the token.", 403)

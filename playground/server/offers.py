@@ -1,0 +1,38 @@
+"""Exact bytes for a page's copy and download buttons, fetched only when one is pressed."""
+
+from dataclasses import dataclass, field
+from weakref import WeakValueDictionary
+
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from playground.model.conversation import new_key
+
+
+@dataclass
+class Offer:
+    """It is served for as long as the page that shows it holds on to it."""
+
+    data: bytes
+    key: str = field(default_factory=new_key)
+
+    def __post_init__(self) -> None:
+        _offers[self.key] = self
+
+    @property
+    def url(self) -> str:
+        return f"/offers/{self.key}"
+
+
+_offers: WeakValueDictionary[str, Offer] = WeakValueDictionary()
+
+
+async def _serve(request: Request) -> Response:
+    offer = _offers.get(request.path_params["key"])
+    if offer is None:
+        return PlainTextResponse("The page has changed since. Try again.", 404)
+    return Response(offer.data, media_type="application/octet-stream", headers={"cache-control": "no-store"})
+
+
+ROUTES = [Route("/offers/{key}", _serve)]

@@ -1,0 +1,1 @@
+"""What outlives the process: workspaces, runs and connections in SQLite, and keys in the OS keyring."""

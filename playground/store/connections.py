@@ -1,0 +1,18 @@
+"""Saved connections. Their secrets are in the keyring, never here."""
+
+from playground.runs.connections import Connection
+from playground.store.database import Database, dump, load
+
+
+def load_connections(database: Database) -> list[Connection]:
+    with database.transaction() as sql:
+        return [load(Connection, data) for (data,) in sql.execute("SELECT data FROM connections ORDER BY name")]
+
+
+def save_connection(database: Database, name: str, connection: Connection | None) -> None:
+    """None deletes it."""
+    with database.transaction() as sql:
+        if connection is None:
+            sql.execute("DELETE FROM connections WHERE name = ?", (name,))
+        else:
+            sql.execute("INSERT OR REPLACE INTO connections VALUES (?, ?)", (name, dump(connection)))

@@ -1,0 +1,62 @@
+"""Saved workspaces. Messages have rows of their own, so that an edit to a long conversation writes little."""
+
+import sqlite3
+import time
+from dataclasses import replace
+
+from playground.model.conversation import Message, new_key
+from playground.model.errors import StorageError
+from playground.model.workspace import Workspace
+from playground.store.database import Database, dump, load
+
+
+def workspace_names(database: Database) -> dict[str, str]:
+    """By id, the one that was saved last first."""
+    with database.transaction() as sql:
+        return dict(sql.execute("SELECT id, name FROM workspaces ORDER BY saved DESC"))
+
+
+class WorkspaceFile:
+    """One workspace's rows, and the revision of them that this process last saw."""
+
+    def __init__(self, database: Database, workspace_id: str | None = None, name: str = "Workspace") -> None:
+        self.id = workspace_id or new_key()
+        self.name = name
+        self._database = database
+        self._revision = 0
+        self._digests: set[str] = set()
+
+    def load(self) -> Workspace:
+        with self._database.transaction() as sql:
+            query = "SELECT name, revision, data, digests FROM workspaces WHERE id = ?"
+            self.name, self._revision, data, digests = sql.execute(query, (self.id,)).fetchone()
+            rows = dict(sql.execute("SELECT digest, data FROM messages WHERE workspace = ?", (self.id,)))
+            if not rows.keys() >= set(digests.split()):
+                raise StorageError(f"{self._database.path} lacks some messages of `{self.name}`.")
+            self._digests = set(rows)
+            workspace = load(Workspace, data)
+            messages = [load(Message, rows[digest]) for digest in digests.split()]
+        return replace(workspace, conversation=workspace.conversation.replace(messages=messages))
+
+    def save(self, workspace: Workspace) -> None:
+        """If another process has saved since, its work stays and this one goes on in a copy."""
+        messages = workspace.conversation.messages
+        shell = replace(workspace, conversation=workspace.conversation.replace(messages=[]))
+        order = [message.digest for message in messages]
+        row_id, name, revision, stored = self.id, self.name, self._revision, self._digests
+        with self._database.transaction() as sql:
+            found = sql.execute("SELECT revision FROM workspaces WHERE id = ?", (row_id,)).fetchone()
+            if (found[0] if found else 0) != revision:
+                row_id, name, revision, stored = new_key(), f"{name} (copy, {time.strftime('%d %b %H:%M')})", 0, set()
+            row = (row_id, name, revision + 1, time.time(), dump(shell), " ".join(order))
+            sql.execute("INSERT OR REPLACE INTO workspaces VALUES (?, ?, ?, ?, ?, ?)", row)
+            _write_messages(sql, row_id, messages, stored)
+        self.id, self.name, self._revision, self._digests = row_id, name, revision + 1, set(order)
+
+
+def _write_messages(sql: sqlite3.Connection, workspace_id: str, messages: list[Message], stored: set[str]) -> None:
+    wanted = {message.digest: message for message in messages}
+    new = [(workspace_id, digest, dump(wanted[digest])) for digest in wanted.keys() - stored]
+    sql.executemany("INSERT OR REPLACE INTO messages VALUES (?, ?, ?)", new)
+    gone = [(workspace_id, digest) for digest in stored - wanted.keys()]
+    sql.executemany("DELETE FROM messages WHERE workspace = ? AND digest = ?", gone)

@@ -1,0 +1,1 @@
+"""Widgets and session state. With `pages/`, the only code that draws."""

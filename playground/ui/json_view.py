@@ -1,0 +1,103 @@
+"""JSON on the page: laid out as it is sent, with base64 and the far ends of long arrays folded."""
+
+import re
+from collections.abc import Collection
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from playground.model.conversation import new_key
+from playground.model.jsontext import encode, step
+from playground.server.offers import Offer
+from playground.ui import markup
+
+_LONGEST_ARRAY = 24
+_ITEMS_SHOWN = 8
+_LONGEST_TEXT = 20_000
+_MOST_COLOURED = 60_000
+MOST_SHOWN = 2_000_000
+
+_FOLD = new_key()  # no body can hold it, so a fold cannot be forged
+_FOLDED = re.compile(rf'"{_FOLD}(.*?){_FOLD}"|{_FOLD}(.*?){_FOLD}')
+_BASE64 = re.compile(r"(data:[^,]{0,100};base64,)?[A-Za-z0-9+/]{400}")
+_TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(:)?|-?\d[\d.eE+-]*|true|false|null')
+
+
+def show(value: Any, name: str, focus: Collection[str] = ()) -> None:
+    """`focus` holds JSON Pointers. A long array shows the items that they point into, or else its last ones."""
+    folder = _Folder(focus, whole=st.session_state.get(f"whole-{name}", False))
+    markup.show(code(encode(folder.folded(value, ""), indent=2).decode()))
+    if folder.has_long_array:
+        st.toggle("Show every item", key=f"whole-{name}")
+
+
+def code(text: str) -> str:
+    shown = escape(text[:MOST_SHOWN], quote=False)
+    if len(shown) <= _MOST_COLOURED:
+        shown = _TOKEN.sub(_coloured, shown)
+    if len(text) > MOST_SHOWN:
+        shown += f"\n{_FOLD}the rest is in the download{_FOLD}"
+    return markup.tag("pre", "json", _FOLDED.sub(lambda fold: markup.tag("i", "fold", fold[1] or fold[2]), shown))
+
+
+def _coloured(token: re.Match[str]) -> str:
+    style = "key" if token[2] else "string" if token[1] else "literal"
+    return f'<span class="{style}">{token[1] or token[0]}</span>{token[2] or ""}'
+
+
+class _Folder:
+    def __init__(self, focus: Collection[str], *, whole: bool) -> None:
+        self.has_long_array = False
+        self._focus = focus
+        self._whole = whole
+
+    def folded(self, value: Any, at: str) -> Any:
+        if isinstance(value, dict):
+            return {key: self.folded(item, at + step(key)) for key, item in value.items()}
+        if isinstance(value, list):
+            shown = self._window(len(value), at)
+            before, after = (_gap(number) for number in (shown.start, len(value) - shown.stop))
+            return [*before, *(self.folded(value[index], f"{at}/{index}") for index in shown), *after]
+        return _folded_text(value) if isinstance(value, str) and len(value) > 400 else value
+
+    def _window(self, length: int, at: str) -> range:
+        self.has_long_array |= length > _LONGEST_ARRAY
+        if length <= _LONGEST_ARRAY or self._whole:
+            return range(length)
+        steps = (
+            pointer.removeprefix(f"{at}/").partition("/")[0] for pointer in self._focus if pointer.startswith(f"{at}/")
+        )
+        if indexes := [int(index) for index in steps if index.isdigit()]:
+            return range(min(indexes), min(max(indexes) + 1, min(indexes) + _LONGEST_ARRAY, length))
+        return range(length - _ITEMS_SHOWN, length)
+
+
+def _gap(number: int) -> list[str]:
+    return [f"{_FOLD}{markup.count(number, 'more item')}{_FOLD}"] if number else []
+
+
+def _folded_text(text: str) -> str:
+    if encoded := _BASE64.match(text):
+        kept = len(encoded[1] or "") + 24
+        return f"{text[:kept]}{_FOLD}{markup.size(len(text) - kept)} more base64{_FOLD}"
+    if len(text) > _LONGEST_TEXT:
+        return f"{text[:_LONGEST_TEXT]}{_FOLD}{len(text) - _LONGEST_TEXT:,} more characters{_FOLD}"
+    return text
+
+
+def offer(data: bytes, name: str, file_name: str) -> None:
+    """Copy and download buttons for the exact bytes, whatever the display has folded."""
+    if f"offer {name}" not in st.session_state:
+        st.session_state[f"offer {name}"] = Offer(data)
+    offered = st.session_state[f"offer {name}"]
+    offered.data = data
+    markup.show(
+        markup.tag(
+            "div",
+            "offer",
+            f'<button data-copy="{offered.url}" aria-label="Copy" title="Copy the exact bytes">content_copy</button>',
+            f'<a href="{offered.url}" download="{file_name}" aria-label="Download" title="Download">download</a>',
+        ),
+        width="content",
+    )

@@ -1,0 +1,114 @@
+"""One pane: where it sends, and the views of its exchange."""
+
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from functools import partial
+
+import streamlit as st
+
+from playground import catalog
+from playground.dialects.registry import WIRES
+from playground.model.conversation import Dialect
+from playground.model.errors import InputError
+from playground.model.workspace import Pane
+from playground.runs.connections import VENDORS
+from playground.runs.request import Draft
+from playground.server.services import services
+from playground.ui import actions, converted_view, markup, request_view, response_view
+
+_AUTOMATIC = ""
+
+
+def draw(pane: Pane, view: str, live: Collection[str]) -> list[Callable[[], None]]:
+    """Returns what must be painted again while its run is among the live ones."""
+    with st.container(key=f"head-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.popover(f"**{WIRES[pane.dialect].title}**", type="tertiary", key=f"setup-{pane.key}"):
+            _setup(pane)
+        _model(pane)
+    try:
+        draft = services().threads.draft(pane)
+    except InputError as error:
+        markup.callout("error", str(error))
+        return []
+    _address(pane, draft)
+    if view == "Converted":
+        converted_view.draw(pane, draft)
+        return []
+    if view != "Response":
+        request_view.draw(pane, draft)
+    return [] if view == "Request" else response_view.draw(pane, draft, live)
+
+
+def _address(pane: Pane, draft: Draft) -> None:
+    request = draft.request
+    if request.simulated:
+        vendor = VENDORS[WIRES[pane.dialect].vendor].title
+        why = f"No {vendor} key was found. Add one on the Connections page." if pane.connection is None else ""
+        server = markup.chip("Simulator", "accent", why)
+    else:
+        server = markup.chip(request.connection, "good")
+    url = f'<span class="url" title="{markup.escape(request.url)}"><b>POST</b> {markup.escape(request.url)}</span>'
+    problems = (markup.tag("div", "callout warning", markup.sentence(text)) for text in draft.conversion.problems[:2])
+    markup.show(markup.tag("div", "address", server, url), *problems)
+
+
+def _setup(pane: Pane) -> None:
+    app = services()
+    titles = {wire.dialect: wire.title for wire in WIRES.values()}
+    actions.select(
+        "API", f"dialect-{pane.key}", list(titles), pane.dialect, partial(_switch, pane), format_func=titles.get
+    )
+    vendor = WIRES[pane.dialect].vendor
+    names = {_AUTOMATIC: f"{VENDORS[vendor].title} if it has a key, else the simulator"}
+    names |= {name: found.title for name, found in app.directory.connections.items() if found.vendor in (None, vendor)}
+    actions.select(
+        "Connection",
+        f"connection-{pane.key}",
+        list(names),
+        pane.connection or _AUTOMATIC,
+        partial(_connect, pane),
+        format_func=lambda name: names.get(name, name),
+        width=340,
+    )
+    remove, is_last = actions.queued(app.threads.remove_pane, pane.key), len(app.workspace.value.panes) == 1
+    st.button("Remove this pane", f"remove-{pane.key}", icon=":material/close:", on_click=remove, disabled=is_last)
+
+
+def _switch(pane: Pane, dialect: Dialect) -> None:
+    """A vendor's model and connection do not carry over to another vendor's API. A compatible server's do."""
+    wire, connection = WIRES[dialect], services().directory.connections.get(pane.connection or "")
+    facts = catalog.find(pane.model)
+    services().workspace.update_pane(
+        pane.key,
+        dialect=dialect,
+        model=wire.default_model if facts and facts.vendor != wire.vendor else pane.model,
+        connection=pane.connection if connection and connection.vendor in (None, wire.vendor) else None,
+    )
+
+
+def _connect(pane: Pane, name: str) -> None:
+    listed = services().directory.listed_models.get(name)
+    connection = services().directory.connections.get(name)
+    is_elsewhere = listed and connection and connection.base_url and pane.model not in listed
+    services().workspace.update_pane(
+        pane.key, connection=name or None, model=listed[0] if listed and is_elsewhere else pane.model
+    )
+
+
+def _model(pane: Pane) -> None:
+    app = services()
+    models = catalog.current_models(WIRES[pane.dialect].vendor)
+    with suppress(InputError):
+        endpoint = app.threads.endpoint(pane)
+        if not endpoint.is_simulator:
+            listed = app.directory.listed_models.get(endpoint.connection.name, [])
+            models = list(dict.fromkeys([*models, *listed])) if endpoint.is_vendor else listed or models
+    actions.select(
+        "Model",
+        f"model-{pane.key}",
+        models,
+        pane.model,
+        lambda model: app.workspace.update_pane(pane.key, model=(model or "").strip() or pane.model),
+        accept_new_options=True,
+        label_visibility="collapsed",
+    )

@@ -1,0 +1,52 @@
+"""A model's Markdown as HTML: no raw HTML, no images, and nothing but CommonMark, tables and strikethrough."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_BLOCK = 1500
+_MOST_HIGHLIGHTED = 20_000
+_BOUNDARY = re.compile(r"^[ \t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)$|(?<=\n\n)(?=\S)", re.MULTILINE)
+
+
+def blocks(text: str) -> Iterator[str]:
+    """The HTML in pieces, so that a growing reply renders, sends and lays out only its tail."""
+    start, fence = 0, ""
+    for found in _BOUNDARY.finditer(text):
+        at = found.start()
+        if not fence and at - start >= _BLOCK and text.startswith("\n\n", at - 2) and not text[at].isspace():
+            yield _rendered(text[start:at])
+            start = at
+        if marker := found["fence"]:
+            fence = marker if not fence else "" if marker.startswith(fence) and not found["info"].strip() else fence
+    yield _parser(highlight=False).render(text[start:]) if fence else _rendered(text[start:])
+
+
+@lru_cache(maxsize=1024)
+def _rendered(block: str) -> str:
+    return str(_parser(highlight=True).render(block))
+
+
+@cache
+def _parser(*, highlight: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    options = {"html": False, "breaks": True, "highlight": _highlighted if highlight else None}
+    return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("image")
+
+
+def _highlighted(code: str, language: str, _: str) -> str:
+    """An empty string leaves the code plain."""
+    from pygments import formatters, highlight, lexers, util
+
+    if len(code) > _MOST_HIGHLIGHTED:
+        return ""
+    try:
+        lexer = lexers.get_lexer_by_name(language, stripnl=False)
+    except util.ClassNotFound:
+        return ""
+    return highlight(code, lexer, formatters.HtmlFormatter(nowrap=True, classprefix="t-"))

@@ -1,0 +1,150 @@
+"""Tool definitions and the tool choice."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from playground.dialects.registry import WIRES
+from playground.dialects.shared.schema_check import read_tool_schema
+from playground.model import edits
+from playground.model.conversation import AnyTool, NamedTool, Tool
+from playground.model.errors import InputError
+from playground.model.jsontext import encode, parse_object
+from playground.server.services import services
+from playground.ui import actions, changes_view, json_view, markup, settings, toolbar
+
+_NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
+_MOST_LISTED = 12
+_MODES = {"": "Not set", "auto": "Auto: the model decides", "required": "Required: any tool", "none": "None: no tool"}
+_PARALLEL = {"Not set": None, "Allowed": True, "One at a time": False}
+
+
+def _title(tool: AnyTool) -> str:
+    return markup.printable(tool.name if isinstance(tool, Tool) else tool.label) or "(no name)"
+
+
+def _choose(key: str) -> None:
+    st.session_state["chosen tool"] = key
+
+
+def _add() -> None:
+    actions.edit(edits.add_tool)
+    _choose(services().workspace.conversation.tools[-1].key)
+
+
+def pick() -> AnyTool | None:
+    tools = {tool.key: tool for tool in services().workspace.conversation.tools}
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
+        st.markdown("**Tools**", width="stretch")
+        toolbar.undo_buttons()
+    chosen = tools.get(st.session_state.get("chosen tool", "")) or next(iter(tools.values()), None)
+    if chosen and len(tools) > _MOST_LISTED:
+        titles = {key: f"{number}. {_title(tool)}" for number, (key, tool) in enumerate(tools.items(), 1)}
+        actions.select("Tool", "tool", list(tools), chosen.key, _choose, format_func=titles.get)
+    else:
+        toolbar.menu_list({key: _title(tool) for key, tool in tools.items()}, chosen.key if chosen else None, _choose)
+    st.button("Add tool", icon=":material/add:", on_click=actions.queued(_add), width="stretch")
+    return chosen
+
+
+def choice() -> None:
+    conversation = services().workspace.conversation
+    chosen = conversation.settings.tool_choice
+    modes = _MODES | {f"={tool.name}": f"Only {_title(tool)}" for tool in conversation.tools if isinstance(tool, Tool)}
+
+    def write_choice(mode: str) -> None:
+        actions.edit(edits.update_settings, tool_choice=NamedTool(mode[1:]) if mode.startswith("=") else mode or None)
+
+    def write_parallel(title: str) -> None:
+        actions.edit(edits.update_settings, parallel_calls=_PARALLEL[title])
+
+    st.divider()
+    with st.container(gap="xxsmall"):
+        mode = f"={chosen.name}" if isinstance(chosen, NamedTool) else chosen or ""
+        actions.select(
+            "Tool choice", "tool_choice", list(modes), mode, write_choice, format_func=lambda m: modes.get(m, m)
+        )
+        settings.verdicts("tool_choice", "auto")
+    with st.container(gap="xxsmall"):
+        title = next(title for title, value in _PARALLEL.items() if value is conversation.settings.parallel_calls)
+        actions.select("Parallel calls", "parallel_calls", list(_PARALLEL), title, write_parallel)
+        settings.verdicts("parallel_calls", False)
+
+
+def edit(tool: AnyTool | None) -> None:
+    if tool is None:
+        markup.empty("The conversation has no tools. Press Add tool to offer one to the models.")
+        return
+    definition, sent = st.columns(2, gap="medium")
+    with definition:
+        if isinstance(tool, Tool):
+            _definition(tool)
+        else:
+            markup.note(f"`{tool.label}` is one of the provider's own tools, and is kept as it came.")
+        st.button(
+            "Delete tool", icon=":material/delete:", on_click=actions.queued(actions.edit, edits.delete_tool, tool.key)
+        )
+    with sent:
+        _as_sent(tool)
+
+
+def _definition(tool: Tool) -> None:
+    def write(field: str, value: Any) -> None:
+        actions.edit(edits.update_tool, tool.key, **{field: value if field == "name" else value or None})
+
+    actions.bound(st.text_input, "Name", f"name-{tool.key}", tool.name, partial(write, "name"))
+    if not _NAME.fullmatch(tool.name):
+        markup.callout("warning", "A name that every provider takes has 1 to 64 letters, digits, `_` or `-`.")
+    actions.bound(
+        st.text_area,
+        "Description",
+        f"description-{tool.key}",
+        tool.description or "",
+        partial(write, "description"),
+        height="content",
+        placeholder="What it does, and when the model should call it",
+    )
+    _schema(tool)
+    hint = "The provider guarantees arguments that fit the schema, but takes only a subset of JSON Schema."
+    actions.bound(st.toggle, "Strict", f"strict-{tool.key}", bool(tool.strict), partial(write, "strict"), help=hint)
+
+
+def _schema(tool: Tool) -> None:
+    workspace, name = services().workspace, f"schema/{tool.key}"
+    unfinished = workspace.value.drafts.get(name)
+    typed: str | None = st.session_state.get(name)
+    if typed is None or parse_object(typed) != tool.parameters or (tool.parameters is None and typed.strip()):
+        typed = "" if tool.parameters is None else encode(tool.parameters, indent=2).decode()
+
+    def write(text: str) -> None:
+        st.session_state[name] = text  # the user's own layout stays for as long as it means the same
+        try:
+            actions.edit(edits.update_tool, tool.key, parameters=read_tool_schema(text))
+            workspace.set_draft(name, None)
+        except InputError:
+            workspace.set_draft(name, text)
+
+    with st.container(key="schema", gap="xxsmall"):
+        text = unfinished or typed
+        actions.bound(st.text_area, "Parameters (JSON Schema)", name, text, write, height="content")
+        try:
+            read_tool_schema(text)
+            markup.show(markup.chip("Valid JSON Schema" if text.strip() else "No arguments", "good"))
+        except InputError as error:
+            markup.callout("error", f"{error} The last valid version is sent meanwhile." if unfinished else str(error))
+
+
+def _as_sent(tool: AnyTool) -> None:
+    app = services()
+    panes = {f"{WIRES[pane.dialect].title}, {pane.model}": pane for pane in app.workspace.value.panes}
+    for title, pane in panes.items():
+        with suppress(InputError), st.container(border=True, gap="xxsmall"):
+            conversion = app.threads.draft(pane).conversion
+            markup.show(markup.tag("b", "", markup.escape(title)))
+            if place := conversion.places.get(tool.key):
+                json_view.show(conversion.body["tools"][int(place.rpartition("/")[2])], f"tool-{pane.key}")
+            if changes := [change for change in conversion.changes if change.subject == tool.key]:
+                changes_view.show(changes)

@@ -41,9 +41,12 @@ def _summary(text: str) -> tuple[str, str]:
     if data is None:
         return "comment" if text.startswith(":") else "no data", text
     name = sse.field(text, "event") or "data"
+    gist: object
     match parse_object(data):
         case {"choices": [{"finish_reason": str(reason)}]} if reason:
-            gist: object = {"finish_reason": reason}
+            gist = {"finish_reason": reason}
+        case {"delta": {"type": _, **gist}}:
+            pass
         case {"choices": [{"delta": gist}]} | {"delta": gist} | {"content_block": gist}:
             pass
         case {"usage": dict(usage)}:

@@ -47,7 +47,7 @@ def _address(pane: Pane, draft: Draft) -> None:
         server = markup.chip("Simulator", "accent", why)
     else:
         server = markup.chip(request.connection, "good")
-    url = f'<span class="url" title="{markup.escape(request.url)}"><b>POST</b> {markup.escape(request.url)}</span>'
+    url = f'<b>POST</b><span class="url" title="{markup.escape(request.url)}">{markup.escape(request.url)}</span>'
     problems = (markup.tag("div", "callout warning", markup.sentence(text)) for text in draft.conversion.problems[:2])
     markup.show(markup.tag("div", "address", server, url), *problems)
 

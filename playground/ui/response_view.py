@@ -35,7 +35,7 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Callable[[], N
     box = section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw")))
     if not runs:
         with box:
-            markup.empty("Press Run to send this request.")
+            markup.show(markup.tag("div", "empty idle", "Press Run to send this request."))
         return []
     with box:
         shown = runs[-1] if tab == "Response" or is_live else _choose_exchange(runs, name)

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from playground.ui import toolbar
+from playground.ui import markup, toolbar
 
 
 def bar(name: str, tabs: list[str], counts: dict[str, int] | None = None) -> tuple[str, DeltaGenerator]:
@@ -11,7 +11,7 @@ def bar(name: str, tabs: list[str], counts: dict[str, int] | None = None) -> tup
 
     def describe(tab: str) -> str:
         number = (counts or {}).get(tab)
-        return f"{tab} :orange-badge[{number:,}]" if number else tab
+        return markup.label(tab) + (f" :orange-badge[{number:,}]" if number else "")
 
     row = st.container(key=f"bar-{name}", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False)
     with row:

@@ -114,7 +114,11 @@ def verdicts(name: str, typical: Any) -> None:
                     verb = "Not for" if change.kind == "dropped" else "Changed for"
                     found[f"{verb} {pane.model}"] = change.message
     if found and is_set:
-        lines = (markup.chip(title, "warning") + " " + markup.sentence(why) for title, why in found.items())
-        markup.show(*(markup.tag("div", "note", line) for line in lines))
+        markup.show(
+            *(
+                markup.chip(title, "warning") + markup.tag("div", "note", markup.sentence(why))
+                for title, why in found.items()
+            )
+        )
     elif found:
         markup.show(markup.tag("div", "chips", *(markup.chip(title, "plain", why) for title, why in found.items())))

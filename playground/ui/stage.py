@@ -21,10 +21,15 @@ def draw() -> None:
                 painters += pane.draw(shown, view, live)
     st.container().chat_input("Follow up in every pane", key="follow-up", on_submit=_follow_up)
 
+    painted = live
+
     @st.fragment(run_every=_TICK_SECONDS if live else None)
     def paint() -> None:
-        if threads.live_runs() != live:
-            st.rerun()  # a finished pane needs its widgets, and only a full run can stop the timer
+        # A finished pane needs its widgets, and only a full run can stop the timer. Its last words go out first.
+        nonlocal painted
+        if painted != live and painted == threads.live_runs():
+            st.rerun()
+        painted = threads.live_runs()
         for painter in painters:
             painter()
 

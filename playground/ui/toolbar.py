@@ -29,7 +29,7 @@ def tabs(name: str, choices: list[str], describe: Callable[[str], str] = str) ->
         width="stretch",
         persist_state="session",
     )
-    return chosen or choices[0]
+    return chosen if chosen in choices else choices[0]
 
 
 def undo_buttons() -> None:

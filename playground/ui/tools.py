@@ -14,7 +14,7 @@ from playground.model.conversation import AnyTool, NamedTool, Tool
 from playground.model.errors import InputError
 from playground.model.jsontext import encode, parse_object
 from playground.server.services import services
-from playground.ui import actions, changes_view, json_view, markup, settings, toolbar
+from playground.ui import actions, changes_view, json_view, markup, section, settings, toolbar
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _MOST_LISTED = 12
@@ -140,11 +140,10 @@ def _schema(tool: Tool) -> None:
 def _as_sent(tool: AnyTool) -> None:
     app = services()
     panes = {f"{WIRES[pane.dialect].title}, {pane.model}": pane for pane in app.workspace.value.panes}
-    for title, pane in panes.items():
-        with suppress(InputError), st.container(border=True, gap="xxsmall"):
-            conversion = app.threads.draft(pane).conversion
-            markup.show(markup.tag("b", "", markup.escape(title)))
-            if place := conversion.places.get(tool.key):
-                json_view.show(conversion.body["tools"][int(place.rpartition("/")[2])], f"tool-{pane.key}")
-            if changes := [change for change in conversion.changes if change.subject == tool.key]:
-                changes_view.show(changes)
+    title, _ = section.bar("tool", list(panes))
+    with suppress(InputError):
+        conversion = app.threads.draft(panes[title]).conversion
+        if changes := [change for change in conversion.changes if change.subject == tool.key]:
+            changes_view.show(changes)
+        if place := conversion.places.get(tool.key):
+            json_view.show(conversion.body["tools"][int(place.rpartition("/")[2])], "tool")

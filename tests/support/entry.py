@@ -1,0 +1,7 @@
+"""The pages without the server around them, for AppTest."""
+
+from pathlib import Path
+
+from playground.ui import frame
+
+frame.draw(Path(__file__).parents[2] / "pages")

@@ -1,0 +1,37 @@
+"""The pages under AppTest."""
+
+import html
+import re
+from pathlib import Path
+
+from streamlit.testing.v1 import AppTest
+
+from playground.server.services import services
+from tests.support.launch import wait_until
+
+
+def open_page(name=None):
+    page = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=30).run()
+    return page.switch_page(f"../../pages/{name}.py").run() if name else page
+
+
+def shown(page):
+    """All the text that our own markup shows."""
+    assert not page.exception, page.exception
+    bodies = (element.proto.body for element in page.get("html") if element.proto.body.startswith('<div class="pg"'))
+    spaced = re.sub(r"</(div|dt|dd)>", " ", " ".join(bodies))
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())
+
+
+def labelled(widgets, label, index=0):
+    return [widget for widget in widgets if widget.label == label][index]
+
+
+def press(page, label, index=0):
+    labelled(page.button, label, index).click().run()
+    return settled(page) if label in ("Run", "Send result") else page
+
+
+def settled(page):
+    wait_until(lambda: not services().threads.live_runs())
+    return page.run()

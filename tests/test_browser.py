@@ -1,0 +1,231 @@
+"""The real app in a real browser, against a real socket."""
+
+import base64
+import json
+import re
+import threading
+from io import BytesIO
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.support.launch import wait_until
+from tests.support.provider import STALL, Answer, stream_for
+
+PANES = (1, 2)
+ENDPOINTS = {1: "/chat/completions", 2: "/messages"}
+
+
+def picture():
+    file = BytesIO()
+    Image.effect_noise((64, 64), 50).save(file, "PNG")
+    return file.getvalue()
+
+
+def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
+    screen = open_app()
+    screen.page.keyboard.press("Control+Enter")
+    for pane, reason in zip(PANES, ("tool_calls", "tool_use"), strict=True):
+        expect(screen.status(pane)).to_contain_text(f"200 {reason}")
+        expect(screen.status(pane)).to_contain_text(re.compile(r"Simulated.*in, \d+ out.*first token.*tok/s"))
+        expect(screen.response(pane)).to_contain_text('{"city":"Paris"}')
+
+    screen.follow_up("And tomorrow?")
+    expect(screen.response(1)).to_contain_text("And tomorrow?")
+    screen.pane(1).get_by_label("Result of").fill("heavy snow")
+    screen.page.keyboard.press("Control+Enter")  # here it sends the result, and does not start afresh
+    expect(screen.status(1)).to_contain_text("200 stop")
+    expect(screen.response(1).locator("blockquote")).to_have_text(["And tomorrow?", "heavy snow"])
+    expect(screen.status(2)).to_contain_text("200 tool_use")
+
+    screen.press("Keep", screen.pane(1))
+    expect(screen.request(2)).to_contain_text('"tool_use_id": "call_simulated')
+    screen.tab("Converted")
+    expect(screen.pane(1)).to_contain_text('"stop_reason": "end_turn"')
+    expect(screen.pane(2)).to_contain_text('"finish_reason": "tool_calls"')
+
+
+def test_the_server_receives_the_bytes_that_the_pane_offered(open_app, provider):
+    screen, page, image = (opened := open_app(provider.environment)), opened.page, picture()
+    screen.go("Tools")
+    screen.press("Add tool")
+    expect(page.get_by_label("Name", exact=True)).to_have_value("tool_1")
+    page.get_by_label("Name", exact=True).fill("name_colour")
+    page.get_by_label("Parameters").fill('{"type": "object", "properties": {"colour": {"type": "text"}}}')
+    expect(page.get_by_text("Not a valid JSON Schema at /properties/colour/type")).to_be_visible()
+    page.get_by_label("Parameters").fill('{"type": "object", "properties": {"colour": {"type": "string"}}}')
+    expect(page.get_by_text("Valid JSON Schema", exact=True)).to_be_visible()
+    screen.go("Playground")
+    screen.text(1).fill('Which "colour" is this? 色 $(id) \\n')
+    expect(screen.request(1)).to_contain_text("色")  # live, with the focus still in the field
+    screen.menu("Add part", "Image", index=1)
+    page.locator("input[type=file]").set_input_files({"name": "x.jpg", "mimeType": "image/jpeg", "buffer": image})
+    expect(page.get_by_alt_text("Thumbnail")).to_be_visible()
+    screen.choose("Detail", "low")
+    expect(screen.request(1)).to_contain_text('"detail": "low"')
+    expect(screen.request(2)).to_contain_text("more base64")
+
+    offered = {pane: screen.download(screen.pane(pane)) for pane in PANES}
+    screen.press("Copy", screen.pane(1))
+    expect(screen.pane(1).get_by_label("Copy")).to_have_text("check")
+    assert page.evaluate("navigator.clipboard.readText()").encode() == offered[1]
+    screen.run()
+    for pane in PANES:
+        expect(screen.response(pane)).to_contain_text("Hello there.")
+        (received,) = provider.at(ENDPOINTS[pane])
+        assert received.body == offered[pane]
+        assert base64.b64encode(image) in received.body and b"image/png" in received.body
+        assert b"name_colour" in received.body
+        screen.pane(pane).get_by_role("radio", name="Headers").first.click()
+        expect(screen.request(pane).locator("dt")).to_have_text(["POST", *received.headers])
+    assert "sk-made-up" not in page.content()
+
+
+def test_a_run_survives_a_click_a_page_switch_and_a_refresh(open_app, provider):
+    go_on = threading.Event()
+
+    def script(request):
+        events = stream_for(request, "First half, ", "second half.")
+        middle = next(index for index, event in enumerate(events) if b"second" in event)
+        return Answer([*events[:middle], go_on, *events[middle:]])
+
+    provider.script = script
+    screen = open_app(provider.environment)
+    screen.run()
+    for pane in PANES:
+        expect(screen.response(pane)).to_contain_text("First half,")
+    screen.tab("Events", screen.pane(2))
+    expect(screen.response(2)).to_contain_text("content_block_delta")
+    screen.go("Connections")
+    expect(screen.page.get_by_text("Key found")).to_be_visible()
+    screen.go("Playground")
+    screen.ready()
+    screen.page.reload()
+    expect(screen.status(1)).to_contain_text("Streaming")
+    go_on.set()
+    for pane in PANES:
+        expect(screen.status(pane)).to_contain_text("200")
+        expect(screen.response(pane)).to_contain_text("First half, second half.")
+    assert len(provider.received) == 2
+
+    screen.text(1).fill("Another question")
+    expect(screen.status(1)).to_contain_text("Stale")
+    expect(screen.response(1)).to_contain_text("second half.")
+
+
+def test_stop_closes_the_sockets_and_a_restart_keeps_everything(open_app, provider):
+    provider.script = lambda request: Answer([*stream_for(request, "So far", " so good")[:3], STALL])
+    screen = open_app(provider.environment)
+    screen.text(0).fill("Typed, then Run at once")
+    screen.run()
+    expect(screen.response(2)).to_contain_text("So far")
+    screen.press("Stop")
+    assert all(request.hung_up.wait(10) for request in provider.received)
+    assert all(b"Typed, then Run at once" in request.body for request in provider.received)
+    expect(screen.status(2)).to_contain_text("Stopped")
+    screen.app.process.kill()
+
+    screen = open_app(provider.environment)
+    expect(screen.text(0)).to_have_value("Typed, then Run at once")
+    for pane in PANES:
+        expect(screen.response(pane)).to_contain_text("So far")
+        expect(screen.status(pane)).not_to_contain_text("Stale")
+
+
+def test_a_retry_counts_down_while_the_other_pane_finishes(open_app, provider):
+    refusal = json.dumps({"error": {"type": "rate_limit_error", "message": "Slow down."}}).encode()
+    headers = {"retry-after": "60", "x-ratelimit-remaining-requests": "0", "x-ratelimit-reset-requests": "6m0s"}
+    provider.script = lambda request: (
+        Answer([refusal], 429, headers) if "chat" in request.path else Answer(stream_for(request, "Fine."))
+    )
+    screen = open_app(provider.environment)
+    screen.run()
+    expect(screen.status(2)).to_contain_text("200 end_turn")
+    expect(screen.response(1)).to_contain_text("Slow down.")
+    shown = re.search(r"Retrying in \d+ s", screen.response(1).inner_text())[0]
+    expect(screen.response(1)).not_to_contain_text(shown)
+    expect(screen.response(1)).to_contain_text("(attempt 2 of 3)")
+    expect(screen.pane(1)).to_contain_text("0 requests left, reset in 6 min")
+
+
+def test_model_output_stays_text_and_fetches_nothing(open_app, provider):
+    plain = "$HOME/$USER a -> b -- :red[x] :smile: <img src=x onerror=alert(1)> \ud83d"
+    image = f"![leak]({provider.url}/leak.png)\n\n```mermaid\ngraph TD; A@{{img: '{provider.url}/leak.png'}}\n```"
+    provider.script = lambda request: Answer(stream_for(request, f"**Bold** {plain}\n\n{image}"))
+    screen = open_app(provider.environment)
+    screen.run()
+    expect(screen.status(1)).to_contain_text("200")
+    expect(screen.response(1)).to_contain_text(plain.replace("\ud83d", r"\ud83d"))
+    expect(screen.response(1).locator("strong")).to_have_text("Bold")
+    expect(screen.response(1).locator("img")).to_have_count(0)
+    assert not provider.at("leak.png")
+
+
+def test_two_tabs_edit_one_workspace_and_undo_shows(open_app):
+    screen = open_app()
+    other = screen.context.new_page()
+    other.goto(screen.app.url)
+    other.get_by_label("Text", exact=True).nth(0).fill("From the second tab")
+    expect(other.locator(".st-key-pane-1")).to_contain_text("From the second tab")
+    screen.text(1).fill("From the first tab")
+    expect(screen.request(1)).to_contain_text(re.compile("From the second tab.*From the first tab", re.DOTALL))
+    expect(screen.text(0)).to_have_value("From the second tab")
+    screen.menu("Message menu", "Duplicate", index=1)
+    expect(screen.text(2)).to_have_value("From the first tab")
+    screen.menu("Message menu", "Move down", index=0)
+    expect(screen.text(1)).to_have_value("From the second tab")
+    screen.menu("Message menu", "Delete", index=1)
+    expect(screen.request(1)).not_to_contain_text("From the second tab")
+    screen.press("Undo")
+    expect(screen.text(1)).to_have_value("From the second tab")
+
+
+def test_an_image_url_is_previewed_once_and_sent_as_a_url(open_app, provider):
+    provider.script = lambda request: Answer([picture()])
+    screen = open_app()
+    screen.menu("Add part", "Image", index=1)
+    screen.page.get_by_label("Or give an image's URL").fill(f"{provider.url}/cat.png")
+    screen.page.keyboard.press("Enter")
+    expect(screen.page.get_by_alt_text("Thumbnail")).to_be_visible()
+    expect(screen.request(2)).to_contain_text(f'"url": "{provider.url}/cat.png"')
+    screen.page.reload()
+    expect(screen.page.get_by_alt_text("Thumbnail")).to_be_visible()
+    assert len(wait_until(lambda: provider.received)) == 1
+
+
+def test_a_real_model_streams_text_and_a_tool_call_in_every_pane(open_app, pytestconfig):
+    url, key, model = (pytestconfig.getoption(f"real_{name}") for name in ("server", "key", "model"))
+    if not url:
+        pytest.skip("needs --real-server URL")
+    screen = open_app()
+    page = screen.page
+    screen.go("Connections")
+    screen.press("Add a compatible server")
+    page.get_by_label("Name", exact=True).fill("Real")
+    page.get_by_label("Base URL").and_(page.get_by_placeholder("With or without /v1")).fill(url)
+    page.get_by_role("button", name="Add", exact=True).click()
+    page.get_by_label("API key", exact=True).fill(key)
+    screen.press("Save")
+    expect(page.get_by_text("Key saved")).to_be_visible()
+    screen.press("Test")
+    expect(page.get_by_text(model, exact=True)).to_be_visible()
+    screen.go("Playground")
+    screen.text(1).fill("What is the weather in Paris?")
+    screen.menu("Message menu", "Delete")  # with a system prompt, a very small model forgets its tools
+    for pane, title in zip(PANES, ("Chat Completions", "Messages"), strict=True):
+        screen.press(title, screen.pane(pane))
+        screen.choose("Connection", "Real")
+        expect(screen.request(pane)).to_contain_text(model)
+        screen.press(title, screen.pane(pane))
+    screen.run()
+    for pane in PANES:
+        expect(screen.response(pane).locator(".call")).to_contain_text("get_weather", timeout=120_000)
+        screen.press("Send result", screen.pane(pane))
+    for pane in PANES:
+        expect(screen.status(pane)).to_contain_text(
+            re.compile("200 (stop|end_turn|length|max_tokens)"), timeout=120_000
+        )
+        expect(screen.response(pane).locator(".prose").last).to_contain_text(re.compile(r"\w+ \w+"))
+        expect(screen.status(pane)).to_contain_text("first token")
+        expect(screen.status(pane)).not_to_contain_text("Simulated")

@@ -1,0 +1,143 @@
+"""The editor, the settings and the Tools page."""
+
+import json
+from io import BytesIO
+
+import pytest
+from PIL import Image
+
+from playground.model import edits
+from playground.model.conversation import Message, Text
+from playground.server.services import services
+from tests.support.pages import labelled, open_page, press, shown
+
+
+def bodies():
+    app = services()
+    return [json.loads(app.threads.draft(pane).request.body) for pane in app.workspace.value.panes]
+
+
+def pick(page, label, entry, index=0):
+    return labelled(page.menu_button, label, index).click(entry).run()
+
+
+def open_settings():
+    page = open_page()
+    page.session_state["tabs-sidebar"] = "Settings"
+    return page.run()
+
+
+def test_the_example_is_a_request_that_todays_models_take():
+    chat, messages = bodies()
+    assert (chat["model"], chat["reasoning_effort"], chat["stream"]) == ("gpt-6-luna", "none", True)
+    assert messages.keys() == {"model", "system", "messages", "tools", "stream", "max_tokens"}
+    assert shown(open_page()).count("Simulator") == 2
+
+
+def test_tool_calls_and_results_are_editable_parts():
+    page = pick(press(open_page(), "Add message"), "Add part", "Tool call", 2)
+    labelled(page.text_area, "Arguments").set_value('{"city": "Oslo"}').run()
+    assert "The call to get_weather has no result" in shown(page)
+    page = pick(page, "Other", "Tool result")
+    page.text_area[-1].set_value("no such city").run()
+    labelled(page.checkbox, "The tool failed").check().run()
+    chat, messages = bodies()
+    use, result = (message["content"][0] for message in messages["messages"][1:])
+    assert (use["input"], result["tool_use_id"], result["is_error"]) == ({"city": "Oslo"}, use["id"], True)
+    assert chat["messages"][-1] == {"role": "tool", "tool_call_id": use["id"], "content": "Error: no such city"}
+    assert "has no result" not in shown(page)
+
+
+def test_undo_and_redo_walk_the_edits():
+    page = open_page()
+    page.text_area[1].set_value("one").run()
+    page.text_area[1].set_value("two").run()
+    assert press(page, "Undo").text_area[1].value == "one"
+    assert press(page, "Redo").text_area[1].value == "two"
+
+
+def test_a_setting_is_unset_until_set_and_names_the_panes_that_refuse_it():
+    page = open_settings()
+    assert all(field.value is None for field in page.number_input)
+    assert "Not for gpt-6-luna" in shown(page)
+    labelled(page.number_input, "Seed").set_value(0).run()
+    assert "Not for claude-haiku-5-5Messages has no seed." in shown(page)
+    assert [body.get("seed") for body in bodies()] == [0, None]
+    labelled(page.number_input, "Seed").set_value(None).run()
+    assert "seed" not in bodies()[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ('{"type": "object",}', "line 1, column"),
+        ('{"type": "array"}', '"type": "object"'),
+        ('{"type": "object", "required": "city"}', "at /required"),
+        ('{"type": "object", "oneOf": [{}]}', "refuse oneOf at the top"),
+        ('{"type": "object", "minimum": NaN}', "NaN is not a JSON value"),
+    ],
+)
+def test_a_bad_schema_is_explained_and_kept_but_not_sent(text, complaint, restart):
+    before = bodies()
+    page = open_page("tools")
+    assert complaint in shown(labelled(page.text_area, "Parameters (JSON Schema)").set_value(text).run())
+    assert bodies() == before
+    restart()
+    assert labelled(open_page("tools").text_area, "Parameters (JSON Schema)").value == text
+
+
+def test_the_tool_choice_follows_its_tool():
+    page = open_page("tools")
+    labelled(page.selectbox, "Tool choice").set_value("=get_weather").run()
+    labelled(page.selectbox, "Parallel calls").set_value("One at a time").run()
+    labelled(page.text_input, "Name").set_value("forecast").run()
+    chat, messages = bodies()
+    assert (chat["tool_choice"]["function"], chat["parallel_tool_calls"]) == ({"name": "forecast"}, False)
+    assert messages["tool_choice"] == {"type": "tool", "name": "forecast", "disable_parallel_tool_use": True}
+    press(page, "Delete tool")
+    assert not any({"tools", "tool_choice", "parallel_tool_calls"} & body.keys() for body in bodies())
+
+
+def test_there_are_one_to_four_panes():
+    page = pick(pick(open_page(), "Add pane", "Messages"), "Add pane", "Messages")
+    assert labelled(page.menu_button, "Add pane").disabled
+    labelled(page.selectbox, "Model", 3).set_value("claude-haiku-4-5").run()
+    assert [body["model"] for body in bodies()][2:] == ["claude-haiku-5-5", "claude-haiku-4-5"]
+    for _ in range(3):
+        page = press(page, "Remove this pane")
+    assert labelled(page.button, "Remove this pane").disabled
+
+
+def image_file(kind):
+    file = BytesIO()
+    Image.effect_noise((40, 40), 50).save(file, kind)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "complaint"), [(image_file("BMP"), "not a PNG"), (image_file("PNG")[:60], "damaged"), (b"", "not a PNG")]
+)
+def test_an_unusable_image_is_refused_by_name(data, complaint):
+    page = pick(open_page(), "Add part", "Image", 1)
+    page.file_uploader[0].upload("cat.png", data).run()
+    assert complaint in page.toast[0].value and "cat" in page.toast[0].value
+    assert "image_url" not in json.dumps(bodies())
+
+
+def test_a_long_conversation_shows_only_the_page_being_edited():
+    messages = [Message("user", [Text(f"number {index}.")]) for index in range(2000)]
+    services().workspace.edit(lambda conversation: conversation.replace(messages=messages))
+    page = open_page()
+    assert len(page.text_area) == 8
+    assert "1,992 more items" in shown(page) and "number 1999." in shown(page)
+    page.session_state["editor page"] = 1
+    assert "number 0." in shown(page.run()) and "number 1999." not in shown(page)
+    assert len(bodies()[0]["messages"]) == 2000
+
+
+def test_an_edit_to_a_message_that_another_tab_deleted_says_so():
+    page = open_page()
+    services().workspace.edit(edits.delete_message, services().workspace.conversation.messages[0].key)
+    page.text_area[0].set_value("too late").run()
+    assert "deleted in another tab" in page.toast[0].value
+    assert "too late" not in json.dumps(bodies())

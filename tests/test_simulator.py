@@ -1,0 +1,112 @@
+"""The simulator, as the official SDKs see it over HTTP."""
+
+import json
+
+import anthropic
+import httpx
+import jsonschema
+import openai
+import pytest
+
+from playground import catalog
+
+SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
+QUESTION = [{"role": "user", "content": "Is it raining in New York?"}]
+
+
+@pytest.fixture
+def gpt(keyless_app):
+    return openai.OpenAI(base_url=f"{keyless_app.url}/simulator/v1", api_key="any", max_retries=0)
+
+
+@pytest.fixture
+def claude(keyless_app):
+    return anthropic.Anthropic(base_url=f"{keyless_app.url}/simulator", api_key="any", max_retries=0)
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_openai_sdk_finishes_a_tool_loop(gpt, stream):
+    def ask(messages):
+        tool = {
+            "type": "function",
+            "function": {"name": "weather", "parameters": SCHEMA | {"additionalProperties": False}, "strict": True},
+        }
+        options = {"model": "gpt-5.4", "messages": messages, "tools": [tool]}
+        if not stream:
+            return gpt.chat.completions.create(**options).choices[0]
+        with gpt.chat.completions.stream(**options) as events:
+            return events.get_final_completion().choices[0]
+
+    first = ask(QUESTION)
+    (call,) = first.message.tool_calls
+    assert (first.finish_reason, json.loads(call.function.arguments)) == ("tool_calls", {"city": "New York"})
+    second = ask([*QUESTION, first.message, {"role": "tool", "tool_call_id": call.id, "content": "drizzle"}])
+    assert "Simulated" in second.message.content and "drizzle" in second.message.content
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_anthropic_sdk_finishes_a_tool_loop(claude, stream):
+    def ask(messages):
+        options = {
+            "model": "claude-haiku-5-5",
+            "max_tokens": 500,
+            "messages": messages,
+            "thinking": {"type": "adaptive"},
+        }
+        options["tools"] = [{"name": "weather", "input_schema": SCHEMA}]
+        if not stream:
+            return claude.messages.create(**options)
+        with claude.messages.stream(**options) as events:
+            return events.get_final_message()
+
+    first = ask(QUESTION)
+    assert [block.type for block in first.content] == ["thinking", "text", "tool_use"]
+    assert (first.stop_reason, first.content[2].input) == ("tool_use", {"city": "New York"})
+    result = {"type": "tool_result", "tool_use_id": first.content[2].id, "content": "drizzle"}
+    second = ask([*QUESTION, {"role": "assistant", "content": first.content}, {"role": "user", "content": [result]}])
+    assert "drizzle" in second.content[-1].text
+    assert second.usage.input_tokens > first.usage.input_tokens > 0
+
+
+def test_the_same_request_gets_the_same_bytes_and_says_it_is_simulated(keyless_app):
+    def ask(text):
+        body = {"model": "m", "stream": True, "messages": [{"role": "user", "content": text}]}
+        return httpx.post(f"{keyless_app.url}/simulator/v1/chat/completions", json=body)
+
+    assert ask("one").content == ask("one").content != ask("two").content
+    assert ask("one").headers["x-simulated"] == "true"
+    assert b'"usage"' not in ask("one").content
+
+
+def test_it_stops_at_the_limit_and_at_a_stop_sequence(claude):
+    short = claude.messages.create(model="m", max_tokens=3, messages=QUESTION)
+    assert (short.stop_reason, short.usage.output_tokens) == ("max_tokens", 3)
+    stopped = claude.messages.create(model="m", max_tokens=99, messages=QUESTION, stop_sequences=["raining"])
+    assert (stopped.stop_sequence, stopped.content[0].text[-6:]) == ("raining", "Is it ")
+
+
+@pytest.mark.parametrize(
+    "properties",
+    [
+        {"n": {"type": "integer", "minimum": 5, "maximum": 9}, "x": {"type": "number", "exclusiveMaximum": 0}},
+        {"tags": {"type": "array", "items": {"enum": ["a", "b"]}, "minItems": 2}, "on": {"type": "boolean"}},
+        {"place": {"$ref": "#/$defs/Place"}, "note": {"type": ["string", "null"], "maxLength": 3}},
+    ],
+)
+def test_arguments_fit_the_schema(claude, properties):
+    schema = {"type": "object", "properties": properties, "required": list(properties), "$defs": {"Place": SCHEMA}}
+    reply = claude.messages.create(
+        model="m", max_tokens=999, messages=QUESTION, tools=[{"name": "t", "input_schema": schema}]
+    )
+    assert jsonschema.Draft202012Validator(schema).is_valid(reply.content[-1].input)
+
+
+def test_both_sdks_list_its_models(gpt, claude):
+    assert "gpt-6-luna" in [model.id for model in gpt.models.list()]
+    assert [model.id for model in claude.models.list(limit=3)] == catalog.current_models("anthropic")
+
+
+@pytest.mark.parametrize("body", [b"", b"{", b"[]", b'{"model": "m"}', b'{"model": "m", "messages": [7]}'])
+def test_a_bad_body_gets_the_vendors_400(keyless_app, body):
+    response = httpx.post(f"{keyless_app.url}/simulator/v1/messages", content=body)
+    assert (response.status_code, response.json()["error"]["type"]) == (400, "invalid_request_error")

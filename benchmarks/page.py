@@ -18,7 +18,8 @@ from pathlib import Path
 import httpx
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from playground.model.conversation import Conversation, Message, Settings, Text
+from playground.model.conversation import Conversation, Message, Text
+from playground.model.settings import Settings
 from playground.model.workspace import Pane, Workspace
 from playground.store.database import Database
 from playground.store.workspaces import WorkspaceFile

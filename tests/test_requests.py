@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import playground
 from playground.dialects.registry import WIRES
-from playground.model.conversation import Conversation, Message, NamedTool, Settings, Text, Tool, ToolCall, ToolResult
+from playground.model.conversation import Conversation, Message, Text, Tool, ToolCall, ToolResult
+from playground.model.settings import NamedTool, Settings
 from tests.support.strategies import json_values
 
 OLD = "2023-06-01"

@@ -2,8 +2,9 @@
 
 import re
 
-from playground.catalog.facts import EFFORTS, Model, Vendor
+from playground.catalog.facts import EFFORTS, Model
 from playground.catalog.models import MODELS
+from playground.model.conversation import Vendor
 
 __all__ = ["ANTHROPIC_VERSIONS", "EFFORTS", "Model", "Vendor", "current_models", "find"]
 
@@ -20,4 +21,5 @@ def find(model_id: str) -> Model | None:
 
 
 def current_models(vendor: Vendor) -> list[str]:
+    """Those with no date of retirement."""
     return [model.id for model in MODELS if model.vendor == vendor and not model.retires]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-Vendor = Literal["openai", "anthropic"]
+from playground.model.conversation import Dialect, Vendor
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
@@ -15,6 +15,7 @@ class Model:
     vendor: Vendor
     max_output: int = 128_000
     retires: date | None = None
+    only_on: Dialect | None = None
 
     efforts: tuple[str, ...] = ()
     reasons_by_default: bool = False
@@ -26,17 +27,30 @@ class Model:
     sampling: bool = True
     """It takes `temperature` and `top_p`, at least while it is not reasoning."""
     stop: bool = True
+    choices: bool = True
+    """It takes `n`."""
+    verbosity: bool = False
     cache_marks: bool = True
+    hears_on: Dialect | None = None
+    speaks: bool = False
     prefill: bool = False
     system_role: bool = True
     """It takes system messages in mid-conversation."""
 
     forced_tools: bool = True
+    chat_search: bool = False
+    """It takes `web_search_options` on Chat Completions."""
+    strict_limits: bool = False
+    """It takes only so many strict tools, optional parameters and unions in one request."""
     chat_tools: Literal["always", "unless-asked-to-reason", "with-effort-none", "never"] = "always"
     """When it takes function tools on Chat Completions."""
 
-    def nearest_effort(self, effort: str) -> str | None:
-        if effort not in EFFORTS or not self.efforts:
+    def efforts_on(self, dialect: str) -> tuple[str, ...]:
+        return tuple(effort for effort in self.efforts if (effort, dialect) != ("max", "openai-chat"))
+
+    def nearest_effort(self, effort: str, dialect: str) -> str | None:
+        efforts = self.efforts_on(dialect)
+        if effort not in EFFORTS or not efforts:
             return None
         # A tie goes to the higher level, so that `minimal` becomes `low` and still reasons.
-        return min(reversed(self.efforts), key=lambda level: abs(EFFORTS.index(level) - EFFORTS.index(effort)))
+        return min(reversed(efforts), key=lambda level: abs(EFFORTS.index(level) - EFFORTS.index(effort)))

@@ -1,25 +1,34 @@
 """Reading, writing and converting, for any dialect."""
 
+import gc
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 
 from playground import catalog
 from playground.dialects.registry import detect, wire_of
 from playground.dialects.shared.folding import ReplyReader
+from playground.dialects.shared.history import without_stale_thinking
 from playground.dialects.shared.ledger import Ledger, Target
+from playground.dialects.shared.wire import Wire
 from playground.model.changes import Conversion
 from playground.model.conversation import Conversation
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
 from playground.model.reply import Reply
 
+_TOO_DEEP = "The body is nested too deeply."
+
 
 def read_request(body: Json, dialect: str | None = None) -> Conversation:
     """Read a request body. With no dialect given, it is recognised from the body's shape."""
     if not isinstance(body, dict):
         raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
-    return (detect(body) if dialect is None else wire_of(dialect)).read_request(body)
+    try:
+        return (detect(body) if dialect is None else wire_of(dialect)).read_request(body)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
 
 
 def write_request(
@@ -34,26 +43,52 @@ def write_request(
         facts = None  # a gateway translates, by rules of its own
     faithful = origin is not None and (origin.dialect, origin.model or "") == (dialect, model)
     target = Target(wire.dialect, wire.title, model, facts, api_version, compatible)
-    ledger = Ledger(target, origin.pointers if origin else {}, faithful=faithful)
+    source, as_read = (origin.dialect, origin.pointers) if origin else (None, {})
+    ledger = Ledger(target, source, as_read, faithful=faithful)
     if origin and origin.model and origin.model != model:
         ledger.changed("model", f"The model is {model} in place of {origin.model}.")
     if facts and facts.retires and facts.retires <= date.today():
         ledger.problem(f"{model} was retired on {facts.retires}. Choose another model.")
-    body = wire.write_request(conversation if faithful else wire.adapt(conversation, ledger), ledger)
-    if not body["messages"]:
+    if not conversation.messages and not faithful:
         ledger.problem("There is no message to send. Add one.")
+    try:
+        conversation = (without_stale_thinking if faithful else wire.adapt)(conversation, ledger)
+        body = wire.write_request(conversation, ledger)
+    except RecursionError:
+        raise InputError(_TOO_DEEP) from None
+    ledger.drop_unplaced(conversation.settings)
+    ledger.restore(conversation.extra, body)
     return ledger.close(body, wire_of(origin.dialect).paths if origin else {}, wire.paths)
 
 
 def convert(
     body: Json, to: str, *, source: str | None = None, model: str | None = None, api_version: str | None = None
 ) -> Conversion:
-    """With no model given, a body keeps its own within its dialect, and gets the target's default in another."""
-    conversation = read_request(body, source)
+    """With no model given, a body keeps its own if the target serves that, and gets the target's default if not."""
+    with _collector_paused():
+        return _convert(read_request(body, source), wire_of(to), model, api_version)
+
+
+def _convert(conversation: Conversation, wire: Wire, model: str | None, api_version: str | None) -> Conversion:
     origin = conversation.origin
-    own_model = origin.model if origin and origin.dialect == to else None
-    model = model or own_model or wire_of(to).default_model
-    return write_request(conversation, to, model=model, api_version=api_version)
+    if model is None and origin:
+        facts = catalog.find(origin.model or "")
+        is_served = origin.dialect == wire.dialect or (facts and facts.vendor == wire.vendor and not facts.only_on)
+        model = (origin.model or "") if is_served else None
+    model = wire.default_model if model is None else model
+    return write_request(conversation, wire.dialect, model=model, api_version=api_version)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A long history makes many small objects and no cycles. Collecting meanwhile would take longer than the work."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def reply_reader(dialect: str) -> ReplyReader:
@@ -74,7 +109,7 @@ def write_reply(reply: Reply, dialect: str) -> Conversion:
     """Write the body that a provider sends when it does not stream."""
     wire = wire_of(dialect)
     target = Target(wire.dialect, wire.title, reply.model or "")
-    ledger = Ledger(target, reply.pointers, faithful=reply.dialect == dialect)
+    ledger = Ledger(target, reply.dialect, reply.pointers, faithful=reply.dialect == dialect)
     if reply.error:
         body = wire.write_error(reply.error)
         for part in reply.parts:

@@ -20,11 +20,21 @@ class Change:
     """The name of the setting, or the key of the node, that it is about."""
 
 
+def grouped(changes: list[Change]) -> list[list[Change]]:
+    """Repeats together, in the order of the first of each."""
+    groups: dict[tuple[str, str], list[Change]] = {}
+    for change in changes:
+        groups.setdefault((change.kind, change.message), []).append(change)
+    return list(groups.values())
+
+
 @dataclass(slots=True)
 class Conversion:
     body: Json
     changes: list[Change]
     problems: list[str] = field(default_factory=list)
     """What the provider will refuse and only the conversation's author can resolve."""
+    shortfalls: list[str] = field(default_factory=list)
+    """What this model could do on its vendor's other API, but not on this one."""
     places: dict[str, str] = field(default_factory=dict)
     """Where each setting and node stands in the body, by name or key."""

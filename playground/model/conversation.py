@@ -13,8 +13,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Discriminator
 
 from playground.model.jsontext import Json, encode, parse_object
+from playground.model.settings import Settings
 
-Dialect = Literal["openai-chat", "anthropic"]
+Dialect = Literal["openai-chat", "anthropic", "openai-responses"]
+Vendor = Literal["openai", "anthropic"]
+VendorToolName = Literal["web_search", "code_execution", "text_editor"]
 Role = Literal["system", "developer", "user", "assistant", "tool"]
 
 
@@ -40,6 +43,8 @@ class CacheMark:
     """Asks the provider to cache the prompt up to here."""
 
     ttl: str | None = None
+    field: str = "cache"
+    """The name that it had, where that was borrowed from another dialect, as gateways allow."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -58,25 +63,65 @@ class Blob:
 
 
 @dataclass(slots=True)
+class Uploaded:
+    """A file that a vendor holds. Its id means nothing to any other."""
+
+    vendor: Vendor
+    id: str
+
+
+Source = Blob | Uploaded | str
+"""A string is a URL."""
+
+
+@dataclass(slots=True)
+class Citation:
+    """Support for a stretch of text. It returns to its own dialect as it came."""
+
+    dialect: Dialect
+    wire: Json
+    key: str
+    title: str | None = None
+    url: str | None = None
+    quote: str | None = None
+    span: tuple[int, int] | None = None
+    """The characters that it supports. None means the whole text."""
+
+
+@dataclass(slots=True)
 class Text(Node):
     text: str
     refusal: bool = False
+    citations: list[Citation] | None = None
+    logprobs: list[Json] | None = None
+    """For each token: `token`, `logprob` and `top_logprobs`."""
+    item: Node | None = None
+    """Where one turn is sent as several messages, the one that this text opens."""
     kind: Literal["text"] = "text"
 
 
 @dataclass(slots=True)
 class Image(Node):
-    source: Blob | str
-    """The picture, or its URL."""
+    source: Source
     detail: str | None = None
     kind: Literal["image"] = "image"
 
 
 @dataclass(slots=True)
 class Document(Node):
-    source: Blob | str
+    source: Source
     title: str | None = None
+    citable: bool | None = None
     kind: Literal["document"] = "document"
+
+
+@dataclass(slots=True)
+class Audio(Node):
+    source: Blob | None
+    transcript: str | None = None
+    id: str | None = None
+    """A model's own speech is sent back by its id."""
+    kind: Literal["audio"] = "audio"
 
 
 @dataclass(slots=True)
@@ -85,12 +130,16 @@ class ToolCall(Node):
     name: str
     arguments: str | Json
     """As they came: text that may not be JSON at all, or an object."""
+    freeform: bool = False
+    """Its tool takes plain text, not JSON."""
     kind: Literal["call"] = "call"
 
     @property
     def input(self) -> Json | None:
         """The arguments as an object, or None if they are malformed."""
-        return parse_object(self.arguments or "{}") if isinstance(self.arguments, str) else self.arguments
+        if not isinstance(self.arguments, str):
+            return self.arguments
+        return {"input": self.arguments} if self.freeform else parse_object(self.arguments or "{}")
 
     @property
     def arguments_text(self) -> str:
@@ -119,20 +168,50 @@ class Thinking(Node):
 
 
 @dataclass(slots=True)
+class Tool(Node):
+    name: str
+    description: str | None = None
+    parameters: Json | None = None
+    strict: bool | None = None
+    strict_by_default: bool = False
+    """It is strict only because the dialect that it was read from makes it so."""
+    freeform: Json | None = None
+    """For a tool that takes plain text: empty, or the `type`, `syntax` and `definition` of its format."""
+    kind: Literal["function"] = "function"
+
+
+@dataclass(slots=True)
+class VendorTool(Node):
+    """A tool that the vendor defines."""
+
+    name: VendorToolName
+    allowed_domains: list[str] | None = None
+    location: Json | None = None
+    """`city`, `region`, `country` and `timezone`."""
+    context_size: str | None = None
+    spelled: tuple[Dialect, Json] | None = None
+    """The fields that named it and its version, in the dialect that it was read from."""
+    kind: Literal["vendor"] = "vendor"
+
+
+@dataclass(slots=True)
 class Opaque(Node):
     """A whole part, message or tool that the model has no word for."""
 
     dialect: Dialect
     wire: Any
+    stand_ins: list[Annotated[Text | Image | Tool, Discriminator("kind")]] | None = None
+    """What other dialects can carry of it."""
     kind: Literal["opaque"] = "opaque"
 
     @property
-    def label(self) -> str:
+    def name(self) -> str:
         fields = self.wire if isinstance(self.wire, dict) else {}
         return str(fields.get("type") or fields.get("role") or "untyped")
 
 
-Part = Annotated[Text | Image | Document | ToolCall | ToolResult | Thinking | Opaque, Discriminator("kind")]
+Part = Annotated[Text | Image | Document | Audio | ToolCall | ToolResult | Thinking | Opaque, Discriminator("kind")]
+AnyTool = Annotated[Tool | VendorTool | Opaque, Discriminator("kind")]
 
 
 @dataclass
@@ -144,45 +223,8 @@ class Message(Node):
     def digest(self) -> str:
         return fingerprint(repr(self).encode())
 
-
-@dataclass(slots=True)
-class Tool(Node):
-    name: str
-    description: str | None = None
-    parameters: Json | None = None
-    strict: bool | None = None
-    kind: Literal["function"] = "function"
-
-
-AnyTool = Annotated[Tool | Opaque, Discriminator("kind")]
-
-
-@dataclass(slots=True)
-class NamedTool:
-    name: str
-
-
-@dataclass(slots=True)
-class Settings:
-    """None means unset: nothing is sent."""
-
-    stream: bool | None = None
-    max_tokens: int | None = None
-    temperature: float | None = None
-    top_p: float | None = None
-    top_k: int | None = None
-    frequency_penalty: float | None = None
-    presence_penalty: float | None = None
-    stop: list[str] | None = None
-    seed: int | None = None
-    user_id: str | None = None
-    tool_choice: Literal["auto", "required", "none"] | NamedTool | None = None
-    parallel_calls: bool | None = None
-    effort: str | None = None
-    thinking: str | None = None
-    """adaptive, enabled (with a budget), disabled or between_tools."""
-    thinking_budget: int | None = None
-    thinking_display: str | None = None
+    def context_after(self, context: str) -> str:
+        return fingerprint((context + self.digest).encode())
 
 
 @dataclass(slots=True)
@@ -213,5 +255,5 @@ class Conversation(BaseModel):
         """For each position among the messages, and for the end, a fingerprint of all that comes before it."""
         contexts = [fingerprint(repr(self.tools).encode())]
         for message in self.messages:
-            contexts.append(fingerprint((contexts[-1] + message.digest).encode()))
+            contexts.append(message.context_after(contexts[-1]))
         return contexts

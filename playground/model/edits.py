@@ -7,17 +7,20 @@ from typing import Any, TypeVar
 from playground.model.conversation import (
     Conversation,
     Message,
-    NamedTool,
     Node,
     Part,
     Role,
     Text,
+    Thinking,
     Tool,
     ToolCall,
     ToolResult,
+    VendorTool,
+    VendorToolName,
     new_key,
 )
 from playground.model.errors import InputError
+from playground.model.settings import NamedTool
 
 N = TypeVar("N", bound=Node)
 
@@ -60,11 +63,38 @@ def _with_part(conversation: Conversation, key: str, change: Callable[[Part], li
 def rekeyed(message: Message, key: str) -> Message:
     """A copy that can stand beside the original."""
 
+    def copy(part: Part, key: str) -> Part:
+        if isinstance(part, ToolResult):
+            return replace(part, key=key, content=copies(part.content, key))
+        if isinstance(part, Text):
+            citations = part.citations and [replace(citation, key=key) for citation in part.citations]
+            return replace(part, key=key, citations=citations, item=part.item and replace(part.item, key=f"{key}.item"))
+        return replace(part, key=key)
+
     def copies(parts: list[Part], prefix: str) -> list[Part]:
-        copied = [replace(part, key=f"{prefix}.{index}") for index, part in enumerate(parts)]
-        return [replace(p, content=copies(p.content, p.key)) if isinstance(p, ToolResult) else p for p in copied]
+        return [copy(part, f"{prefix}.{index}") for index, part in enumerate(parts)]
 
     return replace(message, key=key, parts=copies(message.parts, key))
+
+
+def extend(conversation: Conversation, messages: list[Message]) -> Conversation:
+    """A message keeps its key if it can, since signed thinking is bound to all that came before it."""
+    taken = {message.key for message in conversation.messages}
+    added = (rekeyed(message, new_key()) if message.key in taken else message for message in messages)
+    return conversation.replace(messages=[*conversation.messages, *added])
+
+
+def with_thinking_bound(conversation: Conversation) -> Conversation:
+    """Tie each thinking part to what now comes before it, so that a later edit is noticed."""
+    messages: list[Message] = []
+    context = conversation.replace(messages=[]).contexts()[0]
+    for message in conversation.messages:
+        if any(isinstance(part, Thinking) for part in message.parts):
+            parts = [replace(p, context=context) if isinstance(p, Thinking) else p for p in message.parts]
+            message = replace(message, parts=parts)
+        messages.append(message)
+        context = message.context_after(context)
+    return conversation.replace(messages=messages)
 
 
 def add_message(conversation: Conversation, role: Role) -> Conversation:
@@ -139,6 +169,10 @@ def add_tool(conversation: Conversation) -> Conversation:
     return conversation.replace(tools=[*conversation.tools, tool])
 
 
+def add_vendor_tool(conversation: Conversation, name: VendorToolName) -> Conversation:
+    return conversation.replace(tools=[*conversation.tools, VendorTool(name)])
+
+
 def update_tool(conversation: Conversation, key: str, **fields: Any) -> Conversation:
     """The tool choice follows a tool that is renamed."""
     if "name" in fields and _is_chosen(conversation, key):
@@ -154,4 +188,4 @@ def delete_tool(conversation: Conversation, key: str) -> Conversation:
 
 def _is_chosen(conversation: Conversation, key: str) -> bool:
     tool = conversation.tools[_index(conversation.tools, key)]
-    return isinstance(tool, Tool) and conversation.settings.tool_choice == NamedTool(tool.name)
+    return conversation.settings.tool_choice == NamedTool(tool.name)

@@ -1,6 +1,7 @@
 """The workspace of a first launch."""
 
-from playground.model.conversation import Conversation, Message, Settings, Text, Tool
+from playground.model.conversation import Conversation, Message, Text, Tool
+from playground.model.settings import Settings
 from playground.model.workspace import Pane, Workspace
 
 

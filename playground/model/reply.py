@@ -6,7 +6,7 @@ from typing import Literal
 from playground.model.conversation import Dialect, Extra, Message, Part, Text, ToolCall
 
 Outcome = Literal["complete", "error", "truncated"]
-Stop = Literal["end", "stop_sequence", "length", "tool_calls", "refusal", "other"]
+Stop = Literal["end", "stop_sequence", "length", "tool_calls", "refusal", "paused", "other"]
 
 
 @dataclass(slots=True)
@@ -36,6 +36,8 @@ class Choice:
     stop_reason: str | None = None
     """The provider's own word for `stop`."""
     stop_sequence: str | None = None
+    stop_detail: str | None = None
+    """The provider's explanation of a refusal."""
     unfinished: frozenset[str] = frozenset()
     """Keys of parts that were cut off, and so may be shown but neither run nor sent back."""
     key: str = ""

@@ -1,8 +1,11 @@
 """What is saved: a conversation and the panes that answer it."""
 
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from playground.model.conversation import Conversation, Dialect, Message, new_key
+from playground.model.errors import InputError
+from playground.model.jsontext import Json
 
 MOST_PANES = 4
 
@@ -20,6 +23,19 @@ class Thread:
     def run_keys(self) -> list[str]:
         return [turn for turn in self.turns if isinstance(turn, str)]
 
+    @property
+    def sent(self) -> "Thread":
+        """Up to its last run."""
+        end = max((number for number, turn in enumerate(self.turns, 1) if isinstance(turn, str)), default=0)
+        return replace(self, turns=self.turns[:end])
+
+    @property
+    def unsent(self) -> tuple[Message, ...]:
+        return tuple(turn for turn in self.turns[len(self.sent.turns) :] if isinstance(turn, Message))
+
+    def then(self, *turns: Message | str) -> "Thread":
+        return replace(self, turns=(*self.turns, *turns))
+
 
 @dataclass(frozen=True, slots=True)
 class Pane:
@@ -27,6 +43,10 @@ class Pane:
     model: str
     connection: str | None = None
     """A connection's name. None means the dialect's vendor if there is a key for it, and else the simulator."""
+    overrides: Json = field(default_factory=dict)
+    """Settings by name that differ for this pane. None unsets one."""
+    extra_body: Json = field(default_factory=dict)
+    """Merged into the body last, as a JSON merge patch."""
     thread: Thread = Thread()
     key: str = field(default_factory=new_key)
 
@@ -41,8 +61,16 @@ class Workspace:
     def pane(self, key: str) -> Pane | None:
         return next((pane for pane in self.panes if pane.key == key), None)
 
-    def with_pane(self, changed: Pane) -> "Workspace":
-        return replace(self, panes=tuple(changed if pane.key == changed.key else pane for pane in self.panes))
+    def with_pane(self, key: str, **fields: Any) -> "Workspace":
+        return replace(self, panes=tuple(replace(pane, **fields) if pane.key == key else pane for pane in self.panes))
+
+    def with_pane_at(self, index: int, pane: Pane) -> "Workspace":
+        if len(self.panes) >= MOST_PANES:
+            raise InputError(f"There is room for {MOST_PANES} panes. Remove one first.")
+        return replace(self, panes=(*self.panes[:index], pane, *self.panes[index:]))
+
+    def without_pane(self, key: str) -> "Workspace":
+        return replace(self, panes=tuple(pane for pane in self.panes if pane.key != key) or self.panes)
 
     @property
     def run_keys(self) -> set[str]:

@@ -5,6 +5,7 @@ from playground.model.reply import ProviderError
 _BY_TYPE = {
     "connection_error": "Check that the server is running, and its base URL on the Connections page.",
     "timeout": "The server may be overloaded or out of reach. Try again, and turn streaming on for long replies.",
+    "interrupted": "What had been saved of it is kept. Ask again.",
     "too_long": "Set a token limit.",
     "client_error": "Check the base URL, and any proxy or certificate settings in the environment.",
     "insufficient_quota": "The account is out of credit, which waiting will not cure. Check its billing page.",
@@ -12,7 +13,7 @@ _BY_TYPE = {
     "model_not_found": "Choose another model. Test on the Connections page lists those that this key can use.",
 }
 _BY_STATUS = {
-    400: "The server refused the request itself. Mend what the message names; Sent shows the body.",
+    400: "The server refused the request itself. Fix the field that the message names; Sent shows the body.",
     401: "The key is missing or wrong. Set it on the Connections page.",
     402: "The account cannot pay for this request. Check its billing page.",
     403: "This key may not do that. Check its permissions, and the organization and project.",

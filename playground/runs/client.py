@@ -49,10 +49,10 @@ class Client:
     def stop(self, name: str) -> None:
         self._loop.call_soon_threadsafe(lambda: name in self._tasks and self._tasks[name].cancel())
 
-    def get(self, url: str, headers: Headers, redactor: Redactor, seconds: float) -> Attempt:
+    def fetch(self, url: str, headers: Headers, body: bytes | None, redactor: Redactor, seconds: float) -> Attempt:
         """Blocks until the whole response has come."""
         attempt = Attempt()
-        work = asyncio.wait_for(self.exchange(attempt, url, headers, None, redactor), seconds)
+        work = asyncio.wait_for(self.exchange(attempt, url, headers, body, redactor), seconds)
         try:
             asyncio.run_coroutine_threadsafe(work, self._loop).result()
         except TimeoutError:
@@ -79,7 +79,7 @@ class Client:
                     (name, _kept(name, value, redactor)) for name, value in response.headers.multi_items()
                 )
                 attempt.status = response.status_code
-                size = 0
+                size, redactor = 0, redactor.for_replies() if attempt.is_success else redactor
                 async for chunk in response.aiter_bytes():
                     if (size := size + len(chunk)) > MOST_RESPONSE_BYTES:
                         attempt.failure = ProviderError(
@@ -89,7 +89,7 @@ class Client:
                     record(redactor.feed(chunk))
             finally:
                 await response.aclose()
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
+        except Exception as error:  # a bad port or proxy setting escapes httpx as whatever the layer below raised
             failure = _failure(error, urlsplit(url).netloc, has_begun=attempt.status is not None)
             attempt.failure = ProviderError(redactor.text(failure.message), failure.type)
         finally:
@@ -104,7 +104,7 @@ def _kept(name: str, value: str, redactor: Redactor) -> str:
 def _failure(error: Exception, host: str, *, has_begun: bool) -> ProviderError:
     cause: BaseException = error
     while deeper := cause.__cause__ or cause.__context__:
-        cause = deeper.exceptions[0] if isinstance(deeper, BaseExceptionGroup) else deeper
+        cause = _first(deeper)
     detail = "the connection was refused" if isinstance(cause, ConnectionRefusedError) else str(error) or str(cause)
     if isinstance(error, httpx.TimeoutException):
         what = "accept the connection" if isinstance(error, httpx.ConnectTimeout) else "answer"
@@ -113,4 +113,8 @@ def _failure(error: Exception, host: str, *, has_begun: bool) -> ProviderError:
         what = "The connection to {} broke" if has_begun else "Could not reach {}"
         return ProviderError(f"{what.format(host)}: {detail.rstrip('.')}.", "connection_error")
     # A bad proxy or certificate setting in the environment ends up here.
-    return ProviderError(f"The exchange with {host} failed: {error}", "client_error")
+    return ProviderError(f"The exchange with {host} failed: {_first(error)}", "client_error")
+
+
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

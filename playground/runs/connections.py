@@ -18,6 +18,7 @@ PRESETS = {
 }
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_SCHEME = re.compile(r"^(bearer|basic|token) +", re.IGNORECASE)
 _OWNED_HEADERS = ("host", "content-length", "transfer-encoding", "connection")
 
 
@@ -52,6 +53,8 @@ class Connection:
     betas: str = ""
     secret_origin: str = ""
     """The origin that its credentials were saved for, if any were."""
+    models: tuple[str, ...] = ()
+    """What it listed when it was last tested."""
 
     @property
     def title(self) -> str:
@@ -69,9 +72,8 @@ class Credentials:
 
     @property
     def secrets(self) -> list[str]:
-        """With the last word of each header too, which is the token in `Bearer token`."""
-        values = [value for _, value in self.headers if value]
-        return [self.key, *values, *(value.split()[-1] for value in values)]
+        values = [value for _, value in self.headers]
+        return [self.key, *values, *(_SCHEME.sub("", value) for value in values)]
 
 
 def header_value(value: str, what: str) -> str:

@@ -29,6 +29,8 @@ class Endpoint:
     headers: dict[str, str]
     credentials: Credentials
     is_vendor: bool
+    key_variable: str | None
+    """The environment variable that holds a key for it, if one does."""
 
     @property
     def is_simulator(self) -> bool:
@@ -46,8 +48,6 @@ class Directory:
     ) -> None:
         built_in = [*(Connection(vendor, vendor) for vendor in VENDORS), Connection(SIMULATOR)]
         self.connections = {connection.name: connection for connection in (*built_in, *saved)}
-        self.listed_models: dict[str, list[str]] = {}
-        """What each connection answered when it was last tested."""
         self._save = save
         self._keys = keys
         self._environ = environ
@@ -66,7 +66,8 @@ class Directory:
         base_url, vendor = self.base_url(connection), connection.vendor
         root = urls.api_root(base_url, wire, as_sdk=vendor == wire.vendor and not connection.base_url)
         is_vendor = urls.origin(base_url) == urls.origin(VENDORS[wire.vendor].base_url)
-        return Endpoint(connection, root, self._headers(connection, wire), self.credentials(connection), is_vendor)
+        headers, credentials = self._headers(connection, wire), self.credentials(connection)
+        return Endpoint(connection, root, headers, credentials, is_vendor, self.key_variable(connection))
 
     def base_url(self, connection: Connection) -> str:
         if connection.name == SIMULATOR:
@@ -109,25 +110,37 @@ class Directory:
         elif connection.vendor is None:
             raise InputError("A compatible server needs a base URL.")
         values = {field: header_value(value, f"The {field.replace('_', ' ')}") for field, value in fields.items()}
-        self._keep(replace(connection, base_url=url, **values))  # type: ignore[arg-type]
+        models = connection.models if url == connection.base_url else ()
+        self._keep(replace(connection, base_url=url, models=models, **values))  # type: ignore[arg-type]
 
-    def save_credentials(self, name: str, credentials: Credentials) -> None:
+    def note_models(self, name: str, models: list[str]) -> None:
+        self._keep(replace(self.connections[name], models=tuple(models)))
+
+    def save_credentials(self, name: str, given: Credentials, base_url: str) -> None:
+        """`base_url` is the one that the user sees. What is not given stays as it was."""
         connection = self.connections[name]
-        origin = urls.origin(self.base_url(connection)) if credentials else ""
+        if (base_url.strip() and urls.checked(base_url)) != connection.base_url:
+            raise InputError("The base URL has changed, so the key was not saved. Check it, and save again.")
+        origin, kept = urls.origin(self.base_url(connection)), self.saved_credentials(connection)
+        key = header_value(given.key, "The key")
+        self._keys.put(name, origin, Credentials(key or kept.key, given.headers or kept.headers))
+        self._keep(replace(connection, secret_origin=origin))
         if connection.secret_origin not in ("", origin):
             self._keys.delete(name, connection.secret_origin)
-        if credentials:
-            self._keys.put(name, origin, replace(credentials, key=header_value(credentials.key, "The key")))
-        self._keep(replace(connection, secret_origin=origin))
+
+    def forget_credentials(self, name: str) -> None:
+        self._keys.delete(name, self.connections[name].secret_origin)
+        self._keep(replace(self.connections[name], secret_origin=""))
 
     def remove(self, name: str) -> None:
-        self.save_credentials(name, Credentials())
+        origin = self.connections[name].secret_origin
         self.connections = {kept: connection for kept, connection in self.connections.items() if kept != name}
         self._save(name, None)
+        if origin:
+            self._keys.delete(name, origin)
 
     def _keep(self, connection: Connection) -> Connection:
         self.connections = self.connections | {connection.name: connection}
-        self.listed_models.pop(connection.name, None)
         self._save(connection.name, connection)
         return connection
 

@@ -1,15 +1,30 @@
 """The open workspace: its present value, undo, and saving after every edit. All tabs share one."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from playground.model.conversation import Conversation
-from playground.model.workspace import MOST_PANES, Pane, Workspace
+from playground.model.workspace import Pane, Workspace
 
 _UNDO_STEPS = 100
+_SAME_TYPING_SECONDS = 2.5
+
+Move = Callable[[Workspace], Workspace]
+
+
+@dataclass
+class _Step:
+    """Each move touches only what the step changed, so undoing an edit leaves later replies alone."""
+
+    back: Move
+    forth: Move
+    typed_in: object = None
+    at: float = field(default_factory=time.monotonic)
 
 
 class OpenWorkspace:
@@ -17,8 +32,8 @@ class OpenWorkspace:
         self.value = workspace
         self.lock = threading.RLock()
         self._save = save
-        self._past: deque[Conversation] = deque(maxlen=_UNDO_STEPS)
-        self._future: deque[Conversation] = deque()
+        self._past: deque[_Step] = deque(maxlen=_UNDO_STEPS)
+        self._future: list[_Step] = []
 
     @property
     def conversation(self) -> Conversation:
@@ -32,46 +47,63 @@ class OpenWorkspace:
     def can_redo(self) -> bool:
         return bool(self._future)
 
-    def update(self, change: Callable[[Workspace], Workspace]) -> None:
+    def update(self, move: Move) -> None:
         with self.lock:
-            self.value = change(self.value)
+            self.value = move(self.value)
             self._save(self.value)
 
+    def step(self, back: Move, forth: Move, typed_in: object = None) -> None:
+        """Make a move that can be undone. Typing that goes on in one field is one step."""
+        with self.lock:
+            self.update(forth)
+            step, last = _Step(back, forth, typed_in), self._past[-1] if self._past else None
+            if last and typed_in and last.typed_in == typed_in and step.at - last.at < _SAME_TYPING_SECONDS:
+                step.back = self._past.pop().back
+            self._past.append(step)
+            self._future.clear()
+
     def edit(self, edit: Callable[..., Conversation], *args: Any, **fields: Any) -> None:
-        """Apply one of `model.edits`, as a step that can be undone."""
+        """Apply one of `model.edits`."""
         with self.lock:
             before = self.conversation
             after = edit(before, *args, **fields)
-            self._past.append(before)
-            self._future.clear()
-            self.update(lambda workspace: replace(workspace, conversation=after))
+            is_typing = args and fields.keys() & {"text", "arguments", "description", "parameters"}
+            typed_in = (args, *fields) if is_typing else None
+            self.step(partial(replace, conversation=before), partial(replace, conversation=after), typed_in)
+
+    def replace_all(self, workspace: Workspace) -> None:
+        with self.lock:
+            before = self.value
+            self.step(lambda _: before, lambda _: workspace)
 
     def undo(self) -> None:
-        self._travel(self._past, self._future)
+        with self.lock:
+            if self._past:
+                self.update(self._past[-1].back)
+                self._future.append(self._past.pop())
 
     def redo(self) -> None:
-        self._travel(self._future, self._past)
-
-    def _travel(self, source: deque[Conversation], trail: deque[Conversation]) -> None:
         with self.lock:
-            if source:
-                trail.append(self.conversation)
-                self.update(lambda workspace: replace(workspace, conversation=source.pop()))
+            if self._future:
+                self.update(self._future[-1].forth)
+                self._past.append(self._future.pop())
 
     def set_draft(self, name: str, text: str | None) -> None:
         with self.lock:
             drafts = {kept: draft for kept, draft in self.value.drafts.items() if kept != name}
-            self.update(lambda workspace: replace(workspace, drafts=drafts if text is None else drafts | {name: text}))
+            self.update(partial(replace, drafts=drafts if text is None else drafts | {name: text}))
 
     def add_pane(self, pane: Pane) -> None:
-        self.update(lambda workspace: replace(workspace, panes=(*workspace.panes, pane)[:MOST_PANES]))
+        self.step(lambda now: now.without_pane(pane.key), lambda now: now.with_pane_at(len(now.panes), pane))
 
     def update_pane(self, key: str, **fields: Any) -> None:
         with self.lock:
             if pane := self.value.pane(key):
-                self.update(lambda workspace: workspace.with_pane(replace(pane, **fields)))
+                before = {name: getattr(pane, name) for name in fields}
+                self.step(lambda now: now.with_pane(key, **before), lambda now: now.with_pane(key, **fields))
 
     def remove_pane(self, key: str) -> None:
         with self.lock:
-            if others := tuple(pane for pane in self.value.panes if pane.key != key):
-                self.update(lambda workspace: replace(workspace, panes=others))
+            if (pane := self.value.pane(key)) and len(self.value.panes) > 1:
+                index = self.value.panes.index(pane)
+                self.step(lambda now: now.with_pane_at(index, pane), lambda now: now.without_pane(key))

@@ -6,7 +6,8 @@ from functools import cached_property
 from http import HTTPStatus
 
 from playground.dialects.api import reply_reader
-from playground.model.conversation import Message, Part, Thinking
+from playground.dialects.shared.schema_check import faults
+from playground.model.conversation import Message, Part, Text, Thinking
 from playground.model.edits import rekeyed
 from playground.model.reply import ProviderError, Reply
 from playground.runs.run import Attempt, Run
@@ -87,6 +88,10 @@ class Progress:
     def reply(self) -> Reply:
         return self.readings()[-1].reply
 
+    @property
+    def is_paused(self) -> bool:
+        return any(choice.stop == "paused" for choice in self.reply.choices)
+
     @cached_property
     def message(self) -> Message | None:
         """The finished run's reply as a turn to send back, if it said anything."""
@@ -95,6 +100,19 @@ class Progress:
             return None
         return rekeyed(replace(choices[0].message, parts=parts), self.run.key)
 
+    @cached_property
+    def schema_faults(self) -> list[str] | None:
+        """How the finished run's answers depart from its output schema. None if there is nothing to check."""
+        schema, choices = self.run.output_schema, self.reply.choices
+        said = (
+            choice.message.parts for choice in choices if choice.stop not in ("tool_calls", "paused", "refusal", None)
+        )
+        texts = ["".join(part.text for part in parts if isinstance(part, Text) and not part.refusal) for parts in said]
+        if schema is None or not any(texts):
+            return None
+        return [fault for text in texts if text for fault in faults(text, schema)]
+
     def _bound(self, part: Part) -> Part:
-        run = self.run
-        return replace(part, model=run.request.model, context=run.context) if isinstance(part, Thinking) else part
+        if isinstance(part, Thinking):
+            return replace(part, model=self.run.request.model, context=self.run.context)
+        return replace(part, logprobs=None) if isinstance(part, Text) else part

@@ -4,19 +4,24 @@ import json
 import re
 from collections.abc import Iterable
 
-from playground.runs.request import MASK
+MASK = "********"
 
 _SHORTEST = 8  # below this it is a placeholder such as `ollama`, and masking it would damage replies
+_TOKEN = re.compile(r"(?!https?:)\S{16,}")
 
 
 class Redactor:
     def __init__(self, secrets: Iterable[str]) -> None:
-        plain = {secret for secret in secrets if len(secret) >= _SHORTEST}
+        self._plain = plain = {secret for secret in secrets if len(secret) >= _SHORTEST}
         in_json = {json.dumps(secret)[1:-1] for secret in plain}
         forms = plain | in_json | {form.replace("/", r"\/") for form in in_json}
         self._secrets = sorted((form.encode() for form in forms), key=len, reverse=True)
         self._pattern = re.compile(b"|".join(map(re.escape, self._secrets))) if forms else None
         self._held = b""
+
+    def for_replies(self) -> "Redactor":
+        """A model may well say a word or a title that was given as a key or a header. It cannot hit on a token."""
+        return Redactor(filter(_TOKEN.fullmatch, self._plain))
 
     def text(self, text: str) -> str:
         return self._masked(text.encode(errors="replace")).decode()

@@ -1,20 +1,21 @@
 """A request exactly as it will go over the wire."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import urlsplit
 
 from playground import catalog
 from playground.dialects.api import write_request
 from playground.dialects.registry import WIRES
-from playground.model.changes import Conversion
+from playground.model.changes import Change, ChangeKind, Conversion
 from playground.model.conversation import Conversation, Dialect, fingerprint
-from playground.model.jsontext import encode
+from playground.model.jsontext import Json, encode, step, steps
+from playground.model.settings import Settings
 from playground.model.workspace import Pane
 from playground.runs import urls
 from playground.runs.directory import Endpoint
-
-MASK = "********"
+from playground.runs.redaction import MASK, Redactor
+from playground.runs.vault import Vault
 
 Headers = tuple[tuple[str, str], ...]
 
@@ -40,6 +41,8 @@ class Draft:
     conversion: Conversion
     conversation: Conversation
     endpoint: Endpoint
+    secrets: dict[str, str] = field(repr=False)
+    """What goes in place of each placeholder in the body."""
 
     @cached_property
     def digest(self) -> str:
@@ -48,20 +51,56 @@ class Draft:
         server = "" if request.simulated else request.url
         return fingerprint(request.body) + fingerprint(ascii((server, self.endpoint.headers)).encode())
 
+    def redactor(self) -> Redactor:
+        return Redactor([*self.endpoint.credentials.secrets, *self.secrets.values()])
 
-def draft(conversation: Conversation, pane: Pane, endpoint: Endpoint) -> Draft:
+
+def settings_of(conversation: Conversation, pane: Pane) -> Settings:
+    return replace(conversation.settings, **pane.overrides)
+
+
+def draft(conversation: Conversation, pane: Pane, endpoint: Endpoint, vault: Vault) -> Draft:
     conversion = write_request(
-        conversation,
+        conversation.replace(settings=settings_of(conversation, pane)),
         pane.dialect,
         model=pane.model,
         api_version=endpoint.headers.get("anthropic-version"),
         compatible=not endpoint.is_vendor and catalog.find(pane.model) is None,
     )
+    conversion.body = _patched(conversion.body, pane.extra_body, "", conversion.changes)
     url = urls.below(endpoint.root, WIRES[pane.dialect].endpoint)
     body = encode(conversion.body, indent=2)  # indented on the wire too, so that what is shown is what is sent
-    shown = headers(endpoint, url, body, masked=True)
+    secrets = vault.secrets(body)
+    conversion.problems += [
+        f"The secret behind `{name}` is no longer known. Enter it again, or set that variable."
+        for name, secret in secrets.items()
+        if not secret
+    ]
+    shown = headers(endpoint, url, revealed(body, secrets), masked=True)
     request = Request(url, shown, body, pane.dialect, pane.model, endpoint.connection.title, endpoint.is_simulator)
-    return Draft(request, conversion, conversation, endpoint)
+    return Draft(request, conversion, conversation, endpoint, secrets)
+
+
+def _patched(body: Json, patch: Json, at: str, changes: list[Change]) -> Json:
+    """A JSON merge patch: objects merge, null removes, and anything else replaces."""
+    body = dict(body)
+    for name, value in patch.items():
+        pointer, spelled = at + step(name), ".".join(steps(at + step(name)))
+        if isinstance(value, dict) and isinstance(body.get(name), dict):
+            body[name] = _patched(body[name], value, pointer, changes)
+        elif value is not None:
+            kind: ChangeKind = "changed" if name in body else "added"
+            changes.append(Change(kind, None, pointer, f"The pane's extra body sets `{spelled}`."))
+            body[name] = value
+        elif body.pop(name, None) is not None:
+            changes.append(Change("dropped", None, None, f"The pane's extra body removes `{spelled}`."))
+    return body
+
+
+def revealed(body: bytes, secrets: dict[str, str]) -> bytes:
+    for name, secret in secrets.items():
+        body = body.replace(encode(f"${name}"), encode(secret))
+    return body
 
 
 def headers(endpoint: Endpoint, url: str, body: bytes | None, *, masked: bool = False) -> Headers:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from playground.model.changes import Change
 from playground.model.conversation import new_key
+from playground.model.jsontext import Json
 from playground.model.reply import ProviderError
 from playground.runs.request import Headers, Request
 
@@ -41,6 +42,8 @@ class Run:
     """The digest of the pane's request for the shared conversation alone, by which a later edit is noticed."""
     context: str
     """The fingerprint of the conversation that was sent, to which the reply's thinking is bound."""
+    output_schema: Json | None = None
+    """What the reply's text should fit. It is empty where any JSON will do."""
     attempts: list[Attempt] = field(default_factory=lambda: [Attempt()])
     retry_at: float | None = None
     stopped: bool = False
@@ -50,3 +53,11 @@ class Run:
     @property
     def attempt(self) -> Attempt:
         return self.attempts[-1]
+
+    def end_abruptly(self) -> None:
+        """For a run that was stored in flight, by a process that is gone."""
+        attempt = self.attempt
+        self.done, self.retry_at = True, None
+        if attempt.seconds is None:
+            attempt.seconds = attempt.chunks[-1][0] if attempt.chunks else 0
+            attempt.failure = ProviderError("The app ended before this response did.", "interrupted")

@@ -1,45 +1,33 @@
-"""What each pane sends, and how its thread goes on: replies, tool results and follow-ups."""
+"""How each pane's thread goes on: replies, tool results and follow-ups."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
-from playground.dialects.registry import WIRES
+from playground.model import edits
 from playground.model.conversation import Conversation, Message, Text, ToolCall, ToolResult
 from playground.model.errors import InputError
 from playground.model.workspace import Pane, Thread
-from playground.runs import request
-from playground.runs.directory import Directory, Endpoint
 from playground.runs.document import OpenWorkspace
+from playground.runs.drafts import Drafts
 from playground.runs.progress import Progress
-from playground.runs.request import Draft
+from playground.runs.request import Draft, settings_of
 from playground.runs.run import Run
 from playground.runs.runner import Runner
 
+MOST_RESUMPTIONS = 5
+
 
 class Threads:
-    def __init__(self, workspace: OpenWorkspace, directory: Directory, runner: Runner) -> None:
+    def __init__(self, workspace: OpenWorkspace, drafts: Drafts, runner: Runner) -> None:
         self._workspace = workspace
-        self._directory = directory
+        self._drafts = drafts
         self._runner = runner
-        self._drafts: dict[str, tuple[Pane, Draft]] = {}
-
-    def endpoint(self, pane: Pane) -> Endpoint:
-        wire = WIRES[pane.dialect]
-        return self._directory.endpoint(self._directory.choose(pane.connection, wire), wire)
 
     def draft(self, pane: Pane) -> Draft:
         """What Run would send now."""
-        conversation, endpoint, setup = (
-            self._workspace.conversation,
-            self.endpoint(pane),
-            replace(pane, thread=Thread()),
-        )
-        known, draft = self._drafts.get(pane.key, (None, None))
-        if draft is None or known != setup or draft.conversation is not conversation or draft.endpoint != endpoint:
-            draft = request.draft(conversation, pane, endpoint)
-            self._drafts[pane.key] = setup, draft
-        return draft
+        return self._drafts.remembered(self._workspace.conversation, pane)
 
     def turns(self, pane: Pane) -> list[Message | Progress]:
         turns = (self._runner.get(turn) if isinstance(turn, str) else turn for turn in pane.thread.turns)
@@ -49,94 +37,127 @@ class Threads:
         return [turn for turn in self.turns(pane) if isinstance(turn, Progress)]
 
     def live_runs(self) -> set[str]:
-        return {p.run.key for pane in self._workspace.value.panes for p in self.runs(pane) if not p.run.done}
+        with self._workspace.lock:
+            return set(filter(self._runner.is_live, self._workspace.value.run_keys))
 
     def follows_conversation(self, pane: Pane) -> bool:
         """False once the shared conversation no longer ends where the thread began."""
-        return pane.thread.after == self._last_key()
+        return pane.thread.after == self._fresh().after
 
     def waiting_calls(self, pane: Pane) -> list[ToolCall]:
         """The calls of the last reply, until they are answered."""
         runs = self.runs(pane)
-        if not runs or not runs[-1].run.done or not self.follows_conversation(pane):
+        if not runs or not runs[-1].run.done or runs[-1].message is None or self._is_kept(pane):
             return []
-        later = pane.thread.turns[pane.thread.turns.index(runs[-1].run.key) + 1 :]
-        if runs[-1].message is None or any(isinstance(turn, Message) and turn.role == "tool" for turn in later):
+        if any(message.role == "tool" for message in pane.thread.unsent):
             return []
         return [part for part in runs[-1].message.parts if isinstance(part, ToolCall)]
 
     def run(self) -> None:
         """Start every pane's thread afresh. A pane that cannot send says why itself, and holds up no other."""
-        with self._changing():
+        with self.changing():
             for pane in self._workspace.value.panes:
                 with suppress(InputError):
-                    self._send(pane, ())
+                    self._send(pane, self._fresh())
 
     def follow_up(self, text: str) -> None:
-        """A pane that is waiting for tool results keeps the message, and sends it after them."""
-        with self._changing():
-            self.stop()
+        """A pane that is still answering, or waiting for tool results, keeps the message and sends it after them."""
+        with self.changing():
             for pane in self._workspace.value.panes:
-                turns = (*(pane.thread.turns if self.follows_conversation(pane) else ()), Message("user", [Text(text)]))
-                self._set_turns(pane, turns)
-                if not self.waiting_calls(pane):
+                thread = self._open_thread(pane).then(Message("user", [Text(text)]))
+                self._set_thread(pane, thread)
+                if all(progress.run.done for progress in self.runs(pane)) and not self.waiting_calls(pane):
                     with suppress(InputError):
-                        self._send(pane, turns)
+                        self._send(pane, thread)
 
     def answer(self, pane_key: str, results: list[ToolResult]) -> None:
-        with self._changing():
+        with self.changing():
             pane = self._workspace.value.pane(pane_key)
             if pane is None or [call.id for call in self.waiting_calls(pane)] != [r.call_id for r in results]:
                 raise InputError("These calls are no longer waiting for results.")
-            turns = pane.thread.turns
-            after = turns.index(self.runs(pane)[-1].run.key) + 1
-            self._send(pane, (*turns[:after], Message("tool", list(results)), *turns[after:]))
+            self._send(pane, pane.thread.sent.then(Message("tool", list(results)), *pane.thread.unsent))
 
     def retry(self, pane_key: str) -> None:
-        """Ask again for the pane's last reply."""
-        with self._changing():
+        """Ask again for the pane's last reply. Undo brings the earlier one back."""
+        with self.changing():
             if pane := self._workspace.value.pane(pane_key):
-                turns = pane.thread.turns if self.follows_conversation(pane) else ()
-                self._send(pane, turns[:-1] if turns and isinstance(turns[-1], str) else turns)
+                thread = self._open_thread(pane)
+                self._send(pane, replace(thread, turns=thread.sent.turns[:-1]), thread.unsent, is_undoable=True)
+
+    def send_rest(self, pane_key: str) -> None:
+        """Go on from where the thread stands: with its unsent messages, or with a paused turn."""
+        with self.changing():
+            if pane := self._workspace.value.pane(pane_key):
+                self._send(pane, pane.thread)
 
     def keep(self, pane_key: str) -> None:
         """Add the pane's thread to the shared conversation."""
-        with self._changing():
+        with self.changing():
             pane = self._workspace.value.pane(pane_key)
             if pane and self.follows_conversation(pane):
-                self._workspace.edit(self._continued, pane)
-
-    def remove_pane(self, pane_key: str) -> None:
-        with self._changing():
-            self._workspace.remove_pane(pane_key)
-            self._drafts.pop(pane_key, None)
+                self._workspace.edit(edits.extend, self._said(pane.thread))
 
     def stop(self) -> None:
         self._runner.stop(self._workspace.value.run_keys)
 
     @contextmanager
-    def _changing(self) -> Iterator[None]:
+    def changing(self) -> Iterator[None]:
+        """Stops the runs that no thread holds afterwards."""
         with self._workspace.lock:
             before = self._workspace.value.run_keys
             yield
             self._runner.forget(before - self._workspace.value.run_keys)
 
-    def _last_key(self) -> str | None:
+    def _fresh(self) -> Thread:
         messages = self._workspace.conversation.messages
-        return messages[-1].key if messages else None
+        return Thread(messages[-1].key if messages else None)
 
-    def _continued(self, shared: Conversation, pane: Pane) -> Conversation:
-        said = (turn if isinstance(turn, Message) else turn.run.done and turn.message for turn in self.turns(pane))
-        return shared.replace(messages=[*shared.messages, *(message for message in said if message)])
+    def _is_kept(self, pane: Pane) -> bool:
+        last = pane.thread.run_keys[-1:]
+        is_moved = last and not self.follows_conversation(pane)
+        return bool(is_moved) and any(
+            message.key in last for message in reversed(self._workspace.conversation.messages)
+        )
 
-    def _set_turns(self, pane: Pane, turns: tuple[Message | str, ...]) -> None:
-        self._workspace.update_pane(pane.key, thread=Thread(self._last_key(), turns))
+    def _open_thread(self, pane: Pane) -> Thread:
+        return self._fresh() if not pane.thread.turns or self._is_kept(pane) else pane.thread
 
-    def _send(self, pane: Pane, turns: tuple[Message | str, ...]) -> None:
-        draft = shared = self.draft(pane)
-        if turns:
-            conversation = self._continued(shared.conversation, replace(pane, thread=Thread(turns=turns)))
-            draft = request.draft(conversation, pane, shared.endpoint)
-        run = Run(draft.request, draft.conversion.changes, shared.digest, draft.conversation.contexts()[-1])
-        self._set_turns(pane, (*turns, run.key))  # first, so that the store has a thread to keep the run for
-        self._runner.start(run, draft)
+    def _said(self, thread: Thread) -> list[Message]:
+        turns = (self._runner.get(turn) if isinstance(turn, str) else turn for turn in thread.turns)
+        said = (turn if isinstance(turn, Message) else turn and turn.run.done and turn.message for turn in turns)
+        return [message for message in said if isinstance(message, Message)]
+
+    def _conversation(self, thread: Thread) -> Conversation:
+        """A thread goes on from the message that it answered, whatever has been added after that."""
+        shared = self._workspace.conversation
+        end = next((n for n, message in enumerate(shared.messages, 1) if message.key == thread.after), None)
+        return shared.replace(messages=[*shared.messages[:end], *self._said(thread)])
+
+    def _set_thread(self, pane: Pane, thread: Thread) -> None:
+        self._workspace.update(lambda workspace: workspace.with_pane(pane.key, thread=thread))
+
+    def _send(self, pane: Pane, thread: Thread, held: tuple[Message, ...] = (), *, is_undoable: bool = False) -> None:
+        draft = basis = self.draft(pane)
+        if thread != self._fresh():
+            draft = self._drafts.write(self._conversation(thread), pane)
+        settings = settings_of(draft.conversation, pane)
+        schema = {"json_schema": settings.output_schema, "json_object": {}}.get(settings.output_format or "")
+        run = Run(draft.request, draft.conversion.changes, basis.digest, draft.conversation.contexts()[-1], schema)
+        self._runner.start(run, draft, partial(self._go_on, pane.key))
+        if is_undoable:
+            self._workspace.update_pane(pane.key, thread=thread.then(run.key, *held))
+        else:
+            self._set_thread(pane, thread.then(run.key, *held))
+
+    def _go_on(self, pane_key: str, ended: Progress) -> None:
+        """Resume a turn that the provider paused, or send a follow-up that was typed meanwhile."""
+        with self.changing(), suppress(InputError):
+            pane = self._workspace.value.pane(pane_key)
+            if pane is None or pane.thread.run_keys[-1:] != [ended.run.key] or ended.reply.outcome != "complete":
+                return
+            if ended.is_paused:
+                recent = self.runs(pane)[-MOST_RESUMPTIONS - 1 :]
+                if sum(progress.is_paused for progress in recent) <= MOST_RESUMPTIONS:
+                    self._send(pane, pane.thread.sent, pane.thread.unsent)
+            elif pane.thread.unsent and not self.waiting_calls(pane):
+                self._send(pane, pane.thread)

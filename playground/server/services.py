@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 
 from playground.dialects.registry import WIRES
 from playground.model.errors import StorageError
@@ -12,16 +12,19 @@ from playground.model.example import example
 from playground.model.workspace import Pane, Workspace
 from playground.runs.client import Client
 from playground.runs.connections import Connection
+from playground.runs.costs import Costs
 from playground.runs.directory import Directory
 from playground.runs.document import OpenWorkspace
+from playground.runs.drafts import Drafts
 from playground.runs.run import Run
 from playground.runs.runner import Runner
 from playground.runs.threads import Threads
+from playground.runs.vault import Vault
 from playground.server.address import app_url
 from playground.store.connections import load_connections, save_connection
 from playground.store.database import Database, data_folder
 from playground.store.keys import Keyring
-from playground.store.runs import load_run, save_run
+from playground.store.runs import load_run, prune_runs, save_run
 from playground.store.workspaces import WorkspaceFile, workspace_names
 
 
@@ -33,29 +36,38 @@ class Services:
         self.keyring = Keyring()
         self.client = Client()
         self.runner = Runner(self.client, self._load_run, self._save_run)
+        self.costs = Costs()
+        self.vault = Vault(self.keyring, os.environ)
         connections = load_connections(database)
         self.directory = Directory(connections, self._save_connection, self.keyring, os.environ, simulator_url)
+        self.drafts = Drafts(self.directory, self.vault)
         self.workspace_names = workspace_names(database)
+        self._opened: list[tuple[WorkspaceFile, OpenWorkspace]] = []
         self.open(next(iter(self.workspace_names), None))
+        with self._noting("run"):
+            prune_runs(database)
 
     def open(self, workspace_id: str | None) -> None:
-        """With no id, start from the example."""
-        file = WorkspaceFile(self.database, workspace_id)
-        panes = tuple(Pane(dialect, WIRES[dialect].default_model) for dialect in ("openai-chat", "anthropic"))
-        self.workspace = OpenWorkspace(file.load() if workspace_id else example(panes), self._save_workspace)
-        self.file = file
-        self.threads = Threads(self.workspace, self.directory, self.runner)
+        """With no id, start from the example. One that was open before keeps its undo steps and its runs."""
+        opened = next((entry for entry in self._opened if entry[0].id == workspace_id), None)
+        if opened is None:
+            file = WorkspaceFile(self.database, workspace_id)
+            panes = tuple(Pane(dialect, WIRES[dialect].default_model) for dialect in ("openai-chat", "anthropic"))
+            workspace = file.load() if workspace_id else example(panes)
+            self._opened.append(opened := (file, OpenWorkspace(workspace, partial(self._save_workspace, file))))
+        self.file, self.workspace = opened
+        self.threads = Threads(self.workspace, self.drafts, self.runner)
         self.notices.pop("conflict", None)
 
-    def _save_workspace(self, workspace: Workspace) -> None:
-        before = self.file.id
+    def _save_workspace(self, file: WorkspaceFile, workspace: Workspace) -> None:
+        before = file.id
         with self._noting("workspace"):
-            self.file.save(workspace)
-        if self.file.id != before:
-            self.workspace_names = workspace_names(self.database)
-            self.notices["conflict"] = (
-                f"Another running copy of the app changed this workspace, so your edits go on in `{self.file.name}`."
-            )
+            file.save(workspace)
+            if file.id != before:
+                self.workspace_names = workspace_names(self.database)
+                self.notices["conflict"] = (
+                    f"Another running copy of the app changed this workspace, so your edits go on in `{file.name}`."
+                )
 
     def _save_run(self, run: Run) -> None:
         with self._noting("run"):
@@ -69,7 +81,7 @@ class Services:
         try:
             return load_run(self.database, key)
         except StorageError as error:
-            self.notices["run"] = f"A saved reply could not be read. {error}"
+            self.notices["reading"] = f"A saved reply could not be read. {error}"
             return None
 
     @contextmanager

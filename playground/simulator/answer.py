@@ -5,44 +5,72 @@ from dataclasses import replace
 
 from playground.dialects.shared.sse import pieces
 from playground.model.conversation import (
+    Audio,
+    Blob,
     Conversation,
     Dialect,
     Document,
     Image,
     Message,
-    NamedTool,
     Part,
     Text,
-    Thinking,
     Tool,
     ToolCall,
     ToolResult,
     fingerprint,
 )
 from playground.model.jsontext import encode
-from playground.model.reply import Choice, Reply, Stop, Usage
+from playground.model.reply import Choice, Reply, Stop
+from playground.model.settings import NamedTool
+from playground.simulator import blocks, tokens
 from playground.simulator.sampling import sample
 
 LABEL = "**Simulated reply.**"
 _CREATED = 1_798_761_600  # fixed, so that the same request gives the same bytes
-_TOKENS_PER_ATTACHMENT = 800
-_ID_PREFIXES = {"openai-chat": ("chatcmpl-", "call_"), "anthropic": ("msg_", "toolu_")}
+_MOST_CHOICES = 128
+_JSON = ("json_schema", "json_object")
+_ID_PREFIXES = {
+    "openai-chat": ("chatcmpl-", "call_"),
+    "anthropic": ("msg_", "toolu_"),
+    "openai-responses": ("resp_", "call_"),
+}
 
 
 def answer(conversation: Conversation, dialect: Dialect, model: str) -> Reply:
     seed = "simulated_" + fingerprint((conversation.contexts()[-1] + model).encode(errors="replace"))[:12]
-    reply_prefix, call_prefix = _ID_PREFIXES[dialect]
-    question = _question(conversation)
-    parts: list[Part] = [*_thinking(conversation, dialect, question, seed)]
+    seeds = [seed, *(f"{seed}_{number}" for number in range(1, min(conversation.settings.n or 1, _MOST_CHOICES)))]
+    choices = [_choice(conversation, dialect, each) for each in seeds]
+    usage = tokens.usage(conversation, [part for choice in choices for part in choice.message.parts])
+    return Reply(choices, usage, id=_ID_PREFIXES[dialect][0] + seed, model=model, created=_CREATED)
+
+
+def _choice(conversation: Conversation, dialect: Dialect, seed: str) -> Choice:
+    settings, question = conversation.settings, _question(conversation)
+    parts = blocks.thinking(conversation, dialect, _excerpt(question), seed)
     if tool := _tool_to_call(conversation, question):
-        arguments = sample(tool.parameters or {"type": "object"}, question)
-        call = ToolCall(call_prefix + seed, tool.name, arguments if isinstance(arguments, dict) else {})
-        parts += [Text(f"{LABEL} I will call `{tool.name}` to answer that."), call]
+        parts += [] if settings.output_format in _JSON else [Text(f"{LABEL} I will call `{tool.name}` to answer that.")]
+        parts.append(_call(tool, _ID_PREFIXES[dialect][1] + seed, question))
+    elif settings.output_format in _JSON:
+        schema = settings.output_schema or {"const": {"simulated": True, "question": _excerpt(question)}}
+        parts.append(Text(encode(sample(schema, question)).decode()))
     else:
-        parts.append(Text(_speech(conversation, question)))
+        parts += blocks.vendor_work(conversation, dialect, _excerpt(question), seed)
+        parts += [Text(_speech(conversation, question)), *blocks.cited(conversation, dialect, seed)]
     choice = _limited(parts, conversation)
-    usage = Usage(_prompt_tokens(conversation), _tokens(choice.message.parts))
-    return Reply([choice], usage, id=reply_prefix + seed, model=model, created=_CREATED)
+    said = choice.message.parts
+    for index, part in enumerate(said):
+        if isinstance(part, Text) and settings.voice and index == 0:
+            said[index] = blocks.speech(part.text, settings.audio_format, seed)
+        elif isinstance(part, Text) and settings.logprobs:
+            said[index] = replace(part, logprobs=tokens.logprobs(part.text, settings.top_logprobs or 0))
+    return choice
+
+
+def _call(tool: Tool, call_id: str, question: str) -> ToolCall:
+    if tool.freeform is not None:
+        return ToolCall(call_id, tool.name, _excerpt(question), freeform=True)
+    arguments = sample(tool.parameters or {"type": "object"}, question)
+    return ToolCall(call_id, tool.name, arguments if isinstance(arguments, dict) else {})
 
 
 def _text(parts: list[Part]) -> str:
@@ -70,7 +98,8 @@ def _words(text: str) -> set[str]:
 
 def _tool_to_call(conversation: Conversation, question: str) -> Tool | None:
     """Left to itself it opens with a call, and later calls again only for a question in a tool's own words."""
-    tools = [tool for tool in conversation.tools if isinstance(tool, Tool)]
+    allowed = conversation.settings.allowed_tools
+    tools = [tool for tool in conversation.tools if isinstance(tool, Tool) and (not allowed or tool.name in allowed)]
     choice = conversation.settings.tool_choice
     if not tools or choice == "none":
         return None
@@ -102,25 +131,17 @@ def _speech(conversation: Conversation, question: str) -> str:
         if isinstance(part, ToolResult):
             outcome = "failed with" if part.is_error else "returned"
             paragraphs += [f"`{names.get(part.call_id, 'A tool')}` {outcome}:", f"> {_excerpt(_text(part.content))}"]
-        elif isinstance(part, Image | Document):
-            form = "a URL" if isinstance(part.source, str) else part.source.media_type
+        elif isinstance(part, Image | Document | Audio):
+            form = part.source.media_type if isinstance(part.source, Blob) else "by reference"
             paragraphs.append(f"I received the {part.kind} ({form}).")
     paragraphs.append("No model wrote this. Add a key on the Connections page to hear from a real one.")
     return "\n\n".join(paragraphs)
 
 
-def _thinking(conversation: Conversation, dialect: Dialect, question: str, seed: str) -> list[Part]:
-    settings = conversation.settings
-    if dialect != "anthropic" or settings.thinking not in ("adaptive", "enabled"):
-        return []
-    text = "" if settings.thinking_display == "omitted" else f"Simulated thinking about: {_excerpt(question)}"
-    return [Thinking(text, dialect, {"type": "thinking", "thinking": text, "signature": seed})]
-
-
 def _limited(parts: list[Part], conversation: Conversation) -> Choice:
     """End the reply at a stop sequence or at the token limit."""
     settings = conversation.settings
-    budget = _tokens(parts) if settings.max_tokens is None else settings.max_tokens
+    budget = tokens.count(parts) if settings.max_tokens is None else settings.max_tokens
     kept: list[Part] = []
 
     def ended(stop: Stop, sequence: str | None = None) -> Choice:
@@ -135,28 +156,8 @@ def _limited(parts: list[Part], conversation: Conversation) -> Choice:
                 kept.append(replace(part, text=text.partition(sequence)[0]))
                 return ended("stop_sequence", sequence)
             kept.append(replace(part, text=text))
-        elif _tokens([part]) <= budget:
+        elif tokens.count([part]) <= budget:
             kept.append(part)
-        if (budget := budget - _tokens([part])) < 0:
+        if (budget := budget - tokens.count([part])) < 0:
             return ended("length")
     return ended("tool_calls" if isinstance(kept[-1], ToolCall) else "end")
-
-
-def _tokens(parts: list[Part]) -> int:
-    """A streamed piece counts as a token."""
-    total = 0
-    for part in parts:
-        if isinstance(part, Text | Thinking):
-            total += len(pieces(part.text))
-        elif isinstance(part, ToolCall):
-            total += 1 + len(pieces(part.arguments_text))
-        elif isinstance(part, ToolResult):
-            total += _tokens(part.content)
-        elif isinstance(part, Image | Document):
-            total += _TOKENS_PER_ATTACHMENT
-    return total
-
-
-def _prompt_tokens(conversation: Conversation) -> int:
-    tools = [(tool.name, tool.description, tool.parameters) for tool in conversation.tools if isinstance(tool, Tool)]
-    return len(encode(tools)) // 4 + sum(3 + _tokens(message.parts) for message in conversation.messages)

@@ -1,5 +1,6 @@
 """The SQLite file. docs/storage.md describes its format."""
 
+import json
 import os
 import sqlite3
 import threading
@@ -10,10 +11,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from platformdirs import user_data_path
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
-from playground.model.errors import InputError, StorageError
-from playground.model.jsontext import encode, parse
+from playground.model.errors import StorageError
+from playground.model.jsontext import encode
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ FORMAT_VERSION = 1
 _SCHEMA = (
     "CREATE TABLE workspaces (id TEXT PRIMARY KEY, name TEXT, revision INTEGER, saved REAL, data TEXT, digests TEXT)",
     "CREATE TABLE messages (workspace TEXT, digest TEXT, data TEXT, PRIMARY KEY (workspace, digest))",
-    "CREATE TABLE runs (key TEXT PRIMARY KEY, data TEXT, request BLOB, responses BLOB)",
+    "CREATE TABLE runs (key TEXT PRIMARY KEY, started REAL, data TEXT, request BLOB, responses BLOB)",
     "CREATE TABLE connections (name TEXT PRIMARY KEY, data TEXT)",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
@@ -64,7 +65,7 @@ class Database:
             yield
         except (sqlite3.Error, OSError) as error:
             raise StorageError(f"{self.path} cannot be used: {error}.") from None
-        except (InputError, ValidationError):
+        except ValueError:
             raise StorageError(f"{self.path} holds a damaged record.") from None
 
 
@@ -86,4 +87,4 @@ def build(kind: type[T], fields: Any) -> T:
 
 
 def load(kind: type[T], text: str) -> T:
-    return build(kind, parse(text))
+    return build(kind, json.loads(text))

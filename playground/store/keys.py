@@ -1,10 +1,12 @@
 """Credentials in the OS keyring, or in memory where there is none to be had."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from playground.model.errors import StorageError
 from playground.runs.connections import Credentials
 from playground.store.database import dump, load
 
@@ -20,31 +22,46 @@ class Keyring:
     def __init__(self) -> None:
         self._known: dict[str, Credentials] = {}
         self._unsaved: set[str] = set()
+        self._unreadable: set[str] = set()
         self._failure: str | None = None
+        self._lock = threading.Lock()
 
     @property
     def trouble(self) -> str | None:
         """Why keys cannot be kept, if that is so."""
         return "No OS keyring was found." if self._backend is None else self._failure
 
+    @property
+    def has_unreadable(self) -> bool:
+        return bool(self._unreadable - self._unsaved)
+
     def is_saved(self, name: str, origin: str) -> bool:
         return _entry(name, origin) not in self._unsaved
 
     def get(self, name: str, origin: str) -> Credentials:
         entry = _entry(name, origin)
-        if entry not in self._known:
-            self._known[entry] = Credentials()  # asked once, or a locked keyring would prompt on every click
-            with self._guarded():
-                if self._backend and (text := self._backend.get_password(SERVICE, entry)):
-                    self._known[entry] = load(Credentials, text)
-        return self._known[entry]
+        with self._lock:
+            if entry not in self._known:
+                self._known[entry] = Credentials()  # asked once, or a locked keyring would prompt on every click
+                self._unreadable.add(entry)
+                with self._guarded():
+                    if self._backend and (text := self._backend.get_password(SERVICE, entry)):
+                        self._known[entry] = load(Credentials, text)
+                    self._unreadable.discard(entry)
+            return self._known[entry]
+
+    def try_again(self) -> None:
+        with self._lock:
+            for entry in self._unreadable - self._unsaved:
+                self._known.pop(entry, None)
 
     def put(self, name: str, origin: str, credentials: Credentials) -> None:
+        """An entry that could not be read is not overwritten, since it may hold more than is given here."""
         entry = _entry(name, origin)
         self._known[entry] = credentials
         self._unsaved.add(entry)
-        with self._guarded():
-            if self._backend:
+        if self._backend and entry not in self._unreadable:
+            with self._guarded():
                 self._backend.set_password(SERVICE, entry, dump(credentials))
                 self._unsaved.discard(entry)
 
@@ -54,6 +71,9 @@ class Keyring:
         with self._guarded():
             if self._backend and self._backend.get_password(SERVICE, entry) is not None:
                 self._backend.delete_password(SERVICE, entry)
+            self._unreadable.discard(entry)
+            return
+        raise StorageError(f"{self._failure} Anything that it holds for `{entry}` is still there.")
 
     @cached_property
     def _backend(self) -> "KeyringBackend | None":

@@ -1,12 +1,14 @@
 """How widgets change the workspace, which all tabs share and which outlives them."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from playground.model.errors import PlaygroundError
+from playground.model.jsontext import Json, encode, parse_object
 from playground.server.services import services
 from playground.ui import markup
 
@@ -30,11 +32,20 @@ def queued(action: Callable[..., object], *args: Any, **fields: Any) -> Callable
 def run_queued() -> None:
     waiting = st.session_state.get("queued", [])
     while waiting:
-        attempt(waiting.pop(0))
+        with services().threads.changing():
+            attempt(waiting.pop(0))
 
 
 def edit(change: Callable[..., Any], *args: Any, **fields: Any) -> None:
     services().workspace.edit(change, *args, **fields)
+
+
+@dataclass
+class _Binding:
+    value: Any
+    generation: int = 0
+    refusal: str | None = None
+    refused: Any = None
 
 
 def bound(
@@ -45,25 +56,61 @@ def bound(
     write: Callable[[Any], object],
     *,
     initial: Callable[[Any], dict[str, Any]] = lambda value: {"value": value},
+    keeps_refused: bool = False,
     **options: Any,
 ) -> None:
     """Draw a widget that shows `value` and calls `write` when the user changes it.
 
     A keyed widget ignores a new value, so it gets a new key when the value changes elsewhere: by undo, or in a
-    second tab. While the user types, the key stays, and with it the focus.
+    second tab. While the user types, the key stays, and with it the focus. With `keeps_refused`, text that `write`
+    refuses stays in the field, above the reason.
     """
     value = markup.printable(value) if isinstance(value, str) else value
-    generation, shown = st.session_state.get(f"bound {name}", (0, value))
-    generation += shown != value
-    st.session_state[f"bound {name}"] = generation, value
-    key = f"{name}-{generation}"
+    binding: _Binding = st.session_state.setdefault(f"bound {name}", _Binding(value))
+    if binding.value != value:
+        binding = st.session_state[f"bound {name}"] = _Binding(value, binding.generation + 1)
+    key = f"{name}-{binding.generation}"
 
     def changed() -> None:
         typed = st.session_state[key]
-        st.session_state[f"bound {name}"] = generation, typed
-        attempt(partial(write, typed))
+        try:
+            write(typed)
+        except PlaygroundError as error:
+            if keeps_refused:
+                binding.refusal, binding.refused = str(error), typed
+                return
+            complain(str(error))
+        binding.value, binding.refusal = typed, None
 
-    widget(label, key=key, on_change=changed, **initial(value), **options)
+    widget(label, key=key, on_change=changed, **initial(binding.refused if binding.refusal else value), **options)
+    if binding.refusal:
+        markup.callout("error", f"{binding.refusal} This text is not in use.")
+
+
+def seen(name: str) -> Any:
+    """What a bound widget shows in this tab."""
+    binding: _Binding = st.session_state[f"bound {name}"]
+    return binding.refused if binding.refusal else binding.value
+
+
+def json_area(
+    label: str,
+    name: str,
+    value: Json | None,
+    read: Callable[[str], Json | None],
+    write: Callable[[Any], object],
+    **options: Any,
+) -> None:
+    """The user's own layout stays for as long as it means the same as the value."""
+    text: str | None = st.session_state.get(f"layout {name}")
+    if text is None or (parse_object(text) or None) != (value or None):
+        text = encode(value, indent=2).decode() if value else ""
+
+    def typed(text: str) -> None:
+        write(read(text))
+        st.session_state[f"layout {name}"] = text
+
+    bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, height="content", **options)
 
 
 def select(

@@ -1,16 +1,20 @@
-"""Adding images to a message, and showing them."""
+"""Adding images, documents and audio to a message, and showing them."""
 
+import base64
 from contextlib import suppress
 from urllib.parse import urljoin, urlsplit
 
 import streamlit as st
 
 from playground.model import edits, media
-from playground.model.conversation import Image, Message
+from playground.model.conversation import Audio, Blob, Document, Image, Message, Part, Source, Uploaded
 from playground.model.errors import InputError, NetworkError
+from playground.model.jsontext import decode
 from playground.runs.redaction import Redactor
 from playground.server.services import services
 from playground.ui import actions, markup, pictures
+
+KINDS = {"Image": "PNG, JPEG, GIF or WebP", "Document": "PDF or text", "Audio": "WAV or MP3"}
 
 _FETCH_SECONDS = 4
 _MOST_REDIRECTS = 3
@@ -19,45 +23,65 @@ _previews: dict[str, str] = {}
 """Thumbnails of the URLs that the user has added or asked to see. Nothing else is ever fetched."""
 
 
-def open_form(message: Message) -> None:
-    st.session_state["attaching to"] = message.key
+def open_form(message: Message, kind: str) -> None:
+    st.session_state["attaching"] = message.key, kind
 
 
 def _close_form() -> None:
-    st.session_state.pop("attaching to", None)
+    st.session_state.pop("attaching", None)
 
 
 def form(message: Message) -> None:
-    if st.session_state.get("attaching to") != message.key:
+    key, kind = st.session_state.get("attaching", (None, ""))
+    if key != message.key:
         return
     with st.container(border=True, gap="xsmall"):
-        upload, link = actions.queued(_add_uploads, message), actions.queued(_add_url, message)
-        st.file_uploader("Upload images", accept_multiple_files=True, key="image-files", on_change=upload)
-        st.text_input("Or give an image's URL", key="image-url", placeholder="https://…", on_change=link)
+        upload, link = actions.queued(_add_uploads, message, kind), actions.queued(_add_url, message, kind)
+        st.file_uploader(f"Upload {KINDS[kind]}", accept_multiple_files=True, key="attached-files", on_change=upload)
+        if kind != "Audio":
+            label = "Or give an image's URL" if kind == "Image" else "Or give a PDF's URL"
+            st.text_input(label, key="attached-url", placeholder="https://…", on_change=link)
         st.button("Cancel", type="tertiary", size="small", on_click=_close_form)
 
 
-def _add_uploads(message: Message) -> None:
-    files = st.session_state.get("image-files") or []
+def _add_uploads(message: Message, kind: str) -> None:
+    files = st.session_state.get("attached-files") or []
     _close_form()
     for file in files:
         try:
-            actions.edit(edits.add_part, message.key, Image(pictures.read(file.getvalue())))
+            actions.edit(edits.add_part, message.key, _read(kind, file.name, file.getvalue()))
         except InputError as error:
             actions.complain(f"{file.name} was not added. {error}")
 
 
-def _add_url(message: Message) -> None:
-    if not (url := st.session_state.get("image-url", "").strip()):
+def _read(kind: str, name: str, data: bytes) -> Part:
+    """The type comes from the bytes, since file names often lie."""
+    if kind == "Image":
+        return Image(pictures.read(data))
+    encoded = base64.b64encode(data).decode()
+    if kind == "Audio":
+        if (media_type := media.sniff_audio(encoded)) not in ("audio/wav", "audio/mpeg"):
+            raise InputError("It is not WAV or MP3 audio. Providers take no other kind.")
+        return Audio(Blob(str(media_type), encoded))
+    if b"%PDF-" in data[:1024]:
+        return Document(Blob("application/pdf", encoded), name)
+    with suppress(InputError):
+        if (text := decode(data).replace("\r\n", "\n")).strip() and "\0" not in text:
+            return Document(Blob("text/plain", text), name)
+    raise InputError("It is neither a PDF nor UTF-8 text. Save it as one of those.")
+
+
+def _add_url(message: Message, kind: str) -> None:
+    if not (url := st.session_state.get("attached-url", "").strip()):
         return
     source = media.from_url(url)
-    if not isinstance(source, str):
+    if isinstance(source, str) and not url.lower().startswith(("http://", "https://")):
+        raise InputError("The URL must start with https://, http:// or data:.")
+    if kind == "Image" and isinstance(source, Blob):
         pictures.thumbnail(source.data)
-    elif not url.lower().startswith(("http://", "https://")):
-        raise InputError("An image's URL starts with https://, http:// or data:.")
-    actions.edit(edits.add_part, message.key, Image(source))
+    actions.edit(edits.add_part, message.key, Image(source) if kind == "Image" else Document(source))
     _close_form()
-    if isinstance(source, str):
+    if kind == "Image" and isinstance(source, str):
         _fetch_preview(source)
 
 
@@ -66,7 +90,7 @@ def _fetch_preview(url: str) -> None:
     try:
         for _ in range(_MOST_REDIRECTS + 1):
             headers = (("host", urlsplit(address).netloc), ("user-agent", "llm-api-playground"))
-            attempt = services().client.get(address, headers, Redactor([]), _FETCH_SECONDS)
+            attempt = services().client.fetch(address, headers, None, Redactor([]), _FETCH_SECONDS)
             if attempt.is_success or not (location := attempt.header("location")):
                 break
             address = urljoin(address, location)
@@ -79,9 +103,9 @@ def _fetch_preview(url: str) -> None:
 
 def thumbnail(image: Image) -> None:
     source = image.source
-    preview = None
+    preview = _previews.get(source) if isinstance(source, str) else None
     with suppress(InputError):
-        preview = _previews.get(source) if isinstance(source, str) else pictures.thumbnail(source.data)
+        preview = pictures.thumbnail(source.data) if isinstance(source, Blob) else preview
     if preview:
         markup.show(f'<img class="thumbnail" alt="Thumbnail" src="{preview}">', width="content")
     elif isinstance(source, str):
@@ -89,6 +113,17 @@ def thumbnail(image: Image) -> None:
         st.button("Preview", f"preview-{image.key}", help="Fetch the image", size="small", on_click=fetch)
 
 
-def caption(image: Image) -> str:
-    source = image.source
-    return source[:200] if isinstance(source, str) else f"{source.media_type}, {markup.size(len(source.data) * 3 // 4)}"
+def player(audio: Audio) -> None:
+    with suppress(ValueError):
+        if audio.source:
+            data, is_bare = base64.b64decode(audio.source.data), audio.source.media_type == "audio/pcm16"
+            st.audio(media.as_wav(data) if is_bare else data, "audio/wav" if is_bare else audio.source.media_type)
+
+
+def caption(source: Source) -> str:
+    if isinstance(source, Uploaded):
+        return f"The uploaded file `{source.id}`"
+    if isinstance(source, str):
+        return source[:200]
+    length = len(source.data) if source.media_type == "text/plain" else len(source.data) * 3 // 4
+    return f"{source.media_type}, {markup.size(length)}"

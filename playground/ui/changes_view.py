@@ -1,29 +1,35 @@
-"""The changes that writing a dialect made."""
+"""The changes that writing a dialect made. Choosing one shows its place on both sides."""
 
-from playground.model.changes import Change
-from playground.ui import markup
+from typing import Any
+
+import streamlit as st
+
+from playground.model.changes import Change, grouped
+from playground.ui import json_view, markup, rows
 
 _TONES: dict[str, markup.Tone] = {"dropped": "error", "changed": "warning", "added": "good"}
-_MOST_POINTERS = 3
-_MOST_GROUPS = 200
 
 
-def show(changes: list[Change]) -> None:
+def show(changes: list[Change], name: str, target: Any, source: Any = None) -> None:
+    """`source` is the body that was read, if there was one."""
     if not changes:
         markup.empty("Nothing was dropped, changed or added.")
-        return
-    groups: dict[tuple[str, str], list[Change]] = {}
-    for change in changes:
-        groups.setdefault((change.kind, change.message), []).append(change)
-    markup.show(*(_group(group) for group in list(groups.values())[:_MOST_GROUPS]))
-    if len(groups) > _MOST_GROUPS:
-        markup.note(f"And {len(groups) - _MOST_GROUPS:,} more.")
+    for group in rows.choosable(f"changes-{name}", grouped(changes), _row):
+        number = st.pagination(len(group), key=f"repeat-{name}-{len(group)}", max_visible_pages=5) if group[1:] else 1
+        change = group[number - 1]
+        sides = (("Before", source, change.source), ("After", target, change.target))
+        places = [_side(title, body, pointer) for title, body, pointer in sides if body is not None and pointer]
+        markup.show(*places or [markup.tag("div", "note", "The body has no trace of it.")])
 
 
-def _group(group: list[Change]) -> str:
-    kind = group[0].kind
-    places = [" → ".join(filter(None, (change.source, change.target))) for change in group[:_MOST_POINTERS]]
-    more = ", …" if len(group) > _MOST_POINTERS else ""
-    where = markup.tag("div", "pointer", markup.escape(", ".join(places)), more) if any(places) else ""
-    badge = markup.chip(kind if len(group) == 1 else f"{len(group):,} {kind}", _TONES[kind])
-    return markup.tag("div", "change", badge, markup.tag("div", "", markup.sentence(group[0].message), where))
+def _row(group: list[Change]) -> str:
+    first = group[0]
+    places = " → ".join(filter(None, (first.source, first.target))) + (", …" if group[1:] else "")
+    badge = markup.chip(f"{len(group):,} {first.kind}" if group[1:] else first.kind, _TONES[first.kind])
+    where = markup.tag("div", "pointer", markup.escape(places))
+    return markup.tag("div", "change", badge, markup.tag("div", "", markup.sentence(first.message), where))
+
+
+def _side(title: str, body: Any, pointer: str) -> str:
+    heading = markup.tag("div", "title", f"<b>{title}</b>", markup.tag("span", "pointer", markup.escape(pointer)))
+    return markup.tag("div", "card", heading, json_view.excerpt(body, pointer))

@@ -1,6 +1,7 @@
 """Connections: their addresses, their keys, and testing them."""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -9,11 +10,12 @@ from playground.dialects.registry import WIRES
 from playground.model.errors import InputError, PlaygroundError
 from playground.runs import urls
 from playground.runs.connections import PRESETS, SIMULATOR, VENDORS, Connection, Credentials, read_headers
-from playground.runs.listing import list_models
+from playground.runs.queries import list_models
 from playground.server.services import services
 from playground.ui import actions, markup, toolbar
 
 _OTHER = "Other"
+_TEST: dict[str, Any] = {"type": "primary", "icon": ":material/network_check:", "help": "List the server's models"}
 
 
 def _choose(name: str) -> None:
@@ -32,7 +34,7 @@ def pick() -> Connection | None:
 
 def add() -> None:
     st.subheader("Add a compatible server", anchor=False)
-    markup.note("Any server that speaks Chat Completions or Messages. Add its key in the next step, if it needs one.")
+    markup.note("Any server that speaks one of the three APIs. Add its key in the next step, if it needs one.")
     preset = st.pills("Preset", [*PRESETS, _OTHER], default=next(iter(PRESETS)), required=True) or _OTHER
     name = st.text_input("Name", "" if preset == _OTHER else preset, key=f"new-name-{preset}")
     url = st.text_input("Base URL", PRESETS.get(preset, ""), key=f"new-url-{preset}", placeholder="With or without /v1")
@@ -49,16 +51,15 @@ def edit(connection: Connection) -> None:
     try:
         if connection.name == SIMULATOR:
             _simulator(connection)
+            st.button("Test", on_click=actions.queued(_test, connection.name), **_TEST)
         else:
             _address(connection)
             _credentials(connection)
     except InputError as error:
         markup.callout("error", str(error))
-    with st.container(horizontal=True):
-        is_testing = st.button("Test", type="primary", icon=":material/network_check:", help="List the server's models")
-        if connection.vendor is None and connection.name != SIMULATOR:
-            st.button("Remove", icon=":material/delete:", on_click=actions.queued(_remove, connection))
-    _test(connection, is_asked=is_testing)
+    _test_result(connection.name)
+    if connection.vendor is None and connection.name != SIMULATOR:
+        st.button("Remove", icon=":material/delete:", on_click=actions.queued(_remove, connection))
 
 
 def _simulator(connection: Connection) -> None:
@@ -77,10 +78,9 @@ def _address(connection: Connection) -> None:
         directory.update(connection.name, **{field: value})
 
     def text(label: str, field: str, placeholder: str) -> None:
-        name = f"{field}-{connection.name}"
-        actions.bound(
-            st.text_input, label, name, getattr(connection, field), partial(write, field), placeholder=placeholder
-        )
+        name, value = f"{field}-{connection.name}", getattr(connection, field)
+        options: dict[str, Any] = {"placeholder": placeholder, "keeps_refused": field == "base_url"}
+        actions.bound(st.text_input, label, name, value, partial(write, field), **options)
 
     setup = connection.vendor and VENDORS[connection.vendor]
     text("Base URL", "base_url", f"{setup.url_variable}, or else {setup.base_url}" if setup else "")
@@ -109,6 +109,8 @@ def _credentials(connection: Connection) -> None:
         markup.show(markup.tag("div", "", *_key_status(connection)))
         if trouble := app.keyring.trouble:
             markup.callout("warning", f"{trouble} A key that you save here lasts only until the app stops.")
+        if app.keyring.has_unreadable:
+            st.button("Try the keyring again", on_click=app.keyring.try_again, size="small")
         # A new form after each save, so that the page does not go on holding the key.
         form = f"{connection.name}-{st.session_state.get('saves', 0)}"
         with st.form(f"credentials-{form}", border=False):
@@ -120,7 +122,8 @@ def _credentials(connection: Connection) -> None:
                 st.text_area("Extra headers", key=f"headers-{form}", placeholder=hint, label_visibility="collapsed")
             with st.container(horizontal=True):
                 st.form_submit_button("Save", on_click=actions.queued(_save, connection, form))
-                forget = actions.queued(app.directory.save_credentials, connection.name, Credentials())
+                st.form_submit_button("Test", on_click=actions.queued(_save, connection, form, then_test=True), **_TEST)
+                forget = actions.queued(app.directory.forget_credentials, connection.name)
                 st.form_submit_button("Forget", type="tertiary", on_click=forget, disabled=not connection.secret_origin)
 
 
@@ -144,33 +147,39 @@ def _key_status(connection: Connection) -> tuple[str, str]:
     return markup.chip(state, "plain" if state == "No key" else "good") + " ", markup.sentence(text + headers)
 
 
-def _save(connection: Connection, form: str) -> None:
-    directory = services().directory
-    key, headers = st.session_state[f"key-{form}"].strip(), read_headers(st.session_state[f"headers-{form}"])
-    if not key and not headers:
+def _save(connection: Connection, form: str, *, then_test: bool = False) -> None:
+    app = services()
+    given = Credentials(st.session_state[f"key-{form}"].strip(), read_headers(st.session_state[f"headers-{form}"]))
+    app.keyring.try_again()
+    if given:
+        app.directory.save_credentials(connection.name, given, actions.seen(f"base_url-{connection.name}"))
+        st.session_state["saves"] = st.session_state.get("saves", 0) + 1
+    elif not then_test:
         raise InputError("Paste a key first.")
-    kept = directory.saved_credentials(directory.connections[connection.name])
-    directory.save_credentials(connection.name, Credentials(key or kept.key, headers or kept.headers))
-    st.session_state["saves"] = st.session_state.get("saves", 0) + 1
+    if then_test:
+        _test(connection.name)
 
 
 def _remove(connection: Connection) -> None:
-    services().directory.remove(connection.name)
     _choose("openai")
+    services().directory.remove(connection.name)
 
 
-def _test(connection: Connection, *, is_asked: bool) -> None:
+def _test(name: str) -> None:
+    st.session_state["testing"] = name
+
+
+def _test_result(name: str) -> None:
     app = services()
-    if is_asked:
+    connection = app.directory.connections[name]
+    if st.session_state.pop("testing", None) == name:
         wire = next(wire for wire in WIRES.values() if connection.vendor in (None, wire.vendor))
         try:
             with st.spinner("Asking for the models…"):
                 models = list_models(app.client, app.directory.endpoint(connection, wire))
-            app.directory.listed_models[connection.name] = models
         except PlaygroundError as error:
-            app.directory.listed_models.pop(connection.name, None)
             markup.callout("error", str(error))
-    if connection.name in app.directory.listed_models:
-        models = app.directory.listed_models[connection.name]
+            return
+        app.directory.note_models(name, models)
         markup.callout("good", f"The server lists {markup.count(len(models), 'model')}. Panes that use it offer them.")
-        markup.show(markup.tag("div", "chips", *map(markup.chip, models)))
+    markup.show(markup.tag("div", "chips", *map(markup.chip, app.directory.connections[name].models)))

@@ -1,31 +1,49 @@
 """A pane's request and response as another dialect would have them."""
 
+from collections.abc import Callable
+
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from playground import catalog
 from playground.dialects.api import convert, write_reply, write_stream
 from playground.dialects.registry import WIRES
 from playground.dialects.shared.wire import Wire
 from playground.model.changes import Conversion
 from playground.model.errors import InputError
-from playground.model.jsontext import encode
+from playground.model.jsontext import Json, encode
 from playground.model.workspace import Pane
 from playground.runs.request import Draft
 from playground.server.services import services
-from playground.ui import changes_view, events_view, json_view, markup, reply_view, section
+from playground.ui import changes_view, events_view, json_view, markup, section, status_view
 
 
 def draw(pane: Pane, draft: Draft) -> None:
-    wire = next(wire for wire in WIRES.values() if wire.dialect != pane.dialect)
-    peers = (other.model for other in services().workspace.value.panes if other.dialect == wire.dialect)
-    model = next(peers, wire.default_model)
-    markup.show(markup.tag("div", "address", markup.chip(f"→ {wire.title}", "warning"), markup.escape(model)))
+    others = [wire for wire in WIRES.values() if wire.dialect != pane.dialect]
+    titles = {wire.title: wire for wire in sorted(others, key=lambda wire: wire.vendor == WIRES[pane.dialect].vendor)}
+    with st.container(key=f"target-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        markup.show(markup.tag("div", "note", "As"), width="content")
+        wire = titles[section.options(f"target-{pane.key}-{pane.dialect}", list(titles))]
+        model = _model(pane, wire)
+        markup.show(markup.tag("div", "note", "for ", markup.escape(model)), width="content")
     try:
         request = convert(draft.conversion.body, wire.dialect, source=pane.dialect, model=model)
     except InputError as error:
         markup.callout("error", str(error))
         return
-    _conversion(request, f"converted-request-{pane.key}", ["Request"], wire)
+    for problem in request.problems[:1]:
+        markup.callout("warning", problem)
+    _conversion(request, lambda: draft.conversion.body, f"converted-request-{pane.key}", ["Request"], wire)
     _response(pane, draft, wire)
+
+
+def _model(pane: Pane, wire: Wire) -> str:
+    """The pane's own if that API serves it, or else that of a pane which speaks it."""
+    facts = catalog.find(pane.model)
+    if facts and facts.vendor == wire.vendor and not facts.only_on:
+        return pane.model
+    peers = (other.model for other in services().workspace.value.panes if other.dialect == wire.dialect)
+    return next(peers, wire.default_model)
 
 
 def _response(pane: Pane, draft: Draft, wire: Wire) -> None:
@@ -37,14 +55,17 @@ def _response(pane: Pane, draft: Draft, wire: Wire) -> None:
             markup.empty("The reply appears here once it has ended." if runs else "Run to see the reply converted.")
         return
     reply = runs[-1].reply
-    tab, box = _conversion(write_reply(reply, wire.dialect), name, ["Response", "Events"], wire)
+    written, as_read = write_reply(reply, wire.dialect), lambda: write_reply(reply, runs[-1].run.request.dialect).body
+    tab, box = _conversion(written, as_read, name, ["Response", "Events"], wire)
     if tab == "Events":
         with box:
             events_view.paged([(None, event.decode().rstrip()) for event in write_stream(reply, wire.dialect)], name)
-    markup.show(markup.tag("div", "status", *reply_view.labels(runs[-1].run, draft)))
+    markup.show(markup.tag("div", "status", *status_view.labels(runs[-1].run, draft)))
 
 
-def _conversion(conversion: Conversion, name: str, tabs: list[str], wire: Wire) -> tuple[str, DeltaGenerator]:
+def _conversion(
+    conversion: Conversion, source: Callable[[], Json], name: str, tabs: list[str], wire: Wire
+) -> tuple[str, DeltaGenerator]:
     tab, bar = section.bar(name, [*tabs, "Changes"], {"Changes": len(conversion.changes)})
     with bar:
         json_view.offer(encode(conversion.body, indent=2), name, f"{wire.dialect}-{tabs[0].lower()}.json")
@@ -53,5 +74,5 @@ def _conversion(conversion: Conversion, name: str, tabs: list[str], wire: Wire) 
         if tab == tabs[0]:
             json_view.show(conversion.body, name)
         elif tab == "Changes":
-            changes_view.show(conversion.changes)
+            changes_view.show(conversion.changes, name, conversion.body, source())
     return tab, box

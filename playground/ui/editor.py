@@ -8,9 +8,9 @@ import streamlit as st
 
 from playground.model import edits
 from playground.model.changes import Conversion
-from playground.model.conversation import Message, Role, Text, Tool
+from playground.model.conversation import CacheMark, Conversation, Message, Role, Text, Tool
 from playground.server.services import services
-from playground.ui import actions, attachments, markup, part_editor
+from playground.ui import actions, attachments, extras, markup, part_editor
 
 _PAGE = 8
 _ROLE_COLOURS: dict[Role, str] = {
@@ -60,10 +60,12 @@ def draw() -> None:
             initial=lambda page: {"default": page},
         )
     for index, message in _in_view():
-        with st.container(key=f"message-{message.key}", gap="xxsmall"):
+        is_new = st.session_state.get("new message") == message.key  # the script gives it the focus
+        with st.container(key=f"{'new-' if is_new else ''}message-{message.key}", gap="xxsmall"):
             _header(message, index + 1)
             for part in message.parts:
                 part_editor.draw(part, is_alone=len(message.parts) == 1)
+            extras.show(message.extra, f"of-{message.key}", partial(actions.edit, edits.update_message, message.key))
             attachments.form(message)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         follows_user = bool(conversation.messages) and conversation.messages[-1].role == "user"
@@ -71,6 +73,7 @@ def draw() -> None:
         st.button("Add message", icon=":material/add:", on_click=add, width="stretch")
         others = {_role_title(role): partial(_add, role) for role in _ROLE_COLOURS}
         actions.menu("Other", "add-other", others, type="secondary", size=None)
+    extras.show(conversation.extra, "body", partial(actions.edit, Conversation.replace))
     _tools_line()
 
 
@@ -82,7 +85,9 @@ def _add(role: Role) -> None:
     workspace = services().workspace
     last = workspace.conversation.messages[-1:]
     workspace.edit(edits.add_message, role)
-    _turn_to(1 if workspace.conversation.messages[-1:] == last else None)
+    is_first = workspace.conversation.messages[-1:] == last
+    st.session_state["new message"] = workspace.conversation.messages[0 if is_first else -1].key
+    _turn_to(1 if is_first else None)
 
 
 def _header(message: Message, number: int) -> None:
@@ -112,18 +117,20 @@ def _additions(message: Message) -> dict[str, Callable[[], object]]:
 
     entries: dict[str, Callable[[], object]] = {"Text": adding(lambda _: Text(""))}
     if message.role in ("user", "tool"):
-        entries["Image"] = partial(attachments.open_form, message)
+        entries |= {kind: partial(attachments.open_form, message, kind) for kind in attachments.KINDS}
     if message.role == "assistant":
         entries["Tool call"] = adding(edits.blank_call)
     if message.role == "tool":
         entries["Tool result"] = adding(edits.blank_result)
+    if message.parts:
+        entries["Cache breakpoint"] = partial(actions.edit, edits.update_part, message.parts[-1].key, cache=CacheMark())
     return entries
 
 
 def _tools_line() -> None:
     workspace = services().workspace.value
     tools = workspace.conversation.tools
-    names = [f"`{tool.name if isinstance(tool, Tool) else tool.label}`" for tool in tools[:4]]
+    names = [f"`{tool.name}`" for tool in tools[:4]]
     more = f" and {len(tools) - len(names)} more" if len(tools) > len(names) else ""
     markup.note(f"Tools: {', '.join(names)}{more}" if tools else "No tools. Add some on the Tools page.")
     for tool in tools:

@@ -1,13 +1,10 @@
 """The timeline of a stream's raw events."""
 
-import math
 from collections.abc import Sequence
-
-import streamlit as st
 
 from playground.dialects.shared import sse
 from playground.model.jsontext import encode, parse_object
-from playground.ui import markup
+from playground.ui import markup, rows
 
 Event = tuple[float | None, str]
 
@@ -21,9 +18,7 @@ def tail(events: Sequence[Event]) -> None:
 
 
 def paged(events: Sequence[Event], name: str) -> None:
-    pages = math.ceil(len(events) / _PAGE)
-    page = st.pagination(pages, key=f"events-{name}-{pages}", max_visible_pages=5) if pages > 1 else 1
-    markup.show(*map(_row, events[(page - 1) * _PAGE : page * _PAGE]))
+    markup.show(*(_row(events[index]) for index in rows.page(f"events-{name}", len(events), _PAGE)))
 
 
 def _row(event: Event) -> str:
@@ -47,7 +42,7 @@ def _summary(text: str) -> tuple[str, str]:
             gist = {"finish_reason": reason}
         case {"delta": {"type": _, **gist}}:
             pass
-        case {"choices": [{"delta": gist}]} | {"delta": gist} | {"content_block": gist}:
+        case {"choices": [{"delta": gist}]} | {"delta": gist} | {"content_block": gist} | {"item": gist}:
             pass
         case {"usage": dict(usage)}:
             gist = {"usage": usage}

@@ -30,6 +30,7 @@ def draw(pages: Path) -> None:
     )
     with st.container(key="script"):
         st.html(f"<script>{_asset('page.js')}</script>", unsafe_allow_javascript=True)
+        st.button("Refresh", "refresh")  # the script presses it on a return to this tab, since another may have edited
     with st.container(key="notices"):
         actions.run_queued()
         for notice in list(services().notices.values()):

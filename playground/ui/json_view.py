@@ -8,17 +8,19 @@ from typing import Any
 import streamlit as st
 
 from playground.model.conversation import new_key
-from playground.model.jsontext import encode, step
+from playground.model.jsontext import encode, resolve, step, steps
 from playground.server.offers import Offer
 from playground.ui import markup
 
 _LONGEST_ARRAY = 24
 _ITEMS_SHOWN = 8
 _LONGEST_TEXT = 20_000
+_LONGEST_EXCERPT = 1500
 _MOST_COLOURED = 60_000
 MOST_SHOWN = 2_000_000
 
 _FOLD = new_key()  # no body can hold it, so a fold cannot be forged
+_PLACE = new_key()
 _FOLDED = re.compile(rf'"{_FOLD}(.*?){_FOLD}"|{_FOLD}(.*?){_FOLD}')
 _BASE64 = re.compile(r"(data:[^,]{0,100};base64,)?[A-Za-z0-9+/]{400}")
 _TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(:)?|-?\d[\d.eE+-]*|true|false|null')
@@ -32,13 +34,61 @@ def show(value: Any, name: str, focus: Collection[str] = ()) -> None:
         st.toggle("Show every item", key=f"whole-{name}")
 
 
+def folded(value: Any) -> str:
+    return code(encode(_Folder((), whole=False).folded(value, ""), indent=2).decode())
+
+
+def excerpt(value: Any, pointer: str) -> str:
+    """The way down to a place, with the place marked and all beside the way folded."""
+    found, pointer = resolve(value, pointer)
+    outline = code(encode(_outline(value, steps(pointer)), indent=2).decode())
+    before, _, after = outline.partition(f'<span class="string">"{_PLACE}"</span>')
+    indent = "\n" + "  " * len(steps(pointer))
+    inner = encode(_Folder((), whole=False).folded(found, ""), indent=2).decode()
+    if len(inner) > _LONGEST_EXCERPT:
+        inner = encode(_glimpse(found, depth=2), indent=2).decode()
+    return before + markup.tag("mark", "", _painted(inner.replace("\n", indent))) + after
+
+
+def _outline(value: Any, path: list[str]) -> Any:
+    if not path:
+        return _PLACE
+    if isinstance(value, list):
+        index = int(path[0])
+        return [*_gap(index), _outline(value[index], path[1:]), *_gap(len(value) - index - 1)]
+    beside = list(value)[:_ITEMS_SHOWN]
+    return {
+        name: _outline(item, path[1:]) if name == path[0] else _glimpse(item, depth=0)
+        for name, item in value.items()
+        if name == path[0] or name in beside
+    }
+
+
+def _glimpse(value: Any, depth: int) -> Any:
+    if isinstance(value, dict) and value:
+        shown = list(value.items())[:_LONGEST_ARRAY]
+        return {name: _glimpse(item, depth - 1) for name, item in shown} if depth else _fold(len(value), "field")
+    if isinstance(value, list) and value:
+        shown = [_glimpse(item, depth - 1) for item in value[:_ITEMS_SHOWN]] if depth else []
+        return [*shown, *_gap(len(value) - len(shown))] if depth else _fold(len(value), "item")
+    return f"{value[:60]}{_FOLD}{_FOLD}" if isinstance(value, str) and len(value) > 70 else value
+
+
+def _fold(number: int, noun: str) -> str:
+    return f"{_FOLD}{markup.count(number, noun)}{_FOLD}"
+
+
 def code(text: str) -> str:
+    return markup.tag("pre", "json", _painted(text))
+
+
+def _painted(text: str) -> str:
     shown = escape(text[:MOST_SHOWN], quote=False)
     if len(shown) <= _MOST_COLOURED:
         shown = _TOKEN.sub(_coloured, shown)
     if len(text) > MOST_SHOWN:
         shown += f"\n{_FOLD}the rest is in the download{_FOLD}"
-    return markup.tag("pre", "json", _FOLDED.sub(lambda fold: markup.tag("i", "fold", fold[1] or fold[2]), shown))
+    return _FOLDED.sub(lambda fold: markup.tag("i", "fold", fold[1] or fold[2] or ""), shown)
 
 
 def _coloured(token: re.Match[str]) -> str:
@@ -74,7 +124,7 @@ class _Folder:
 
 
 def _gap(number: int) -> list[str]:
-    return [f"{_FOLD}{markup.count(number, 'more item')}{_FOLD}"] if number else []
+    return [_fold(number, "more item")] if number else []
 
 
 def _folded_text(text: str) -> str:

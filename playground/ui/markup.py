@@ -1,6 +1,7 @@
 """HTML for text that must stay text. Streamlit's Markdown would turn `$`, `->` and `:red[x]` into something else."""
 
 import html
+import math
 import re
 from collections.abc import Iterable
 from typing import Literal
@@ -73,3 +74,8 @@ def duration(seconds: float) -> str:
 
 def size(length: int) -> str:
     return f"{length} B" if length < 1000 else f"{length / 1e3:.1f} KB" if length < 1e6 else f"{length / 1e6:.1f} MB"
+
+
+def money(dollars: float) -> str:
+    """Two significant digits, or cents."""
+    return f"${dollars:,.{max(1 - math.floor(math.log10(dollars)), 2) if dollars > 0 else 2}f}"

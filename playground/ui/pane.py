@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
+from urllib.parse import urlsplit
 
 import streamlit as st
 
@@ -22,7 +23,9 @@ _AUTOMATIC = ""
 def draw(pane: Pane, view: str, live: Collection[str]) -> list[Callable[[], None]]:
     """Returns what must be painted again while its run is among the live ones."""
     with st.container(key=f"head-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        with st.popover(f"**{WIRES[pane.dialect].title}**", type="tertiary", key=f"setup-{pane.key}"):
+        with st.popover(
+            f"**{WIRES[pane.dialect].title}**", type="tertiary", key=f"setup-{pane.key}", help="API, connection, remove"
+        ):
             _setup(pane)
         _model(pane)
     try:
@@ -47,9 +50,23 @@ def _address(pane: Pane, draft: Draft) -> None:
         server = markup.chip("Simulator", "accent", why)
     else:
         server = markup.chip(request.connection, "good")
-    url = f'<b>POST</b><span class="url" title="{markup.escape(request.url)}">{markup.escape(request.url)}</span>'
-    problems = (markup.tag("div", "callout warning", markup.sentence(text)) for text in draft.conversion.problems[:2])
-    markup.show(markup.tag("div", "address", server, url), *problems)
+    host, path = urlsplit(request.url)[1:3]
+    url = f'<span class="url" title="POST {markup.escape(request.url)}"><b>POST</b> {markup.escape(host + path)}</span>'
+    conversion = draft.conversion
+    problems = [problem for problem in conversion.problems if problem not in conversion.shortfalls]
+    callouts = (markup.tag("div", "callout warning", markup.sentence(text)) for text in problems[:2])
+    markup.show(markup.tag("div", "address", server, url), *callouts)
+    if conversion.shortfalls:
+        _offer_switch(pane, conversion.shortfalls)
+
+
+def _offer_switch(pane: Pane, shortfalls: list[str]) -> None:
+    vendor = WIRES[pane.dialect].vendor
+    other = next(wire for wire in WIRES.values() if wire.vendor == vendor and wire.dialect != pane.dialect)
+    with st.container(key=f"shortfall-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        markup.show(markup.sentence(" ".join(shortfalls[:2])))
+        switch = actions.queued(_switch, pane, other.dialect)
+        st.button(f"Switch to {other.title}", f"switch-{pane.key}", size="small", on_click=switch)
 
 
 def _setup(pane: Pane) -> None:
@@ -70,7 +87,7 @@ def _setup(pane: Pane) -> None:
         format_func=lambda name: names.get(name, name),
         width=340,
     )
-    remove, is_last = actions.queued(app.threads.remove_pane, pane.key), len(app.workspace.value.panes) == 1
+    remove, is_last = actions.queued(app.workspace.remove_pane, pane.key), len(app.workspace.value.panes) == 1
     st.button("Remove this pane", f"remove-{pane.key}", icon=":material/close:", on_click=remove, disabled=is_last)
 
 
@@ -87,9 +104,9 @@ def _switch(pane: Pane, dialect: Dialect) -> None:
 
 
 def _connect(pane: Pane, name: str) -> None:
-    listed = services().directory.listed_models.get(name)
     connection = services().directory.connections.get(name)
-    is_elsewhere = listed and connection and connection.base_url and pane.model not in listed
+    listed = connection.models if connection and connection.base_url else ()
+    is_elsewhere = pane.model not in listed
     services().workspace.update_pane(
         pane.key, connection=name or None, model=listed[0] if listed and is_elsewhere else pane.model
     )
@@ -99,10 +116,10 @@ def _model(pane: Pane) -> None:
     app = services()
     models = catalog.current_models(WIRES[pane.dialect].vendor)
     with suppress(InputError):
-        endpoint = app.threads.endpoint(pane)
+        endpoint = app.drafts.endpoint(pane)
         if not endpoint.is_simulator:
-            listed = app.directory.listed_models.get(endpoint.connection.name, [])
-            models = list(dict.fromkeys([*models, *listed])) if endpoint.is_vendor else listed or models
+            is_vendors = endpoint.connection.vendor and (endpoint.is_vendor or not endpoint.connection.models)
+            models = list(dict.fromkeys([*(models if is_vendors else ()), *endpoint.connection.models]))
     actions.select(
         "Model",
         f"model-{pane.key}",

@@ -1,13 +1,14 @@
 """The widgets for one part of a message."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from playground.model import edits
-from playground.model.conversation import Document, Image, Part, Text, Thinking, ToolCall, ToolResult
-from playground.ui import actions, attachments, markup
+from playground.model.conversation import Audio, Document, Image, Part, Text, Thinking, ToolCall, ToolResult
+from playground.ui import actions, attachments, extras, markup
 
 _DETAILS = ["", "auto", "low", "high", "original"]
 
@@ -18,18 +19,29 @@ def draw(part: Part, *, is_alone: bool) -> None:
             _field(st.text_area, "Text", part, "text", part.text, height="content", placeholder="Text")
             if not is_alone:
                 _remove(part)
-        return
-    with st.container(key=f"part-{part.key}", border=True, gap="xxsmall"):
-        if isinstance(part, Image):
-            _image(part)
-        elif isinstance(part, ToolCall):
-            _call(part)
-        elif isinstance(part, ToolResult):
-            _result(part)
-        else:
-            with _row():
-                markup.note(_description(part))
-                _remove(part)
+    else:
+        with st.container(key=f"part-{part.key}", border=True, gap="xxsmall"):
+            _boxed(part)
+    extras.show(part.extra, part.key, partial(actions.edit, edits.update_part, part.key))
+    if part.cache:
+        extras.cache_mark(part, partial(actions.edit, edits.update_part, part.key))
+
+
+def _boxed(part: Part) -> None:
+    if isinstance(part, Image):
+        _image(part)
+    elif isinstance(part, Document):
+        _document(part)
+    elif isinstance(part, ToolCall):
+        _call(part)
+    elif isinstance(part, ToolResult):
+        _result(part)
+    else:
+        with _row():
+            markup.note(_description(part))
+            _remove(part)
+        if isinstance(part, Audio):
+            attachments.player(part)
 
 
 def _row() -> Any:
@@ -62,7 +74,28 @@ def _image(image: Image) -> None:
             label_visibility="collapsed",
         )
         _remove(image)
-    markup.note(attachments.caption(image))
+    markup.note(attachments.caption(image.source))
+
+
+def _document(document: Document) -> None:
+    def write(field: str, value: Any) -> None:
+        actions.edit(edits.update_part, document.key, **{field: value or None})
+
+    with _row():
+        options: dict[str, Any] = {
+            "placeholder": "Title",
+            "icon": ":material/description:",
+            "label_visibility": "collapsed",
+        }
+        actions.bound(
+            st.text_input, "Title", f"title-{document.key}", document.title or "", partial(write, "title"), **options
+        )
+        _remove(document)
+    with _row():
+        markup.note(attachments.caption(document.source))
+        actions.bound(
+            st.checkbox, "Citations", f"citable-{document.key}", bool(document.citable), partial(write, "citable")
+        )
 
 
 def _call(call: ToolCall) -> None:
@@ -88,6 +121,6 @@ def _result(result: ToolResult) -> None:
 def _description(part: Part) -> str:
     if isinstance(part, Thinking):
         return f"Thinking of `{part.model or 'a model'}`, which only that model is sent"
-    if isinstance(part, Document):
-        return f"Document `{part.title or 'without a title'}`"
-    return f"A `{getattr(part, 'label', part.kind)}` block, kept as it came"
+    if isinstance(part, Audio):
+        return part.transcript or (attachments.caption(part.source) if part.source else f"The spoken reply `{part.id}`")
+    return f"A `{getattr(part, 'name', part.kind)}` block, kept as it came"

@@ -23,7 +23,7 @@ def read(data: bytes) -> Blob:
     return Blob(media_type, encoded)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def thumbnail(encoded: str) -> str:
     """A data URL."""
     from PIL import Image, ImageOps

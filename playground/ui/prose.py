@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from html import escape
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,7 +14,7 @@ _MOST_HIGHLIGHTED = 20_000
 _BOUNDARY = re.compile(r"^[ \t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)$|(?<=\n\n)(?=\S)", re.MULTILINE)
 
 
-def blocks(text: str) -> Iterator[str]:
+def blocks(text: str, *, is_growing: bool = False) -> Iterator[str]:
     """The HTML in pieces, so that a growing reply renders, sends and lays out only its tail."""
     start, fence = 0, ""
     for found in _BOUNDARY.finditer(text):
@@ -23,7 +24,7 @@ def blocks(text: str) -> Iterator[str]:
             start = at
         if marker := found["fence"]:
             fence = marker if not fence else "" if marker.startswith(fence) and not found["info"].strip() else fence
-    yield _parser(highlight=False).render(text[start:]) if fence else _rendered(text[start:])
+    yield _parser(highlight=not fence).render(text[start:]) if is_growing or fence else _rendered(text[start:])
 
 
 @lru_cache(maxsize=1024)
@@ -35,18 +36,21 @@ def _rendered(block: str) -> str:
 def _parser(*, highlight: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    options = {"html": False, "breaks": True, "highlight": _highlighted if highlight else None}
+    options = {
+        "html": False,
+        "breaks": True,
+        "highlight": (lambda code, language, _: highlighted(code, language)) if highlight else None,
+    }
     return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("image")
 
 
-def _highlighted(code: str, language: str, _: str) -> str:
-    """An empty string leaves the code plain."""
+def highlighted(code: str, language: str) -> str:
     from pygments import formatters, highlight, lexers, util
 
     if len(code) > _MOST_HIGHLIGHTED:
-        return ""
+        return escape(code)
     try:
         lexer = lexers.get_lexer_by_name(language, stripnl=False)
     except util.ClassNotFound:
-        return ""
+        return escape(code)
     return highlight(code, lexer, formatters.HtmlFormatter(nowrap=True, classprefix="t-"))

@@ -1,23 +1,70 @@
 """A pane's request, as Run would send it now."""
 
+import re
+
+import streamlit as st
+
+from playground.dialects.registry import WIRES
+from playground.export import LANGUAGES
 from playground.model.workspace import Pane
+from playground.runs.exporting import as_call
+from playground.runs.queries import count_tokens
 from playground.runs.request import Draft, Request
-from playground.ui import changes_view, editor, json_view, markup, section
+from playground.server.services import services
+from playground.ui import actions, changes_view, editor, json_view, markup, prose, section
+
+_BASE64 = re.compile(r"([A-Za-z0-9+/]{24})[A-Za-z0-9+/]{400,}=*")
+_CODE_SHOWN = 20_000
 
 
 def draw(pane: Pane, draft: Draft) -> None:
     name, conversion = f"request-{pane.key}", draft.conversion
-    tab, bar = section.bar(name, ["Request", "Headers", "Changes"], {"Changes": len(conversion.changes)})
-    with bar:
-        json_view.offer(draft.request.body, name, f"{pane.dialect}-request.json")
+    tab, bar = section.bar(name, ["Request", "Headers", "Changes", "Code"], {"Changes": len(conversion.changes)})
+    offered = draft.request.body, f"{pane.dialect}-request.json"
     with section.box(name):
         if tab == "Request":
+            _remarks(pane, draft)
             json_view.show(conversion.body, name, editor.places_in_view(conversion))
         elif tab == "Headers":
             markup.show(head(draft.request))
+        elif tab == "Changes":
+            changes_view.show(conversion.changes, name, conversion.body)
         else:
-            changes_view.show(conversion.changes)
+            offered = _code(draft, name)
+    with bar:
+        if WIRES[pane.dialect].counting and tab == "Request":
+            actions.icon_button("Count tokens", "123", f"count-{pane.key}", actions.queued(_count, pane))
+        json_view.offer(offered[0], name, offered[1])
 
 
 def head(request: Request) -> str:
     return markup.table([("POST", request.url), *request.headers])
+
+
+def _remarks(pane: Pane, draft: Draft) -> None:
+    remarks = []
+    counted, tokens = st.session_state.get(f"count {pane.key}", (None, 0))
+    if counted and counted == draft.digest:
+        by = "the simulator" if draft.request.simulated else draft.request.connection
+        remarks.append(f"{markup.count(tokens, 'input token')}, as counted by {by}.")
+    if draft.secrets:
+        remarks.append("Each `$PLAYGROUND_SECRET_…` stands for a secret, which is filled in only on the wire.")
+    if len(pane.thread.run_keys) > 1:
+        remarks.append("This is what Run sends. The thread's later requests are under Sent.")
+    markup.show(*(markup.tag("div", "note", markup.sentence(remark)) for remark in remarks))
+
+
+def _count(pane: Pane) -> None:
+    app = services()
+    draft = app.threads.draft(app.workspace.value.pane(pane.key) or pane)
+    st.session_state[f"count {pane.key}"] = draft.digest, count_tokens(app.client, draft)
+
+
+def _code(draft: Draft, name: str) -> tuple[bytes, str]:
+    language = LANGUAGES[section.options(f"language-{name}", list(LANGUAGES))]
+    code = language.write(as_call(draft))
+    shown = _BASE64.sub(r"\1…", code)
+    markup.show(markup.tag("pre", "json", prose.highlighted(shown[:_CODE_SHOWN], language.syntax)))
+    if shown[:_CODE_SHOWN] != code:
+        markup.note("This is shortened. Copy and download give all of it.")
+    return code.encode(), language.file_name

@@ -1,6 +1,7 @@
 """A pane's response: its thread, and the wire behind each reply."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -22,6 +23,7 @@ from playground.ui import (
     request_view,
     results_form,
     section,
+    status_view,
 )
 
 _RAW_TAIL = 4000
@@ -35,7 +37,10 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Callable[[], N
     box = section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw")))
     if not runs:
         with box:
-            markup.show(markup.tag("div", "empty idle", "Press Run to send this request."))
+            if any(isinstance(turn, Message) for turn in pane.thread.turns):
+                _thread(pane, None)
+            else:
+                markup.show(markup.tag("div", "empty idle", "Press Run to send this request."))
         return []
     with box:
         shown = runs[-1] if tab == "Response" or is_live else _choose_exchange(runs, name)
@@ -48,16 +53,18 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Callable[[], N
     if not is_live:
         with bar:
             _buttons(pane, shown, tab, name)
-        reply_view.status(shown, draft)
+        status_view.status(shown, draft)
         return []
     with box:
         growing = st.container(gap=None)
+        if tab == "Response":
+            _unsent(pane)
     return [partial(_paint, growing, st.container(), shown, draft, tab)]
 
 
 def _paint(box: DeltaGenerator, footer: DeltaGenerator, progress: Progress, draft: Draft, tab: str) -> None:
     with footer:
-        reply_view.status(progress, draft)
+        status_view.status(progress, draft)
     with box:
         if tab == "Response":
             reply_view.reply(progress)
@@ -71,14 +78,27 @@ def _paint(box: DeltaGenerator, footer: DeltaGenerator, progress: Progress, draf
 
 def _thread(pane: Pane, streaming: Progress | None) -> None:
     threads = services().threads
-    for turn in threads.turns(pane):
+    for turn in threads.turns(replace(pane, thread=pane.thread.sent)):
         if isinstance(turn, Message):
-            reply_view.said(turn)
+            reply_view.said(turn, is_sent=True)
         elif turn is not streaming:
             with st.container(gap=None):
                 reply_view.reply(turn)
-    if calls := threads.waiting_calls(pane):
+    if streaming:
+        return
+    calls, runs = threads.waiting_calls(pane), threads.runs(pane)
+    if calls:
         results_form.draw(pane, calls)
+    _unsent(pane)
+    if not calls and (pane.thread.unsent or (runs and runs[-1].is_paused)):
+        st.button(
+            "Continue", f"continue-{pane.key}", size="small", on_click=actions.queued(threads.send_rest, pane.key)
+        )
+
+
+def _unsent(pane: Pane) -> None:
+    for message in pane.thread.unsent:
+        reply_view.said(message, is_sent=False)
 
 
 def _choose_exchange(runs: list[Progress], name: str) -> Progress:
@@ -115,16 +135,16 @@ def _head(progress: Progress) -> str:
     attempt = progress.run.attempt
     if attempt.status is None:
         return markup.tag("div", "empty", "No headers have arrived.")
-    limits = [("Rate limit", text) for text in reply_view.limit_texts(attempt)]
+    limits = [("Rate limit", text) for text in status_view.limit_texts(attempt)]
     return markup.table([("Status", attempt.status), *limits, *attempt.headers])
 
 
 def _sent(progress: Progress, name: str) -> None:
     run = progress.run
     markup.show(request_view.head(run.request))
-    json_view.show(parse_object(run.request.body.decode()), name)
+    json_view.show(body := parse_object(run.request.body.decode()), name)
     if run.changes:
-        changes_view.show(run.changes)
+        changes_view.show(run.changes, name, body)
 
 
 def _buttons(pane: Pane, progress: Progress, tab: str, name: str) -> None:

@@ -21,3 +21,17 @@ def bar(name: str, tabs: list[str], counts: dict[str, int] | None = None) -> tup
 def box(name: str, *, follow: bool = False) -> DeltaGenerator:
     """The style sheet stretches it to fill the pane. `follow` keeps its end in view as it grows."""
     return st.container(key=f"box-{name}", height=240, border=False, gap="xsmall", autoscroll=follow)
+
+
+def options(name: str, choices: list[str]) -> str:
+    chosen = st.pills(
+        name,
+        choices,
+        default=choices[0],
+        required=True,
+        key=f"options-{name}",
+        label_visibility="collapsed",
+        size="small",
+        persist_state="session",
+    )
+    return chosen if chosen in choices else choices[0]

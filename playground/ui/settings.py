@@ -1,79 +1,109 @@
-"""The conversation's settings, each with the panes that will not take it."""
+"""The settings of all panes or of one, each with the panes that will not take it."""
 
 import re
 from contextlib import suppress
+from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from playground.catalog import EFFORTS
+from playground.dialects.shared.schema_check import read_schema
 from playground.model import edits
 from playground.model.errors import InputError
-from playground.runs import request
+from playground.model.jsontext import Json, parse
+from playground.model.settings import Settings
+from playground.model.workspace import Pane
+from playground.runs.request import settings_of
 from playground.server.services import services
-from playground.ui import actions, markup
+from playground.ui import actions, json_view, markup, section
+from playground.ui.setting_fields import GROUPS, Field
 
-_NUMBERS: dict[str, tuple[str, Any, dict[str, Any]]] = {
-    # name: label, a typical value, and the widget's range
-    "max_tokens": ("Token limit", 4096, {"min_value": 1, "step": 256}),
-    "temperature": ("Temperature", 0.5, {"min_value": 0.0, "max_value": 2.0, "step": 0.1}),
-    "top_p": ("Top p", 0.9, {"min_value": 0.0, "max_value": 1.0, "step": 0.05}),
-    "top_k": ("Top k", 40, {"min_value": 0, "step": 1}),
-    "frequency_penalty": ("Frequency penalty", 0.5, {"min_value": -2.0, "max_value": 2.0, "step": 0.1}),
-    "presence_penalty": ("Presence penalty", 0.5, {"min_value": -2.0, "max_value": 2.0, "step": 0.1}),
-    "seed": ("Seed", 1, {"step": 1}),
-}
 _ESCAPES = {"\n": r"\n", "\t": r"\t", "\\": "\\\\"}
 _UNESCAPES = {escaped: character for character, escaped in _ESCAPES.items()}
-
-
-def _write(name: str, value: Any) -> None:
-    is_blank = value is False or value in ("", [])
-    actions.edit(edits.update_settings, **{name: None if is_blank else value})
+_ON_THE_TOOLS_PAGE = ("tool_choice", "parallel_calls")
+_FIRST_SCHEMA = {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]}
 
 
 def draw() -> None:
-    settings = services().workspace.conversation.settings
-    actions.bound(st.toggle, "Stream the response", "stream", bool(settings.stream), partial(_write, "stream"))
-    for name, (label, typical, limits) in _NUMBERS.items():
-        with st.container(key=f"setting-{name}", gap="xxsmall"):
-            _number(name, label, getattr(settings, name), limits)
-            verdicts(name, typical)
-    with st.container(key="setting-stop", gap="xxsmall"):
-        _stop_sequences(settings.stop or [])
-        verdicts("stop", ["END"])
-    with st.container(key="setting-user_id", gap="xxsmall"):
-        write = partial(_write, "user_id")
-        actions.bound(st.text_input, "User id", "user_id", settings.user_id or "", write, placeholder="Not set")
-        verdicts("user_id", "someone")
-    with st.container(key="setting-effort", gap="xxsmall"):
-        choice("Reasoning effort", "effort", list(EFFORTS), settings.effort)
-        verdicts("effort", "low")
-    with st.container(key="setting-thinking_display", gap="xxsmall"):
-        choice("Show thinking", "thinking_display", ["summarized", "omitted"], settings.thinking_display)
-        verdicts("thinking_display", "summarized")
+    conversation, pane = services().workspace.conversation, _scope()
+    settings = settings_of(conversation, pane) if pane else conversation.settings
+    group = section.options("settings", list(GROUPS))
+    for field in GROUPS[group]:
+        value = getattr(settings, field.name)
+        if value is None and field.needs and getattr(settings, field.needs[0]) != field.needs[1]:
+            continue
+        with st.container(key=f"setting-{field.name}", gap="xxsmall"):
+            _widget(field, value, pane)
+            _override(field.name, pane)
+            verdicts(field.name, field.typical, pane)
+    if group == "More":
+        _others(conversation.settings)
+        _extra_body(pane)
 
 
-def choice(label: str, name: str, choices: list[str], value: str | None) -> None:
-    write = partial(_write, name)
-    actions.select(label, name, ["", *choices], value or "", write, format_func=lambda shown: shown or "Not set")
+def _scope() -> Pane | None:
+    workspace = services().workspace.value
+    titles = {"": "For all panes"} | {p.key: f"For pane {n} only: {p.model}" for n, p in enumerate(workspace.panes, 1)}
+    pane = workspace.pane(st.session_state.get("settings scope", ""))
+    choose = partial(st.session_state.__setitem__, "settings scope")
+    options: dict[str, Any] = {"format_func": titles.get, "label_visibility": "collapsed"}
+    actions.select("Scope", "scope", list(titles), pane.key if pane else "", choose, **options)
+    return pane
 
 
-def _number(name: str, label: str, value: float | None, limits: dict[str, Any]) -> None:
-    kind = type(limits["step"])
-    if value is not None and not limits.get("min_value", value) <= value <= limits.get("max_value", value):
-        limits = {"step": limits["step"]}
+def _write(name: str, pane: Pane | None, value: Any) -> None:
+    workspace = services().workspace
+    changed = {name: None if value is False or value in ("", []) else value}
+    pane = pane and workspace.value.pane(pane.key)
+    if name == "output_format":
+        now = settings_of(workspace.conversation, pane) if pane else workspace.conversation.settings
+        changed |= (
+            {"output_schema": _FIRST_SCHEMA, "output_strict": True}
+            if value == "json_schema" and not now.output_schema
+            else {}
+        )
+    if pane:
+        workspace.update_pane(pane.key, overrides=pane.overrides | changed)
+    else:
+        workspace.edit(edits.update_settings, **changed)
+
+
+def _widget(field: Field, value: Any, pane: Pane | None) -> None:
+    name, write = f"{field.name}-{pane.key}" if pane else field.name, partial(_write, field.name, pane)
+    if field.kind == "switch":
+        actions.bound(st.toggle, field.label, name, bool(value), write)
+    elif field.kind == "text":
+        actions.bound(st.text_input, field.label, name, value or "", write, placeholder="Not set")
+    elif field.kind == "choice":
+        actions.select(
+            field.label, name, ["", *field.choices], value or "", write, format_func=lambda shown: shown or "Not set"
+        )
+    elif field.kind == "schema":
+        actions.json_area(field.label, name, value, read_schema, write)
+    elif field.kind == "stops":
+        _stop_sequences(name, value or [], write)
+    else:
+        _number(field, name, value, write)
+
+
+def _number(field: Field, name: str, value: float | None, write: "partial[None]") -> None:
+    """The widget has no range of its own, or it would show a value that it had refused and send the one before."""
+    kind = type(field.typical)
+    is_showable = value is not None and abs(value) < 2**53
     actions.bound(
         _clearable_number,
-        label,
+        field.label,
         name,
-        None if value is None else kind(value),
-        lambda typed: _write(name, None if typed is None else round(typed, 10)),
-        placeholder="Not set",
+        kind(value) if is_showable else None,
+        lambda typed: write(None if typed is None else round(typed, 10)),
+        placeholder="Not set" if value is None else str(value),
         format="%g" if kind is float else None,
-        **limits,
+        step=kind(field.step),
     )
+    if value is not None and field.span and not field.span[0] <= value <= field.span[1]:
+        least, most = field.span
+        markup.callout("warning", f"The APIs take {least:g} {'or more' if most == float('inf') else f'to {most:g}'}.")
 
 
 def _clearable_number(label: str, key: str, value: float | None, **options: Any) -> None:
@@ -82,43 +112,95 @@ def _clearable_number(label: str, key: str, value: float | None, **options: Any)
     st.number_input(label, value=None, key=key, **options)
 
 
-def _stop_sequences(stops: list[str]) -> None:
-    def write(typed: list[str]) -> None:
-        _write("stop", [re.sub(r"\\[nt\\]", lambda found: _UNESCAPES[found[0]], stop) for stop in typed])
-
-    shown = [markup.printable(stop.translate(str.maketrans(_ESCAPES))) for stop in stops]
+def _stop_sequences(name: str, stops: list[str], write: "partial[None]") -> None:
     actions.bound(
         st.multiselect,
         "Stop sequences",
-        "stop",
-        shown,
-        write,
-        initial=lambda value: {"default": value, "options": value},
+        name,
+        [markup.printable(stop.translate(str.maketrans(_ESCAPES))) for stop in stops],
+        lambda typed: write([re.sub(r"\\[nt\\]", lambda found: _UNESCAPES[found[0]], stop) for stop in typed]),
+        initial=lambda value: {"default": value, "options": list(dict.fromkeys([*value, r"\n\n", "END"]))},
         accept_new_options=True,
         placeholder=r"Not set. Type one (\n is a line break)",
     )
 
 
-def verdicts(name: str, typical: Any) -> None:
+def _override(name: str, pane: Pane | None) -> None:
+    workspace = services().workspace
+    if pane and name in pane.overrides:
+        rest = {kept: value for kept, value in pane.overrides.items() if kept != name}
+        reset = actions.queued(workspace.update_pane, pane.key, overrides=rest)
+        st.button(
+            "Use the shared value",
+            f"reset-{name}",
+            icon=":material/undo:",
+            type="tertiary",
+            size="small",
+            on_click=reset,
+        )
+    elif not pane and (numbers := [n for n, each in enumerate(workspace.value.panes, 1) if name in each.overrides]):
+        markup.show(markup.tag("div", "chips", *(markup.chip(f"Pane {n} has its own", "accent") for n in numbers)))
+
+
+def _others(settings: Settings) -> None:
+    """Those that only an imported body can set."""
+    offered = {field.name for group in GROUPS.values() for field in group}.union(_ON_THE_TOOLS_PAGE)
+    values = {field.name: getattr(settings, field.name) for field in fields(settings) if field.name not in offered}
+    if values := {name: value for name, value in values.items() if value is not None}:
+        markup.show(markup.tag("div", "note", "Also set by the imported body"), json_view.folded(values))
+        st.button(
+            "Unset these",
+            size="small",
+            on_click=actions.queued(actions.edit, edits.update_settings, **dict.fromkeys(values)),
+        )
+
+
+def _extra_body(pane: Pane | None) -> None:
+    def read(text: str) -> Json:
+        if not isinstance(body := parse(text) if text.strip() else {}, dict):
+            raise InputError("The extra body is a JSON object.")
+        return body
+
+    def write(key: str, body: Json) -> None:
+        services().workspace.update_pane(key, extra_body=services().vault.hide(body))
+
+    hint = "Merged into the body last. Objects merge, and null removes a field."
+    for number, shown in enumerate(services().workspace.value.panes, 1):
+        if pane is None or pane.key == shown.key:
+            label, name = f"Extra body for pane {number}", f"extra-{shown.key}"
+            actions.json_area(
+                label, name, shown.extra_body, read, partial(write, shown.key), placeholder="{}", help=hint
+            )
+
+
+def verdicts(name: str, typical: Any, only: Pane | None = None) -> None:
     """Ask each pane's own writer what it would do with the setting: with its value, or else with a typical one."""
     app = services()
     conversation = app.workspace.conversation
-    is_set = getattr(conversation.settings, name) is not None
-    probe = edits.update_settings(conversation.replace(messages=[], tools=conversation.tools[:1]), **{name: typical})
-    found: dict[str, str] = {}
-    for pane in app.workspace.value.panes:
+    probe = conversation.replace(messages=[], tools=conversation.tools[:1])
+    found: dict[str, tuple[str, bool]] = {}
+    for pane in [only] if only else app.workspace.value.panes:
+        is_set = getattr(settings_of(conversation, pane), name) is not None
+        if not is_set and typical is None:
+            continue
+        trial = {name: typical} | ({"output_schema": _FIRST_SCHEMA} if name == "output_format" else {})
         with suppress(InputError):
-            draft = app.threads.draft(pane) if is_set else request.draft(probe, pane, app.threads.endpoint(pane))
+            draft = (
+                app.threads.draft(pane)
+                if is_set
+                else app.drafts.write(probe, replace(pane, overrides=pane.overrides | trial))
+            )
             for change in draft.conversion.changes:
                 if change.subject == name and (is_set or change.kind == "dropped"):
-                    verb = "Not for" if change.kind == "dropped" else "Changed for"
-                    found[f"{verb} {pane.model}"] = change.message
-    if found and is_set:
-        markup.show(
-            *(
-                markup.chip(title, "warning") + markup.tag("div", "note", markup.sentence(why))
-                for title, why in found.items()
-            )
-        )
-    elif found:
-        markup.show(markup.tag("div", "chips", *(markup.chip(title, "plain", why) for title, why in found.items())))
+                    found[f"{'Not for' if change.kind == 'dropped' else 'Changed for'} {pane.model}"] = (
+                        change.message,
+                        is_set,
+                    )
+    if found:
+        markup.show(markup.tag("div", "chips", *(_verdict(title, *why) for title, why in found.items())))
+
+
+def _verdict(title: str, reason: str, is_set: bool) -> str:
+    if is_set:
+        return markup.tag("div", "", markup.chip(title, "warning"), markup.tag("div", "note", markup.sentence(reason)))
+    return markup.chip(title, "plain", reason)

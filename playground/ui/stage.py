@@ -21,20 +21,25 @@ def draw() -> None:
                 painters += pane.draw(shown, view, live)
     st.container().chat_input("Follow up in every pane", key="follow-up", on_submit=_follow_up)
 
-    painted = live
+    painted = awaited = _unfinished(live)
 
-    @st.fragment(run_every=_TICK_SECONDS if live else None)
+    @st.fragment(run_every=_TICK_SECONDS if awaited else None)
     def paint() -> None:
         # A finished pane needs its widgets, and only a full run can stop the timer. Its last words go out first.
         nonlocal painted
-        if painted != live and painted == threads.live_runs():
+        now = _unfinished(threads.live_runs())
+        if painted != awaited and painted == now:
             st.rerun()
-        painted = threads.live_runs()
+        painted = now
         for painter in painters:
             painter()
 
     with st.container(key="timer"):
         paint()
+
+
+def _unfinished(live: set[str]) -> set[str]:
+    return live | {"costs"} if services().costs.are_awaited else live
 
 
 def _follow_up() -> None:

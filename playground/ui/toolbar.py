@@ -9,7 +9,7 @@ import streamlit as st
 from playground.dialects.registry import WIRES
 from playground.model.workspace import MOST_PANES, Pane
 from playground.server.services import services
-from playground.ui import actions, markup
+from playground.ui import actions, importing, markup
 
 VIEWS = ("Split", "Request", "Response", "Converted")
 
@@ -41,6 +41,15 @@ def undo_buttons() -> None:
 def sidebar_section() -> str:
     with st.container(key="sidebar-bar", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         section = tabs("sidebar", ["Conversation", "Settings"])
+        if st.button(
+            "Import a request body",
+            "icon-import",
+            "Import a request body",
+            icon=":material/upload_file:",
+            type="tertiary",
+            size="small",
+        ):
+            importing.dialog()
         undo_buttons()
     return section
 

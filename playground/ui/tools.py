@@ -10,28 +10,37 @@ import streamlit as st
 from playground.dialects.registry import WIRES
 from playground.dialects.shared.schema_check import read_tool_schema
 from playground.model import edits
-from playground.model.conversation import AnyTool, NamedTool, Tool
+from playground.model.conversation import AnyTool, CacheMark, Opaque, Tool, VendorTool
 from playground.model.errors import InputError
-from playground.model.jsontext import encode, parse_object
+from playground.model.jsontext import encode, parse_object, resolve
+from playground.model.settings import NamedTool
 from playground.server.services import services
-from playground.ui import actions, changes_view, json_view, markup, section, settings, toolbar
+from playground.ui import actions, changes_view, extras, json_view, markup, section, settings, toolbar
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _MOST_LISTED = 12
 _MODES = {"": "Not set", "auto": "Auto: the model decides", "required": "Required: any tool", "none": "None: no tool"}
+_VENDOR_TOOLS = {
+    "web_search": ("Web search", "The vendor searches the web and cites what it finds."),
+    "code_execution": ("Code execution", "The vendor runs the model's code in a sandbox of its own."),
+    "text_editor": (
+        "Text editor",
+        "Anthropic defines this tool, and you answer its calls. Nothing here touches a file.",
+    ),
+}
 _PARALLEL = {"Not set": None, "Allowed": True, "One at a time": False}
 
 
 def _title(tool: AnyTool) -> str:
-    return markup.printable(tool.name if isinstance(tool, Tool) else tool.label) or "(no name)"
+    return markup.printable(tool.name) or "(no name)"
 
 
 def _choose(key: str) -> None:
     st.session_state["chosen tool"] = key
 
 
-def _add() -> None:
-    actions.edit(edits.add_tool)
+def _add(*edit: Any) -> None:
+    actions.edit(*edit)
     _choose(services().workspace.conversation.tools[-1].key)
 
 
@@ -46,7 +55,10 @@ def pick() -> AnyTool | None:
         actions.select("Tool", "tool", list(tools), chosen.key, _choose, format_func=titles.get)
     else:
         toolbar.menu_list({key: _title(tool) for key, tool in tools.items()}, chosen.key if chosen else None, _choose)
-    st.button("Add tool", icon=":material/add:", on_click=actions.queued(_add), width="stretch")
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button("Add tool", icon=":material/add:", on_click=actions.queued(_add, edits.add_tool), width="stretch")
+        entries = {title: partial(_add, edits.add_vendor_tool, name) for name, (title, _) in _VENDOR_TOOLS.items()}
+        actions.menu("Vendor's", "add-vendor-tool", entries, type="secondary", size=None)
     return chosen
 
 
@@ -82,8 +94,21 @@ def edit(tool: AnyTool | None) -> None:
     with definition:
         if isinstance(tool, Tool):
             _definition(tool)
+        elif isinstance(tool, VendorTool):
+            _vendor_tool(tool)
         else:
-            markup.note(f"`{tool.label}` is one of the provider's own tools, and is kept as it came.")
+            markup.note(f"`{tool.name}` is one of the provider's own tools, and is kept as it came.")
+        update = partial(actions.edit, edits.update_tool, tool.key)
+        extras.show(tool.extra, tool.key, update)
+        if tool.cache:
+            extras.cache_mark(tool, update)
+        elif not isinstance(tool, Opaque):
+            st.button(
+                "Add a cache breakpoint",
+                type="tertiary",
+                icon=":material/add:",
+                on_click=actions.queued(update, cache=CacheMark()),
+            )
         st.button(
             "Delete tool", icon=":material/delete:", on_click=actions.queued(actions.edit, edits.delete_tool, tool.key)
         )
@@ -91,9 +116,22 @@ def edit(tool: AnyTool | None) -> None:
         _as_sent(tool)
 
 
+def _vendor_tool(tool: VendorTool) -> None:
+    def write(typed: str) -> None:
+        actions.edit(edits.update_tool, tool.key, allowed_domains=typed.replace(",", " ").split() or None)
+
+    title, description = _VENDOR_TOOLS[tool.name]
+    st.subheader(title, anchor=False)
+    markup.note(description)
+    if tool.name == "web_search":
+        domains = ", ".join(tool.allowed_domains or ())
+        actions.bound(st.text_input, "Only these domains", f"domains-{tool.key}", domains, write, placeholder="Any")
+
+
 def _definition(tool: Tool) -> None:
     def write(field: str, value: Any) -> None:
-        actions.edit(edits.update_tool, tool.key, **{field: value if field == "name" else value or None})
+        fields = {"strict": value or None, "strict_by_default": False} if field == "strict" else {field: value or None}
+        actions.edit(edits.update_tool, tool.key, **({field: value} if field == "name" else fields))
 
     actions.bound(st.text_input, "Name", f"name-{tool.key}", tool.name, partial(write, "name"))
     if not _NAME.fullmatch(tool.name):
@@ -107,6 +145,9 @@ def _definition(tool: Tool) -> None:
         height="content",
         placeholder="What it does, and when the model should call it",
     )
+    if tool.freeform is not None:
+        markup.note("It takes plain text, not JSON arguments.")
+        return
     _schema(tool)
     hint = "The provider guarantees arguments that fit the schema, but takes only a subset of JSON Schema."
     actions.bound(st.toggle, "Strict", f"strict-{tool.key}", bool(tool.strict), partial(write, "strict"), help=hint)
@@ -135,6 +176,13 @@ def _schema(tool: Tool) -> None:
             markup.show(markup.chip("Valid JSON Schema" if text.strip() else "No arguments", "good"))
         except InputError as error:
             markup.callout("error", f"{error} The last valid version is sent meanwhile." if unfinished else str(error))
+            if unfinished:
+                st.button(
+                    "Discard this text",
+                    type="tertiary",
+                    size="small",
+                    on_click=actions.queued(workspace.set_draft, name, None),
+                )
 
 
 def _as_sent(tool: AnyTool) -> None:
@@ -144,6 +192,6 @@ def _as_sent(tool: AnyTool) -> None:
     with suppress(InputError):
         conversion = app.threads.draft(panes[title]).conversion
         if changes := [change for change in conversion.changes if change.subject == tool.key]:
-            changes_view.show(changes)
+            changes_view.show(changes, "tool", conversion.body)
         if place := conversion.places.get(tool.key):
-            json_view.show(conversion.body["tools"][int(place.rpartition("/")[2])], "tool")
+            json_view.show(resolve(conversion.body, place)[0], "tool")

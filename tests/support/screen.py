@@ -42,7 +42,7 @@ class Screen:
         self.page.get_by_role("menuitem", name=entry, exact=True).click()
 
     def choose(self, label, option, within=None):
-        field = (within or self.page).get_by_role("combobox", name=label)
+        field = (within or self.page).get_by_role("combobox", name=label, exact=True)
         field.click()
         field.fill(option)
         self.page.get_by_role("option", name=option).first.click()

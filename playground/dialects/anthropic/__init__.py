@@ -9,7 +9,9 @@ WIRE = Wire(
     vendor="anthropic",
     endpoint="/messages",
     default_model="claude-haiku-5-5",
+    history="messages",
     paths=spelling.PATHS,
+    fields=spelling.FIELDS,
     marks=spelling.MARKS,
     read_request=read.read_request,
     adapt=adapt.adapt,
@@ -19,4 +21,5 @@ WIRE = Wire(
     write_error=replies.write_error,
     fold=stream.EventFold,
     unfold=stream.unfold,
+    counting=("/messages/count_tokens", spelling.COUNTED),
 )

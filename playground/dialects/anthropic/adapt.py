@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from playground.catalog import ANTHROPIC_VERSIONS, Model
-from playground.dialects.shared.fitting import Fitting
+from playground.dialects.anthropic.spelling import CACHE_LIFETIMES, SERVICE_TIERS
+from playground.dialects.shared.fitting import SCHEMA_SETTINGS, Fitting
 from playground.dialects.shared.history import Names, fit_history
 from playground.dialects.shared.ledger import Ledger
-from playground.dialects.shared.schemas import FORMATS, StrictSubset, fit_tools
-from playground.model.conversation import Conversation, Message, Text, Thinking
+from playground.dialects.shared.schemas import FORMATS, StrictSubset
+from playground.dialects.shared.tools import fit_tools
+from playground.model.conversation import Conversation, Document, Message, Part, Text, Thinking, Tool, ToolResult
 
 DEFAULT_MAX_TOKENS = 4096
 _LEAST_BUDGET = 1024
@@ -31,12 +33,14 @@ def _refused_when_strict(keyword: str, value: Any) -> bool:
     return keyword in _BOUNDS or (keyword == "minItems" and value not in (0, 1))
 
 
-_STRICT = StrictSubset(_refused_when_strict, optional_properties=True, recursion=False)
+_STRICT = StrictSubset(
+    _refused_when_strict, optional_properties=True, recursion=False, any_root=True, bare_references=False
+)
 
 
 def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
     facts = ledger.target.facts
-    conversation = fit_tools(conversation, ledger, _NAMES, _STRICT)
+    conversation = fit_tools(_only_allowed_tools(conversation, ledger), ledger, _NAMES, _STRICT, lambda *_: None)
     messages = _place_instructions(fit_history(conversation, ledger, ids=_IDS, names=_NAMES), ledger)
     fit = Fitting(conversation, ledger)
     fit.tool_settings()
@@ -44,6 +48,10 @@ def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
         limit = DEFAULT_MAX_TOKENS + (fit.settings.thinking_budget or 0)
         fit.set("max_tokens", limit, "Messages requires a token limit. Set your own under Settings.")
     _sampling_for_version(fit)
+    _output(fit)
+    _caching_and_tier(fit)
+    if fit.settings.thinking_display in ("auto", "concise", "detailed"):
+        fit.set("thinking_display", "summarized", "Messages has one kind of summary.")
     if fit.settings.thinking is None and fit.settings.thinking_display and fit.settings.effort != "none":
         fit.set("thinking", "adaptive", "`display` goes with a thinking type.")
     if facts:
@@ -52,7 +60,8 @@ def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
         _sampling(fit, facts)
         _forced_tool(fit, facts)
         _stops_and_user(fit)
-        messages = _prefill(messages, facts, ledger)
+        messages = _prefill(messages, fit, facts)
+        messages = _without_citations(messages, ledger) if fit.settings.output_format else messages
     return conversation.replace(messages=messages, settings=fit.settings)
 
 
@@ -61,10 +70,11 @@ def _place_instructions(messages: list[Message], ledger: Ledger) -> list[Message
     facts = ledger.target.facts
     prompt: list[Message] = []
     turns: list[Message] = []
-    for index, message in enumerate(messages):
-        if message.role not in ("system", "developer"):
-            turns.append(message)
-            continue
+    start = 0
+    for index in [index for index, message in enumerate(messages) if message.role in ("system", "developer")]:
+        message = messages[index]
+        turns += messages[start:index]
+        start = index + 1
         if message.role == "developer":
             ledger.changed(message.key, "Messages has no developer role, so this goes as system text.")
         follows_user = bool(turns) and turns[-1].role in ("user", "tool")
@@ -76,23 +86,70 @@ def _place_instructions(messages: list[Message], ledger: Ledger) -> list[Message
             reason = f"{ledger.target.model} takes no system message here, so it joins the system prompt."
             ledger.changed(message.key, reason)
         prompt.append(message)
-    return prompt + turns
+    return prompt + turns + messages[start:]
 
 
-def _prefill(messages: list[Message], facts: Model, ledger: Ledger) -> list[Message]:
+def _prefill(messages: list[Message], fit: Fitting, facts: Model) -> list[Message]:
     """Only plain speech is a prefill. A turn that holds server tool blocks is a paused one being resumed."""
     while messages and (last := messages[-1]).role == "assistant":
         if not all(isinstance(part, Text | Thinking) for part in last.parts):
             break
-        if not facts.prefill:
-            ledger.dropped(last.key, f"{facts.id} refuses a last assistant message. Add a user message after it.")
+        if not facts.prefill or fit.settings.output_format or fit.settings.thinking == "enabled":
+            when = " with an output schema or thinking" if facts.prefill else ""
+            fit.ledger.dropped(last.key, f"{facts.id} refuses a last assistant message{when}. Add a user message.")
             messages = messages[:-1]
             continue
         if last.parts and isinstance(end := last.parts[-1], Text) and end.text != end.text.rstrip():
-            ledger.changed(end.key, "A prefill may not end in white space, so that is trimmed.")
+            fit.ledger.changed(end.key, "A prefill may not end in white space, so that is trimmed.")
             return [*messages[:-1], replace(last, parts=[*last.parts[:-1], replace(end, text=end.text.rstrip())])]
         break
     return messages
+
+
+def _only_allowed_tools(conversation: Conversation, ledger: Ledger) -> Conversation:
+    allowed = conversation.settings.allowed_tools
+    if allowed is None:
+        return conversation
+    ledger.dropped("allowed_tools", "Messages cannot narrow the choice to some tools, so only those are sent.")
+    tools = []
+    for tool in conversation.tools:
+        if isinstance(tool, Tool) and tool.name in allowed:
+            tools.append(tool)
+        else:
+            ledger.dropped(tool.key, "This tool is not among the allowed ones.")
+    return conversation.replace(tools=tools, settings=replace(conversation.settings, allowed_tools=None))
+
+
+def _output(fit: Fitting) -> None:
+    fit.tidy_output()
+    if fit.settings.output_format == "json_object":
+        fit.drop("output_format", because="Messages has no JSON mode. Give a schema, or ask for JSON in the prompt.")
+    elif fit.settings.output_format == "text":
+        fit.drop("output_format", because="Messages has no name for plain text, which is its default.")
+    elif obstacle := fit.output_schema(_STRICT):
+        fit.drop("output_format", *SCHEMA_SETTINGS, because=f"An output schema on Messages cannot be {obstacle}.")
+    elif fit.settings.output_format and not fit.settings.output_strict:
+        fit.ledger.changed("output_format", "Messages always holds the reply strictly to its schema.")
+
+
+def _without_citations(messages: list[Message], ledger: Ledger) -> list[Message]:
+    def plain(part: Part) -> Part:
+        if isinstance(part, Document) and part.citable:
+            ledger.dropped(part.key, "Messages cannot cite documents in a reply that follows a schema.", "citable")
+            return replace(part, citable=None)
+        return replace(part, content=[*map(plain, part.content)]) if isinstance(part, ToolResult) else part
+
+    return [replace(message, parts=[*map(plain, message.parts)]) for message in messages]
+
+
+def _caching_and_tier(fit: Fitting) -> None:
+    settings = fit.settings
+    if settings.cache_mode != "implicit":
+        fit.drop("cache_mode", "cache_ttl", because="Messages caches only at breakpoints unless asked for more.")
+    if settings.cache_ttl not in (None, *CACHE_LIFETIMES):
+        fit.drop("cache_ttl", because=f"Messages has no cache lifetime of {settings.cache_ttl}.")
+    if settings.service_tier not in (None, *SERVICE_TIERS.values()):
+        fit.drop("service_tier", because=f"Messages has no `{settings.service_tier}` tier.")
 
 
 def _thinking(fit: Fitting, facts: Model) -> None:

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from playground.dialects.anthropic.read import read_content
+from playground.dialects.anthropic.read_messages import read_content
 from playground.dialects.anthropic.spelling import DIALECT, STOPS, USAGE
-from playground.dialects.anthropic.write import write_blocks
+from playground.dialects.anthropic.write_messages import Writer, text_block
 from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.reading import Fields
+from playground.dialects.shared.replies import first_choice
 from playground.model.conversation import Message, Text, Thinking, ToolCall
 from playground.model.jsontext import Json
 from playground.model.reply import Choice, ProviderError, Reply, Usage
@@ -49,17 +50,15 @@ def _choice(fields: Fields) -> Choice:
         if isinstance(last, ToolCall) or (isinstance(last, Thinking) and last.wire.get("signature") == ""):
             unfinished = {last.key}
     sequence = fields.take("stop_sequence", "/stop_sequence", str)
-    return Choice(Message("assistant", parts, key="/content"), stop, reason, sequence, frozenset(unfinished))
+    details = fields.rest.get("/stop_details") or {}
+    detail = ": ".join(str(details[name]) for name in ("category", "explanation") if details.get(name)) or None
+    return Choice(Message("assistant", parts, key="/content"), stop, reason, sequence, detail, frozenset(unfinished))
 
 
 def write_reply(reply: Reply, ledger: Ledger) -> Json:
-    choice = reply.choices[0] if reply.choices else Choice(Message("assistant", []))
-    for other in reply.choices[1:]:
-        ledger.dropped(other.key, "A Messages reply holds one choice.")
+    choice = first_choice(reply, ledger)
     if reply.created is not None and reply.dialect:
         ledger.dropped("created", "A Messages reply has no timestamp.")
-    ledger.discard(choice.extra, choice.key)
-    ledger.discard(choice.message.extra, choice.message.key)
     body = {
         "id": reply.id or "",
         "type": "message",
@@ -77,18 +76,21 @@ def write_reply(reply: Reply, ledger: Ledger) -> Json:
 def _content(choice: Choice, ledger: Ledger) -> list[Json]:
     blocks: list[Json] = []
     for part in choice.message.parts:
-        if isinstance(part, Text) and part.text.isspace():  # a request may not hold this, but a reply may
-            blocks.append({"type": "text", "text": part.text})
+        if isinstance(part, Text):  # unlike a request, a reply may hold blank text
+            blocks.append(ledger.place(part, text_block(part, ledger), f"/content/{len(blocks)}"))
         else:
-            write_blocks([part], blocks, "/content", ledger)
+            Writer(ledger).blocks([part], blocks, "/content", "assistant")
     return blocks
 
 
 def _stop_reason(choice: Choice, ledger: Ledger) -> str | None:
     if ledger.faithful or choice.stop is None:
         return choice.stop_reason
+    if any(isinstance(part, Text) and part.refusal for part in choice.message.parts):
+        return "refusal"
     if choice.stop not in _STOP_REASONS:
-        ledger.changed(choice.key, f"Messages has no `{choice.stop_reason}`, so it says `end_turn`.")
+        ledger.places["stop_reason"] = "/stop_reason"
+        ledger.changed("stop_reason", f"Messages has no `{choice.stop_reason}`, so it says `end_turn`.")
     return _STOP_REASONS.get(choice.stop, "end_turn")
 
 

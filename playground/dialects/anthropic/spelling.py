@@ -3,6 +3,7 @@
 from typing import Final, Literal
 
 from playground.dialects.shared.reading import NUMBER, Spelling
+from playground.model.conversation import VendorToolName
 from playground.model.reply import Stop
 
 DIALECT: Final = "anthropic"
@@ -18,12 +19,38 @@ SETTINGS: Spelling = {
     "thinking": ("/thinking/type", (str,)),
     "thinking_budget": ("/thinking/budget_tokens", (int,)),
     "thinking_display": ("/thinking/display", (str,)),
+    "output_format": ("/output_config/format/type", (str,)),
+    "output_schema": ("/output_config/format/schema", (dict,)),
+    "cache_ttl": ("/cache_control/ttl", (str,)),
+}
+OPENED = ("/metadata", "/output_config", "/output_config/format", "/thinking", "/tool_choice", "/cache_control")
+CACHE_LIFETIMES = ("5m", "1h")
+SERVICE_TIERS = {"auto": "auto", "standard_only": "default"}
+
+COUNTED = frozenset(
+    {"model", "messages", "system", "tools", "tool_choice", "thinking", "output_config", "cache_control", "speed"}
+)
+FIELDS = COUNTED | {
+    *("max_tokens", "container", "diagnostics", "inference_geo", "metadata", "service_tier"),
+    *("stop_sequences", "stream"),
+}
+
+VENDOR_TOOLS: dict[VendorToolName, dict[str, str]] = {
+    "web_search": {"type": "web_search_20260318", "name": "web_search"},
+    "code_execution": {"type": "code_execution_20260521", "name": "code_execution"},
+    "text_editor": {"type": "text_editor_20250728", "name": "str_replace_based_edit_tool"},
 }
 
 TOOL_CHOICES: dict[str, Literal["auto", "required", "none"]] = {"auto": "auto", "any": "required", "none": "none"}
 SERIAL_CALLS = "/tool_choice/disable_parallel_tool_use"
 
-PATHS = {"arguments": "/input", "parameters": "/input_schema", "call_id": "/tool_use_id", "cache": "/cache_control"}
+PATHS = {
+    "arguments": "/input",
+    "parameters": "/input_schema",
+    "call_id": "/tool_use_id",
+    "cache": "/cache_control",
+    "citable": "/citations",
+}
 
 USAGE: Spelling = {
     "input_tokens": ("/usage/input_tokens", (int,)),
@@ -40,6 +67,7 @@ STOPS: dict[str, Stop] = {
     "stop_sequence": "stop_sequence",
     "tool_use": "tool_calls",
     "refusal": "refusal",
+    "pause_turn": "paused",
 }
 
 MARKS = frozenset(

@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.dialects.anthropic.replies import read_reply
 from playground.dialects.shared import sse
-from playground.dialects.shared.folding import Pieces, assembled
+from playground.dialects.shared.folding import assembled, grow
 from playground.model.conversation import Text, ToolCall
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.reply import Reply
@@ -58,10 +58,7 @@ class EventFold:
     def _add_delta(block: Json, delta: Json) -> None:
         kind = delta["type"]
         if name := _GROWING.get(kind):
-            so_far = block.get(name)
-            if type(so_far) is not Pieces:
-                so_far = block[name] = Pieces([so_far or ""])
-            so_far.append(delta[name] or "")
+            grow(block, name, delta[name] or "")
         elif kind == "signature_delta":
             block["signature"] = delta["signature"]
         elif kind == "citations_delta":
@@ -121,6 +118,9 @@ def _split(block: Json) -> tuple[Json, list[Json]]:
         return [{"type": kind, _GROWING[kind]: piece} for piece in sse.pieces(text)]
 
     match block:
+        case {"type": "text", "text": str(text), "citations": [_, *_] as citations}:
+            cited = [{"type": "citations_delta", "citation": citation} for citation in citations]
+            return block | {"text": "", "citations": []}, [*cited, *deltas("text_delta", text)]
         case {"type": "text", "text": str(text)}:
             return block | {"text": ""}, deltas("text_delta", text)
         case {"type": "thinking", "thinking": str(text), "signature": signature}:

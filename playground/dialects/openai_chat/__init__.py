@@ -1,6 +1,7 @@
 """OpenAI Chat Completions, which most other servers speak too."""
 
 from playground.dialects.openai_chat import adapt, read, replies, spelling, stream, write
+from playground.dialects.shared.folding import write_openai_error
 from playground.dialects.shared.wire import Wire
 
 WIRE = Wire(
@@ -9,14 +10,16 @@ WIRE = Wire(
     vendor="openai",
     endpoint="/chat/completions",
     default_model="gpt-6-luna",
+    history="messages",
     paths=spelling.PATHS,
+    fields=spelling.FIELDS,
     marks=spelling.MARKS,
     read_request=read.read_request,
     adapt=adapt.adapt,
     write_request=write.write_request,
     read_reply=replies.read_reply,
     write_reply=replies.write_reply,
-    write_error=replies.write_error,
+    write_error=write_openai_error,
     fold=stream.ChunkFold,
     unfold=stream.unfold,
 )

@@ -1,75 +1,84 @@
 """Changing what Chat Completions can say but an OpenAI model would refuse."""
 
 from playground.catalog import Model
+from playground.dialects.openai_chat.spelling import CACHE_LIFETIMES
+from playground.dialects.shared import openai_rules
 from playground.dialects.shared.fitting import Fitting
 from playground.dialects.shared.history import Names, fit_history
 from playground.dialects.shared.ledger import Ledger
-from playground.dialects.shared.schemas import FORMATS, StrictSubset, fit_tools
-from playground.model.conversation import Conversation, Tool
+from playground.dialects.shared.tools import fit_tools
+from playground.model.conversation import Conversation, Tool, VendorTool
 
-_NAMES = Names(64)
-_IDS = Names(40, r"\s\S")
-_IDS_ELSEWHERE = Names(4096, r"\s\S")  # some servers carry a signature in the id
-_STRICT = StrictSubset(
-    refuses=lambda keyword, value: keyword in ("allOf", "default") or (keyword == "format" and value not in FORMATS),
-    optional_properties=False,
-    recursion=True,
-)
+IDS = Names(40, r"\s\S")
 
 
 def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
     facts = ledger.target.facts
-    conversation = fit_tools(conversation, ledger, _NAMES, _STRICT)
-    messages = fit_history(conversation, ledger, ids=_IDS if facts else _IDS_ELSEWHERE, names=_NAMES)
-    if messages and messages[-1].role == "assistant" and facts:
-        ledger.changed(messages[-1].key, "A last assistant message is not continued: the model starts a new reply.")
+    conversation = fit_tools(conversation, ledger, openai_rules.NAMES, openai_rules.STRICT, _lacks)
+    messages = fit_history(conversation, ledger, ids=IDS if facts else openai_rules.ANY_ID, names=openai_rules.NAMES)
+    openai_rules.note_prefill(messages, ledger)
     fit = Fitting(conversation, ledger)
+    fit.tools = [tool for tool in fit.tools if not isinstance(tool, VendorTool)]  # web search is an option here
     fit.tool_settings()
-    _thinking_as_effort(fit)
+    openai_rules.thinking_as_effort(fit)
     if facts:
-        fit.nearest_effort()
-        _effort_for_tools(fit, facts)
-        _sampling(fit, facts)
+        _effort(fit, facts)
         _limits(fit, facts)
+    openai_rules.fit_settings(fit, messages, CACHE_LIFETIMES)
+    _speech(fit)
     return conversation.replace(messages=messages, settings=fit.settings)
 
 
-def _thinking_as_effort(fit: Fitting) -> None:
-    thinking, facts = fit.settings.thinking, fit.facts
-    if not facts or not facts.efforts or thinking is None:
-        return
-    if thinking in ("disabled", "between_tools"):
-        fit.set("effort", "none", "Effort `none` is how Chat Completions turns thinking off.")
-    elif fit.settings.effort is None and not facts.reasons_by_default:
-        fit.set("effort", "medium", f"{fit.model} thinks only when it is given an effort.")
+def _lacks(tool: VendorTool, ledger: Ledger) -> str | None:
+    facts = ledger.target.facts
+    if tool.name == "web_search" and (facts.chat_search if facts else ledger.source == ledger.target.dialect):
+        return None
+    reason = f"{ledger.target.model} has no `{tool.name}` tool on Chat Completions."
+    if facts and not facts.only_on and tool.name != "text_editor":
+        ledger.shortfall(reason)
+    return reason
 
 
-def _effort_for_tools(fit: Fitting, facts: Model) -> None:
-    if facts.chat_tools == "always" or not any(isinstance(tool, Tool) for tool in fit.tools):
+def _effort(fit: Fitting, facts: Model) -> None:
+    asked = fit.settings.effort
+    if asked == "max" and "max" in facts.efforts:
+        fit.ledger.shortfall("Chat Completions has no effort `max`.")
+    if fit.settings.thinking_display not in (None, "omitted") and facts.efforts:
+        fit.ledger.shortfall("Chat Completions never shows a model's thinking.")
+    fit.nearest_effort()
+    if facts.chat_tools == "always" or not any(isinstance(tool, Tool) and tool.freeform is None for tool in fit.tools):
         return
     if facts.chat_tools == "never":
-        fit.ledger.problem(f"{fit.model} takes no function tools on Chat Completions. Choose another model.")
-    elif facts.chat_tools == "with-effort-none" or fit.settings.effort is not None:
+        fit.ledger.problem(reason := f"{fit.model} takes no function tools on Chat Completions.")
+        fit.ledger.shortfall(reason)
+    elif facts.chat_tools == "with-effort-none" or asked is not None:
         fit.set("effort", "none", f"{fit.model} takes tools on Chat Completions only with `reasoning_effort: none`.")
-
-
-def _sampling(fit: Fitting, facts: Model) -> None:
-    effort = fit.settings.effort
-    if facts.reasons_by_default if effort is None else effort != "none":
-        remedy = " Set the effort to `none` to send it." if "none" in facts.efforts else ""
-        names = ("temperature", "top_p", "frequency_penalty", "presence_penalty")
-        fit.drop(*names, because=f"{fit.model} refuses {{name}} while it reasons.{remedy}")
-    fit.drop("top_k", because="OpenAI has no {name}.")
+        if asked not in (None, "none"):
+            fit.ledger.shortfall(f"{fit.model} cannot both reason and use tools on Chat Completions.")
 
 
 def _limits(fit: Fitting, facts: Model) -> None:
     settings = fit.settings
-    fit.cap("max_tokens", facts.max_output)
     if not facts.stop:
         fit.drop("stop", because=f"{fit.model} refuses {{name}}.")
     if settings.stop and len(settings.stop) > 4:
         fit.set("stop", settings.stop[:4], "OpenAI takes four stop sequences, so only the first four are sent.")
-    if len(settings.user_id or "") > 128:
-        fit.hash_user_id("The user id is over 128 characters long, so its hash is sent.")
+    if not facts.choices:
+        fit.drop("n", because=f"{fit.model} gives one choice, and refuses {{name}}.")
+    if not settings.store:
+        fit.drop("metadata", because="Chat Completions takes `metadata` only with `store: true`.")
+    if settings.service_tier == "ultrafast":
+        fit.set("service_tier", "fast", "Chat Completions has no tier above `fast`.")
+    if not facts.speaks:
+        fit.drop("voice", "audio_format", because=f"{fit.model} does not speak. Choose an audio model.")
     if len(fit.tools) > 128:
         fit.ledger.problem("OpenAI takes at most 128 tools. Remove some.")
+
+
+def _speech(fit: Fitting) -> None:
+    if fit.settings.voice is None:
+        fit.drop("audio_format", because="There is no audio without a voice.")
+        return
+    fit.set("audio_format", fit.settings.audio_format or "wav", "A spoken reply needs a format.")
+    if fit.settings.stream and fit.settings.audio_format != "pcm16":
+        fit.drop("stream", because="Only `pcm16` audio can be streamed, so a spoken reply comes whole.")

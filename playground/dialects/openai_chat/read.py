@@ -2,42 +2,23 @@
 
 from typing import Any
 
-from playground.dialects.openai_chat.spelling import DIALECT, OLDER_SETTINGS, REASONING_FIELDS, SETTINGS
+from playground.dialects.openai_chat.read_messages import read_message
+from playground.dialects.openai_chat.spelling import DIALECT, OLDER_SETTINGS, OPENED, SETTINGS
 from playground.dialects.shared.reading import Fields, expected, take, unread
-from playground.model import media
-from playground.model.conversation import (
-    AnyTool,
-    Blob,
-    CacheMark,
-    Conversation,
-    Document,
-    Image,
-    Message,
-    NamedTool,
-    Opaque,
-    Origin,
-    Part,
-    Settings,
-    Text,
-    Thinking,
-    Tool,
-    ToolCall,
-    ToolResult,
-)
+from playground.model.conversation import AnyTool, Conversation, Opaque, Origin, Tool, VendorTool
 from playground.model.jsontext import Json
-
-_ROLES = ("user", "assistant", "system", "developer")
+from playground.model.settings import NamedTool, Settings
 
 
 def read_request(body: Json) -> Conversation:
-    fields = Fields(DIALECT, body)
+    fields = Fields(DIALECT, body, OPENED)
     model = fields.take("model", "/model", str)
     messages = fields.take("messages", "/messages", list)
     if messages is None:
         raise expected("an array of messages", "/messages")
     return Conversation.model_construct(
         messages=[read_message(message, f"/messages/{index}", model) for index, message in enumerate(messages)],
-        tools=[_tool(tool, f"/tools/{index}") for index, tool in enumerate(fields.take_list("tools"))],
+        tools=_tools(fields),
         settings=_settings(fields),
         extra=fields.extra(),
         origin=Origin(DIALECT, model, fields.pointers),
@@ -49,105 +30,77 @@ def _settings(fields: Fields) -> Settings:
     values |= {name: value for name, value in fields.take_all(OLDER_SETTINGS).items() if value is not None}
     settings = Settings(**values)
     match fields.rest.get("/stop"):
-        case str(stop):
-            settings.stop = [stop]
+        case str():
+            settings.stop = [fields.take("stop", "/stop", str)]
         case [*stops] if all(isinstance(stop, str) for stop in stops):
-            settings.stop = stops
-    match fields.rest.get("/tool_choice"):
-        case "auto" | "required" | "none" as choice:
-            settings.tool_choice = choice
-        case {"type": "function", "function": {"name": str(name), **inner}, **rest} if not inner and not rest:
-            settings.tool_choice = NamedTool(name)
-    for name in ("stop", "tool_choice"):
-        if getattr(settings, name) is not None:
-            fields.take(name, f"/{name}", str, list, dict)
+            settings.stop = fields.take("stop", "/stop", list)
+    if settings.voice and fields.rest.get("/modalities") == ["text", "audio"]:
+        fields.take("modalities", "/modalities", list)
+    at = "/tool_choice" if "/tool_choice" in fields.rest else "/function_call"
+    _tool_choice(fields.rest.get(at), settings)
+    if settings.tool_choice:
+        fields.take("tool_choice", at, str, dict)
+        fields.pointers["allowed_tools"] = at
     return settings
+
+
+def _tool_choice(choice: Any, settings: Settings) -> None:
+    match choice:
+        case "auto" | "required" | "none":
+            settings.tool_choice = choice
+        case {"type": "allowed_tools", "allowed_tools": {"mode": "auto" | "required" as mode, "tools": [*tools]}}:
+            names = [name for tool in tools if (name := _name(tool))]
+            if len(names) == len(tools):
+                settings.tool_choice, settings.allowed_tools = mode, names
+        case {"name": str(name), **rest} if not rest:
+            settings.tool_choice = NamedTool(name)
+        case _ if chosen := _name(choice):
+            settings.tool_choice = NamedTool(chosen)
+
+
+def _name(reference: Any) -> str | None:
+    match reference:
+        case {"type": "function", "function": {"name": str(name), **inner}, **rest} if not inner and not rest:
+            return name
+        case {"type": "custom", "custom": {"name": str(name), **inner}, **rest} if not inner and not rest:
+            return name
+    return None
+
+
+def _tools(fields: Fields) -> list[AnyTool]:
+    tools = [_tool(tool, f"/tools/{index}") for index, tool in enumerate(fields.take_list("tools"))]
+    functions = fields.rest.get("/functions")
+    if isinstance(functions, list) and all(isinstance(f, dict) and isinstance(f.get("name"), str) for f in functions):
+        for index, function in enumerate(fields.take_list("functions")):
+            rest = dict(function)
+            tools.append(Tool(*_described(rest), key=f"/functions/{index}", extra=unread(DIALECT, rest)))
+    if (options := fields.take("web_search", "/web_search_options", dict)) is not None:
+        tools.append(_web_search(dict(options)))
+    return tools
+
+
+def _described(function: dict[Any, Any]) -> tuple[str, str | None, Json | None, bool | None]:
+    name, description = function.pop("name"), take(function, "description", str)
+    return name, description, take(function, "parameters", dict), take(function, "strict", bool)
 
 
 def _tool(tool: Any, at: str) -> AnyTool:
     match tool:
-        case {"type": "function", "function": {"name": str(name), **inner}, **rest}:
-            described = take(inner, "description", str), take(inner, "parameters", dict), take(inner, "strict", bool)
-            return Tool(name, *described, key=at, extra=unread(DIALECT, rest, "function", inner))
+        case {"type": "function", "function": {"name": str()} as function, **rest}:
+            function = dict(function)
+            return Tool(*_described(function), key=at, extra=unread(DIALECT, rest, "function", function))
+        case {"type": "custom", "custom": {"name": str(name), **inner}, **rest}:
+            description, form = take(inner, "description", str), dict(take(inner, "format", dict) or {})
+            form |= take(form, "grammar", dict) or {}
+            return Tool(name, description, freeform=form, key=at, extra=unread(DIALECT, rest, "custom", inner))
     return Opaque(DIALECT, tool, key=at)
 
 
-def read_message(message: Any, at: str, model: str | None) -> Message:
-    if not isinstance(message, dict):
-        raise expected("a message object", at)
-    rest = message.copy()
-    role = rest.pop("role", None)
-    if role == "tool" and (call_id := take(rest, "tool_call_id", str)) is not None:
-        result = ToolResult(call_id, _content(rest, at), key=at, extra=unread(DIALECT, rest))
-        return Message("tool", [result], key=at)
-    if role not in _ROLES:
-        return Message("tool", [Opaque(DIALECT, message, key=at)], key=at)
-    parts = _content(rest, at)
-    if rest and role == "assistant":
-        parts = [*_thinking(rest, at, model), *parts]
-        if refusal := rest.get("refusal") and take(rest, "refusal", str):
-            parts.append(Text(refusal, refusal=True, key=f"{at}/refusal"))
-        if calls := _calls(rest.get("tool_calls"), f"{at}/tool_calls"):
-            parts += calls
-            del rest["tool_calls"]
-    return Message(role, parts, key=at, extra=unread(DIALECT, rest))
-
-
-def _content(rest: Json, at: str) -> list[Part]:
-    content = rest.pop("content", None)
-    if isinstance(content, str):
-        return [Text(content, key=f"{at}/content")]
-    if isinstance(content, list):
-        return [_part(part, f"{at}/content/{index}") for index, part in enumerate(content)]
-    if content is None:
-        return []
-    raise expected("text or an array of parts", f"{at}/content")
-
-
-def _part(part: Any, at: str) -> Part:
-    match part:
-        case {"type": "text", "text": str(text), **rest}:
-            return Text(text, key=at, cache=_cache(rest), extra=unread(DIALECT, rest))
-        case {"type": "refusal", "refusal": str(text), **rest}:
-            return Text(text, refusal=True, key=at, extra=unread(DIALECT, rest))
-        case {"type": "image_url", "image_url": {"url": str(url), **inner}, **rest}:
-            detail, cache = take(inner, "detail", str), _cache(rest)
-            extra = unread(DIALECT, rest, "image_url", inner)
-            return Image(media.from_url(url), detail, key=at, cache=cache, extra=extra)
-        case {"type": "file", "file": {"file_data": str(url), **inner}, **rest}:
-            source = media.from_url(url)
-            if isinstance(source, Blob) and source.media_type == "application/pdf":
-                title, cache = take(inner, "filename", str), _cache(rest)
-                return Document(source, title, key=at, cache=cache, extra=unread(DIALECT, rest, "file", inner))
-    return Opaque(DIALECT, part, key=at)
-
-
-def _cache(rest: dict[Any, Any]) -> CacheMark | None:
-    match rest.get("prompt_cache_breakpoint"):
-        case {"mode": "explicit", **options} if options.keys() <= {"ttl"}:
-            del rest["prompt_cache_breakpoint"]
-            return CacheMark(take(options, "ttl", str))
-    return None
-
-
-def _thinking(rest: Json, at: str, model: str | None) -> list[Part]:
-    found = {name: rest.pop(name) for name in REASONING_FIELDS if rest.get(name)}
-    return [
-        Thinking(value if isinstance(value, str) else "", DIALECT, {name: value}, model, key=f"{at}/{name}")
-        for name, value in found.items()
-    ]
-
-
-def _calls(calls: Any, at: str) -> list[Part]:
-    """Nothing unless every call is understood, so that the list stays whole as an extra otherwise."""
-    parts: list[Part] = []
-    for index, call in enumerate(calls if isinstance(calls, list) else ()):
-        match call:
-            case {"id": str(call_id), "function": {"name": str(name), "arguments": str(text), **inner}, **rest}:
-                if rest.pop("type", "function") != "function":
-                    return []
-                extra = unread(DIALECT, rest, "function", inner)
-                parts.append(ToolCall(call_id, name, text, key=f"{at}/{index}", extra=extra))
-            case _:
-                return []
-    return parts
+def _web_search(rest: Json) -> VendorTool:
+    tool = VendorTool("web_search", context_size=take(rest, "search_context_size", str), key="/web_search_options")
+    match rest:
+        case {"user_location": {"type": "approximate", "approximate": dict(location)}}:
+            tool.location = location
+            del rest["user_location"]
+    tool.spelled, tool.extra = (DIALECT, {}), unread(DIALECT, rest)
+    return tool

@@ -1,16 +1,19 @@
 """Whole Chat Completions replies, read and written."""
 
+from dataclasses import replace
 from typing import Any
 
-from playground.dialects.openai_chat.read import read_message
+from playground.dialects.openai_chat.read_messages import read_message
 from playground.dialects.openai_chat.spelling import DIALECT, STOPS, USAGE
-from playground.dialects.openai_chat.write import write_message
+from playground.dialects.openai_chat.write_messages import write_message
 from playground.dialects.shared.folding import read_error
 from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.parts import citations
 from playground.dialects.shared.reading import Fields, take, unread
-from playground.model.conversation import Message, Opaque, Part, Text, Thinking, ToolCall
+from playground.dialects.shared.replies import timestamp
+from playground.model.conversation import Audio, Opaque, Part, Text, ToolCall
 from playground.model.jsontext import Json, encode, parse_object
-from playground.model.reply import Choice, ProviderError, Reply, Usage
+from playground.model.reply import Choice, Reply, Usage
 
 _OPENED = ("/usage", "/usage/prompt_tokens_details", "/usage/completion_tokens_details")
 _FINISH_REASONS = {stop: reason for reason, stop in STOPS.items()}
@@ -23,7 +26,7 @@ def read_reply(body: Json) -> Reply:
     choices = fields.take("choices", "/choices", list) or []
     failure = next((read_error(choice) for choice in choices if choice.get("error")), None)
     return Reply(
-        choices=[_choice(choice, f"/choices/{index}") for index, choice in enumerate(choices)],
+        choices=[_choice(choice, f"/choices/{index}", fields) for index, choice in enumerate(choices)],
         usage=Usage(**fields.take_all(USAGE)),
         outcome="error" if failure else "complete",
         error=failure,
@@ -36,11 +39,17 @@ def read_reply(body: Json) -> Reply:
     )
 
 
-def _choice(choice: Json, at: str) -> Choice:
+def _choice(choice: Json, at: str, fields: Fields) -> Choice:
     rest = choice.copy()
     rest.pop("index", None)
     reason = take(rest, "finish_reason", str) or None
+    fields.pointers.setdefault("stop_reason", f"{at}/finish_reason")
     message = read_message(_tidied(rest.pop("message")), f"{at}/message", None)
+    match rest, [part for part in message.parts if isinstance(part, Text)]:
+        case {"logprobs": {"content": [_, *_] as tokens}}, [text] if not text.refusal:
+            text.logprobs = list(tokens)
+            fields.pointers.setdefault("logprobs_of_reply", f"{at}/logprobs")
+            del rest["logprobs"]
     calls = [part for part in message.parts if isinstance(part, ToolCall)]
     stop = STOPS.get(reason, "other") if reason else None
     if stop == "end" and calls:
@@ -52,6 +61,9 @@ def _choice(choice: Json, at: str) -> Choice:
 def _tidied(message: Json) -> Json:
     """The message as it can be sent back: servers pad it with empty fields, and some leave out needed ones."""
     tidied: Json = {name: value for name, value in message.items() if value} | {"role": "assistant"}
+    for name in ("audio", "function_call"):
+        if isinstance(tidied.get(name), dict) and not any(tidied[name].values()):
+            del tidied[name]
     if "tool_calls" in tidied:
         tidied["tool_calls"] = [_tidied_call(call) for call in tidied["tool_calls"]]
     return tidied
@@ -67,10 +79,7 @@ def _tidied_call(call: Json) -> Json:
 
 
 def write_reply(reply: Reply, ledger: Ledger) -> Json:
-    body: Json = {"id": reply.id or "", "object": "chat.completion", "created": reply.created or 0}
-    if reply.created is None:
-        ledger.places["created"] = "/created"
-        ledger.added("created", "The reply has no timestamp, so `created` is 0.")
+    body: Json = {"id": reply.id or "", "object": "chat.completion", "created": timestamp(reply, "/created", ledger)}
     body["model"] = reply.model or ""
     body["choices"] = [_write_choice(choice, index, ledger) for index, choice in enumerate(reply.choices)]
     usage = reply.usage
@@ -83,28 +92,50 @@ def write_reply(reply: Reply, ledger: Ledger) -> Json:
 
 def _write_choice(choice: Choice, index: int, ledger: Ledger) -> Json:
     at = f"/choices/{index}"
-    parts = choice.message.parts if ledger.faithful else _one_text(choice.message, f"{at}/message/content", ledger)
-    message = write_message(choice.message, parts, f"{at}/message", ledger)
+    texts = [part for part in choice.message.parts if isinstance(part, Text) and not part.refusal]
+    parts = [replace(part, logprobs=None) if isinstance(part, Text) else part for part in choice.message.parts]
+    message = write_message(
+        choice.message, parts if ledger.faithful else _besides(parts, ledger), f"{at}/message", ledger
+    )
+    if texts and not ledger.faithful:
+        _join(texts, message, f"{at}/message/content", ledger)
+    for part in parts:
+        if isinstance(part, Audio) and part.source and "audio" in message:
+            message["audio"] |= {"data": part.source.data, "transcript": part.transcript or ""}
+            ledger.restore(part.extra, message["audio"], part.key)
     wire = {"index": index, "message": message, "finish_reason": _finish_reason(choice, at, ledger)}
+    if tokens := [token for text in texts for token in text.logprobs or ()]:
+        wire["logprobs"] = {"content": tokens, "refusal": None}
     return ledger.place(choice, wire, at)
 
 
-def _one_text(message: Message, at: str, ledger: Ledger) -> list[Part]:
-    """A reply's content is one string, never an array of parts."""
-    texts = [part for part in message.parts if isinstance(part, Text)]
-    for text in texts:
-        ledger.places[text.key] = at
-        ledger.discard(text.extra, text.key)
-    for text in texts[1:]:
-        ledger.changed(text.key, "Text blocks are joined into one string.")
-    others: list[Part] = []
-    for part in message.parts:
-        if isinstance(part, ToolCall | Thinking):
-            others.append(part)
-        elif not isinstance(part, Text):
-            label = part.label if isinstance(part, Opaque) else part.kind
+def _besides(parts: list[Part], ledger: Ledger) -> list[Part]:
+    """What stands beside a reply's content."""
+    kept: list[Part] = []
+    for part in parts:
+        if isinstance(part, Text):
+            if part.item:
+                ledger.discard(part.item.extra, part.item.key)
+            kept += [part] if part.refusal else []
+        elif isinstance(part, ToolCall | Audio):
+            kept.append(part)
+        else:
+            label = part.name if isinstance(part, Opaque) else part.kind
             ledger.dropped(part.key, f"A Chat Completions reply has no place for a `{label}` block.")
-    return [Text("".join(text.text for text in texts)), *others] if texts else others
+    return kept
+
+
+def _join(texts: list[Text], message: Json, at: str, ledger: Ledger) -> None:
+    """A reply's content is one string, never an array of parts."""
+    offset = 0
+    for text in texts:
+        ledger.place(text, {}, at)
+        if offset:
+            ledger.changed(text.key, "Text blocks are joined into one string.")
+        if links := citations(text, ledger, lambda link: {"type": "url_citation", "url_citation": link}, offset):
+            message.setdefault("annotations", []).extend(links)
+        offset += len(text.text)
+    message["content"] = "".join(text.text for text in texts)
 
 
 def _finish_reason(choice: Choice, at: str, ledger: Ledger) -> Any:
@@ -117,7 +148,3 @@ def _finish_reason(choice: Choice, at: str, ledger: Ledger) -> Any:
     if choice.stop_sequence is not None:
         ledger.dropped("stop_sequence", "Chat Completions does not say which stop sequence matched.")
     return reason
-
-
-def write_error(error: ProviderError) -> Json:
-    return {"error": {"message": error.message, "type": error.type, "param": error.param, "code": error.code}}

@@ -2,24 +2,44 @@
 
 from typing import Final
 
+from playground.dialects.shared import openai_rules
 from playground.dialects.shared.reading import NUMBER, Spelling
 from playground.model.reply import Stop
 
 DIALECT: Final = "openai-chat"
 
 SETTINGS: Spelling = {
-    "stream": ("/stream", (bool,)),
     "max_tokens": ("/max_completion_tokens", (int,)),
-    "temperature": ("/temperature", NUMBER),
-    "top_p": ("/top_p", NUMBER),
+    "effort": ("/reasoning_effort", (str,)),
+    **openai_rules.SETTINGS,
     "top_k": ("/top_k", (int,)),  # not OpenAI's, but common among compatible servers
     "frequency_penalty": ("/frequency_penalty", NUMBER),
     "presence_penalty": ("/presence_penalty", NUMBER),
     "seed": ("/seed", (int,)),
-    "user_id": ("/safety_identifier", (str,)),
-    "effort": ("/reasoning_effort", (str,)),
-    "parallel_calls": ("/parallel_tool_calls", (bool,)),
+    "n": ("/n", (int,)),
+    "logprobs": ("/logprobs", (bool,)),
+    "verbosity": ("/verbosity", (str,)),
+    "output_format": ("/response_format/type", (str,)),
+    "output_name": ("/response_format/json_schema/name", (str,)),
+    "output_description": ("/response_format/json_schema/description", (str,)),
+    "output_strict": ("/response_format/json_schema/strict", (bool,)),
+    "output_schema": ("/response_format/json_schema/schema", (dict,)),
+    "voice": ("/audio/voice", (str,)),
+    "audio_format": ("/audio/format", (str,)),
 }
+OPENED = ("/response_format", "/response_format/json_schema", "/audio", "/prompt_cache_options")
+CACHE_LIFETIMES = ("30m",)
+
+FIELDS = frozenset(
+    {
+        *("model", "messages", "audio", "frequency_penalty", "function_call", "functions", "logit_bias", "logprobs"),
+        *("max_completion_tokens", "max_tokens", "metadata", "modalities", "moderation", "n", "parallel_tool_calls"),
+        *("prediction", "presence_penalty", "prompt_cache_key", "prompt_cache_options", "prompt_cache_retention"),
+        *("reasoning_effort", "response_format", "safety_identifier", "seed", "service_tier", "stop", "store"),
+        *("stream", "stream_options", "temperature", "tool_choice", "tools", "top_logprobs", "top_p", "user"),
+        *("verbosity", "web_search_options"),
+    }
+)
 
 OLDER_SETTINGS: Spelling = {"max_tokens": ("/max_tokens", (int,)), "user_id": ("/user", (str,))}
 """OpenAI has deprecated these names, but they are the only ones that many compatible servers know."""
@@ -34,6 +54,8 @@ PATHS = {
     "detail": "/image_url/detail",
     "title": "/file/filename",
     "source": "",
+    "freeform": "/custom/format",
+    "context_size": "/search_context_size",
     "cache": "/prompt_cache_breakpoint",
 }
 

@@ -1,11 +1,12 @@
 """Chat Completions chunks, folded into a whole body and cut from one."""
 
+import base64
 from collections.abc import Iterator
 from typing import Any
 
 from playground.dialects.openai_chat.replies import read_reply
 from playground.dialects.shared import sse
-from playground.dialects.shared.folding import Pieces, assembled
+from playground.dialects.shared.folding import Pieces, assembled, grow
 from playground.model.jsontext import Json
 from playground.model.reply import Reply
 
@@ -42,12 +43,14 @@ class ChunkFold:
                 continue
             self.has_output = True
             if name in _GROWING and type(value) is str:
-                _grow(message, name, value)
+                grow(message, name, value)
             elif name == "tool_calls":
                 for call in value:
                     self._add_call(index, message.setdefault("tool_calls", []), call)
             elif name == "content":
                 _add_content_parts(message, value)
+            elif name in ("audio", "function_call"):
+                _add_fields(message.setdefault(name, {}), value)
             elif name == "reasoning_details":
                 for detail in value:
                     _add_reasoning_detail(message.setdefault(name, []), detail)
@@ -58,18 +61,15 @@ class ChunkFold:
         """The index alone cannot be trusted: some servers leave it out, and some give every call the same one."""
         slot = (index, delta.get("index"))
         call, call_id = self._calls.get(slot), delta.get("id")
-        function = delta.get("function") or {}
+        function = delta.get("function") or delta.get("custom") or {}
         if call is None or (call_id and function.get("name") and call.get("id", call_id) != call_id):
             call = self._calls[slot] = {}
             calls.append(call)
         for name, value in delta.items():
-            if value and name != "function":
-                call.setdefault(name, value)
-        for name, value in function.items():
-            if name == "arguments" and isinstance(value, str):
-                _grow(call.setdefault("function", {}), name, value)
+            if value and name in ("function", "custom"):
+                _add_fields(call.setdefault(name, {}), value)
             elif value:
-                call.setdefault("function", {})[name] = value
+                call.setdefault(name, value)
 
     def reply(self, *, saw_done: bool) -> Reply:
         choices = [assembled(self._choices[index]) for index in sorted(self._choices)]
@@ -84,11 +84,20 @@ class ChunkFold:
         return reply
 
 
-def _grow(holder: Json, name: str, piece: str) -> None:
-    if name in holder:
-        holder[name].append(piece)
-    else:
-        holder[name] = Pieces([piece])
+def _add_fields(holder: Json, delta: Json) -> None:
+    for name, value in delta.items():
+        if name in ("arguments", "input", "transcript") and isinstance(value, str):
+            grow(holder, name, value)
+        elif name == "data" and value:
+            # Each piece of audio is encoded by itself, and padding cannot stand in the middle of base64.
+            holder.setdefault(name, Base64Pieces()).append(value)
+        elif value:
+            holder[name] = value
+
+
+class Base64Pieces(Pieces):
+    def joined(self) -> str:
+        return base64.b64encode(b"".join(map(base64.b64decode, self))).decode()
 
 
 def _merge(holder: Json, name: str, value: Any) -> None:
@@ -107,9 +116,9 @@ def _add_content_parts(message: Json, parts: list[Json]) -> None:
     """Mistral streams its thinking as content parts."""
     for part in parts:
         if part["type"] == "text":
-            _grow(message, "content", part["text"])
+            grow(message, "content", part["text"])
         for thought in part.get("thinking", ()):
-            _grow(message, "reasoning_content", thought.get("text", ""))
+            grow(message, "reasoning_content", thought.get("text", ""))
 
 
 def _add_reasoning_detail(details: list[Json], delta: Json) -> None:
@@ -119,7 +128,7 @@ def _add_reasoning_detail(details: list[Json], delta: Json) -> None:
         details.append({})
     for name, value in delta.items():
         if name in ("text", "summary"):
-            _grow(details[-1], name, value or "")
+            grow(details[-1], name, value or "")
         elif value or name not in details[-1]:
             details[-1][name] = value
 

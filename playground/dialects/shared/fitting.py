@@ -4,7 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 from playground.dialects.shared.ledger import Ledger
-from playground.model.conversation import Conversation, NamedTool, Tool, fingerprint
+from playground.dialects.shared.schemas import StrictSubset
+from playground.model.conversation import Conversation, Opaque, fingerprint
+from playground.model.settings import NamedTool
+
+SCHEMA_SETTINGS = ("output_schema", "output_name", "output_description", "output_strict")
 
 
 class Fitting:
@@ -38,20 +42,34 @@ class Fitting:
         effort = self.settings.effort
         if effort is None or self.facts is None:
             return
-        if nearest := self.facts.nearest_effort(effort):
+        if nearest := self.facts.nearest_effort(effort, self.ledger.target.dialect):
             self.set("effort", nearest, f"{self.model} has no effort `{effort}`; `{nearest}` is the nearest.")
         else:
             self.drop("effort", because=f"{self.model} takes no effort `{effort}`.")
 
     def tool_settings(self) -> None:
         choice = self.settings.tool_choice
-        dialect = self.ledger.target.dialect
-        if not any(isinstance(tool, Tool) or tool.dialect == dialect for tool in self.tools):
-            self.drop("tool_choice", "parallel_calls", because="{name} is refused in a request with no tools.")
-        elif isinstance(choice, NamedTool) and not any(
-            tool.name == choice.name if isinstance(tool, Tool) else tool.dialect == dialect for tool in self.tools
-        ):
+        names = [None if isinstance(tool, Opaque) else tool.name for tool in self.tools]
+        if not self.tools:
+            because = "{name} is refused in a request with no tools."
+            self.drop("tool_choice", "allowed_tools", "parallel_calls", because=because)
+        elif isinstance(choice, NamedTool) and choice.name not in names and None not in names:
             self.drop("tool_choice", because=f"The chosen tool `{choice.name}` is not among the tools.")
+
+    def output_schema(self, subset: StrictSubset) -> str | None:
+        """Fit the output schema to strict mode, or return what strict mode cannot express."""
+        schema = self.settings.output_schema
+        if schema is None or self.facts is None:
+            return None
+        if (obstacle := subset.obstacle(schema)) is None:
+            self.settings.output_schema = subset.fitted(schema, "output_schema", "", self.ledger)
+        return obstacle
+
+    def tidy_output(self) -> None:
+        if self.settings.output_format == "json_schema" and self.settings.output_schema is None:
+            self.drop("output_format", because="There is no output schema to send.")
+        if self.settings.output_format != "json_schema":
+            self.drop(*SCHEMA_SETTINGS, because="{name} goes only with the output format `json_schema`.")
 
     def hash_user_id(self, because: str) -> None:
         self.set("user_id", fingerprint(ascii(self.settings.user_id).encode()), because)

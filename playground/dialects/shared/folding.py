@@ -115,16 +115,18 @@ class ReplyReader:
         # Gemini wraps an error in an array.
         body = parse_object(text[1:-1] if text.startswith("[") else text)
         if body is None:
-            is_cut = (
-                not text
-                or text.startswith(("{", ":", "event:"))
-                or "data: ".startswith(text)
-                or "event:".startswith(text)
-            )
+            is_cut = any(text.startswith(start) or start.startswith(text) for start in ("{", ":", "event:", "data:"))
             return Reply(outcome="truncated") if is_cut else _not_an_api(text)
-        if body.get("error") or not body.keys() & {"choices", "content"}:
+        if (body.get("error") and "output" not in body) or not body.keys() & {"choices", "content", "output"}:
             return Reply(outcome="error", error=read_error(body))
         return self._read_whole(body)
+
+
+def grow(holder: Json, name: str, piece: str) -> None:
+    so_far = holder.get(name)
+    if type(so_far) is not Pieces:
+        so_far = holder[name] = Pieces([so_far or ""])
+    so_far.append(piece)
 
 
 def failed(message: str, kind: str | None = None) -> Reply:
@@ -144,6 +146,11 @@ def read_error(body: Json) -> ProviderError:
     code = details.get("code")
     if isinstance(details.get("details"), dict):
         code = details["details"].get("error_code", code)
-    named = (details.get("type") or details.get("status"), code, details.get("param"), body.get("request_id"))
+    kind = None if details.get("type") == "error" else details.get("type")
+    named = (kind or details.get("status"), code, details.get("param"), body.get("request_id"))
     text = message if isinstance(message, str) else encode(message).decode()[:2000]
     return ProviderError(text, *(None if value is None else str(value) for value in named))
+
+
+def write_openai_error(error: ProviderError) -> Json:
+    return {"error": {"message": error.message, "type": error.type, "param": error.param, "code": error.code}}

@@ -1,13 +1,25 @@
 """Fitting a message history to a provider: the steps that are the same in every dialect."""
 
 import re
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import count
 
 from playground.dialects.shared.ledger import Ledger
-from playground.model.conversation import Conversation, Message, Part, Thinking, ToolCall, ToolResult, fingerprint
+from playground.model.conversation import (
+    Audio,
+    Conversation,
+    Message,
+    Opaque,
+    Part,
+    Text,
+    Thinking,
+    Tool,
+    ToolCall,
+    ToolResult,
+    fingerprint,
+)
 
 
 class Names:
@@ -18,85 +30,147 @@ class Names:
         self._stray = re.compile(f"[^{characters}]")
         self.fits = re.compile(f"[{characters}]{{1,{longest}}}").fullmatch
 
-    def substitutes(self, name: str) -> Iterator[str]:
+    def substitutes(self, name: str, first: int = 0) -> Iterator[str]:
         """Each ends in a hash of the name, so names that differ only in stray characters stay distinct."""
-        stem = self._stray.sub("_", name)[: self._longest - 9]
-        return (f"{stem}_{fingerprint(ascii((name, attempt)).encode())[:8]}" for attempt in count())
+        stem = self._stray.sub("_", name or "call")[: self._longest - 9]
+        return (f"{stem}_{fingerprint(ascii((name, attempt)).encode())[:8]}" for attempt in count(first))
 
     def fitted(self, name: str) -> str:
         return name if self.fits(name) else next(self.substitutes(name))
 
 
+class Carrier:
+    """Decides what goes in place of a part that came from another model or dialect."""
+
+    def __init__(self, conversation: Conversation, ledger: Ledger) -> None:
+        self._conversation = conversation
+        self._ledger = ledger
+
+    @cached_property
+    def _contexts(self) -> list[str]:
+        return self._conversation.contexts()
+
+    def carried(self, part: Part, position: int) -> list[Part]:
+        ledger, target = self._ledger, self._ledger.target
+        match part:
+            case Thinking() if reason := self._refusal(part, position):
+                ledger.dropped(part.key, reason)
+                return []
+            case Text(item=item) if item and item.extra and item.extra.dialect != target.dialect:
+                ledger.discard(item.extra, item.key)
+                return [replace(part, item=None)]
+            case Opaque(stand_ins=[_, *_] as stand_ins) if part.dialect != target.dialect:
+                ledger.dropped(part.key, f"{target.title} has no `{part.name}` block, so only its content is sent.")
+                return [stand_in for stand_in in stand_ins if not isinstance(stand_in, Tool)]
+            case Audio() if not ledger.faithful and not self._hears(part):
+                return self._transcript(part)
+        return [part]
+
+    def _refusal(self, thinking: Thinking, position: int) -> str | None:
+        target = self._ledger.target
+        if thinking.dialect != target.dialect or thinking.model not in (None, target.model):
+            return "Thinking returns only to the model that wrote it."
+        is_bound = thinking.context and target.facts and target.facts.binds_thinking
+        if is_bound and thinking.context != self._contexts[position]:
+            return f"{target.model} refuses its earlier thinking once anything before it has been edited."
+        return None
+
+    def _hears(self, audio: Audio) -> bool:
+        target = self._ledger.target
+        if audio.id:
+            return target.dialect == "openai-chat" and (target.facts is None or target.facts.speaks)
+        return target.facts.hears_on == target.dialect if target.facts else True
+
+    def _transcript(self, audio: Audio) -> list[Part]:
+        ledger, target = self._ledger, self._ledger.target
+        reason = f"{target.model} takes no audio on {target.title}"
+        if audio.transcript:
+            ledger.changed(audio.key, f"{reason}, so its transcript is sent.")
+            return [Text(audio.transcript, key=audio.key)]
+        ledger.dropped(audio.key, f"{reason}.")
+        if target.facts and target.facts.hears_on and not audio.id:
+            ledger.shortfall(f"{reason}.")
+        return []
+
+
+def without_stale_thinking(conversation: Conversation, ledger: Ledger) -> Conversation:
+    """All that is done to a conversation on its way back to where it came from, since it may have been edited."""
+    carrier, messages = Carrier(conversation, ledger), list(conversation.messages)
+    for position, message in enumerate(messages):
+        if any(type(part) is Thinking for part in message.parts):
+            parts = [kept for part in message.parts for kept in carrier.carried(part, position)]
+            messages[position] = replace(message, parts=parts)
+    return conversation.replace(messages=messages)
+
+
 def fit_history(conversation: Conversation, ledger: Ledger, *, ids: Names, names: Names) -> list[Message]:
-    """Give calls ids and names that fit, put results straight after their calls, and drop foreign thinking."""
-    history = _History(conversation, ledger, ids, names)
-    for position, message in enumerate(conversation.messages):
-        history.add(position, message)
-    return history.close()
+    """Give calls ids and names that fit, put results straight after their calls, and carry foreign parts over."""
+    return _History(conversation, ledger, ids, names).fit(conversation.messages)
 
 
 class _History:
     def __init__(self, conversation: Conversation, ledger: Ledger, ids: Names, names: Names) -> None:
-        self._conversation = conversation
+        self._carrier = Carrier(conversation, ledger)
         self._ledger = ledger
         self._ids = ids
         self._names = names
-        self._contexts: list[str] = []
         self._used_ids: set[str] = set()
-        self._waiting: dict[str, deque[ToolCall]] = {}
+        self._waiting: dict[str, list[ToolCall]] = {}
         """Calls with no result yet, by the id that they came with."""
+        self._opaque_calls: dict[str, Opaque] = {}
         self._fitted: list[Message] = []
         self._held: list[Message] = []
         """Messages that stand between calls and their results."""
 
-    def add(self, position: int, message: Message) -> None:
-        was_waiting = bool(self._waiting)
-        if was_waiting and message.role == "assistant" and (self._held or self._fitted[-1].role != "assistant"):
-            self._abandon_calls()
-            was_waiting = False
-        parts: list[Part] = []
-        for part in message.parts:
-            if type(part) is ToolCall:
-                parts.append(self._call(part))
-            elif type(part) is ToolResult:
-                parts.append(self._result(part))
-            elif type(part) is not Thinking or self._keeps(part, position):
-                parts.append(part)
-        if parts != message.parts:
-            message = replace(message, parts=parts)
-        if was_waiting:
-            self._add_while_waiting(message)
-        else:
-            self._fitted.append(message)
-
-    def close(self) -> list[Message]:
+    def fit(self, messages: list[Message]) -> list[Message]:
+        waiting, fitted = self._waiting, self._fitted
+        for position, message in enumerate(messages):
+            if waiting and message.role == "assistant" and (self._held or fitted[-1].role != "assistant"):
+                self._abandon_calls()
+            was_waiting = bool(waiting)
+            parts: list[Part] = []
+            for part in message.parts:
+                if type(part) is Text and part.item is None:
+                    parts.append(part)
+                elif type(part) is ToolCall:
+                    parts.append(self._call(part))
+                elif type(part) is ToolResult:
+                    parts += self._result(part, position)
+                else:
+                    if isinstance(part, Opaque) and isinstance(part.wire, dict) and "call_id" in part.wire:
+                        self._opaque_calls[str(part.wire["call_id"])] = part
+                    parts += self._carrier.carried(part, position)
+            if parts != message.parts:
+                message = replace(message, parts=parts)
+            if was_waiting and (self._held or len(parts) != 1 or type(parts[0]) is not ToolResult):
+                self._add_while_waiting(message)
+            else:
+                fitted.append(message)
         self._abandon_calls()
-        return self._fitted
+        return fitted
 
     def _add_while_waiting(self, message: Message) -> None:
         if message.role == "assistant":
             calling = self._fitted.pop()
             self._fitted.append(replace(calling, parts=[*calling.parts, *message.parts]))
-            self._ledger.changed(message.key, "Joined to the message before it, so that results follow their calls.")
+            self._ledger.discard(message.extra, message.key)
+            for part in message.parts[:1]:
+                self._ledger.changed(part.key, "Joined to the message before it, so that results follow their calls.")
             return
-        results = [part for part in message.parts if type(part) is ToolResult]
-        if len(results) == len(message.parts) and results:
+        results: list[Part] = [part for part in message.parts if type(part) is ToolResult]
+        others: list[Part] = [part for part in message.parts if type(part) is not ToolResult]
+        if results and (not others or not (self._waiting or self._held or message.parts[: len(results)] != results)):
             self._fitted.append(message)
-        elif not results:
-            self._held.append(message)
-        elif self._waiting or self._held or message.parts[: len(results)] != results:
-            self._fitted.append(Message("tool", list(results), key=message.key))
-            others: list[Part] = [part for part in message.parts if type(part) is not ToolResult]
-            self._held.append(replace(message, parts=others))
         else:
-            self._fitted.append(message)
-        if not self._waiting and self._held:
+            self._fitted += [Message("tool", results, key=message.key)] if results else []
+            self._held.append(replace(message, parts=others))
+        if not self._waiting:
             for held in self._held:
                 self._ledger.changed(held.key, "Moved after the tool results, which must directly follow their calls.")
             self._release()
 
     def _release(self) -> None:
-        self._fitted += self._held
+        self._fitted.extend(self._held)
         self._held.clear()
 
     def _abandon_calls(self) -> None:
@@ -106,40 +180,42 @@ class _History:
         self._release()
 
     def _call(self, call: ToolCall) -> ToolCall:
-        given_id = call.id
-        if given_id in self._used_ids or not self._ids.fits(given_id):
-            fault = "is used twice" if given_id in self._used_ids else f"does not fit {self._ledger.target.title}"
-            call = replace(call, id=next(new for new in self._ids.substitutes(given_id) if new not in self._used_ids))
-            self._ledger.changed(call.key, f"Rewrote a tool call id that {fault}.", "id")
+        given_id, used = call.id, self._used_ids
+        if given_id in used or not self._ids.fits(given_id):
+            fault = "is used twice" if given_id in used else f"does not fit {self._ledger.target.title}"
+            call = replace(call, id=next(new for new in self._ids.substitutes(given_id, len(used)) if new not in used))
+            if given_id:
+                self._ledger.changed(call.key, f"Rewrote a tool call id that {fault}.", "id")
+            else:
+                self._ledger.added(call.key, "A tool call needs an id.", "id")
         if not self._names.fits(call.name):
             call = replace(call, name=self._names.fitted(call.name))
             self._ledger.changed(call.key, f"Rewrote a tool name to fit {self._ledger.target.title}.", "name")
-        self._used_ids.add(call.id)
-        self._waiting.setdefault(given_id, deque()).append(call)
+        used.add(call.id)
+        self._waiting.setdefault(given_id, []).append(call)
         return call
 
-    def _result(self, result: ToolResult) -> ToolResult:
-        calls = self._waiting.get(result.call_id)
+    def _result(self, result: ToolResult, position: int) -> list[Part]:
+        content = result.content
+        if len(content) != 1 or type(content[0]) is not Text:
+            carried = [kept for part in content for kept in self._carrier.carried(part, position)]
+            result = replace(result, content=carried)
+        calls = self._waiting.pop(result.call_id, None)
         if not calls:
-            self._ledger.problem(f"The tool result for `{result.call_id}` answers no call in the turn before it.")
-            return result
-        call = calls.popleft()
-        if not calls:
-            del self._waiting[result.call_id]
-        if call.id == result.call_id:
-            return result
-        self._ledger.changed(result.key, "Rewrote a tool result's id to match its call.", "call_id")
-        return replace(result, call_id=call.id)
+            return self._unpaired(result)
+        if len(calls) > 1:
+            self._waiting[result.call_id] = calls[1:]
+        if calls[0].id == result.call_id:
+            return [result]
+        note = self._ledger.changed if result.call_id else self._ledger.added
+        note(result.key, "A tool result takes the new id of its call.", "call_id")
+        return [replace(result, call_id=calls[0].id)]
 
-    def _keeps(self, thinking: Thinking, position: int) -> bool:
-        target = self._ledger.target
-        if thinking.dialect != target.dialect or thinking.model not in (None, target.model):
-            self._ledger.dropped(thinking.key, "Thinking returns only to the model that wrote it.")
-            return False
-        if thinking.context and target.facts and target.facts.binds_thinking:
-            self._contexts = self._contexts or self._conversation.contexts()
-            if thinking.context != self._contexts[position]:
-                reason = f"{target.model} refuses its earlier thinking once anything before it has been edited."
-                self._ledger.dropped(thinking.key, reason)
-                return False
-        return True
+    def _unpaired(self, result: ToolResult) -> list[Part]:
+        call = self._opaque_calls.get(result.call_id)
+        if call is None:
+            self._ledger.problem(f"The tool result for `{result.call_id}` answers no call in the turn before it.")
+        elif call.dialect != self._ledger.target.dialect:
+            self._ledger.dropped(result.key, f"This result answers a `{call.name}`, which is not sent.")
+            return []
+        return [result]

@@ -1,14 +1,15 @@
 """The record that a writer keeps of where things went and what it changed."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Protocol
 
 from playground.catalog import Model
 from playground.dialects.shared.reading import Spelling
 from playground.model.changes import Change, ChangeKind, Conversion
-from playground.model.conversation import Dialect, Extra, Opaque
-from playground.model.jsontext import Json, put
+from playground.model.conversation import Dialect, Extra, Message, Opaque
+from playground.model.jsontext import Json, put, resolve
+from playground.model.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,12 @@ class Target:
     """The server is not the vendor's own, so it gets the field names that most servers know."""
 
 
+Paths = Mapping[str, str]
+"""Where a node's fields stand in its wire form, for those that are not simply at `/name`."""
+
+_SETTING_NAMES = [setting.name for setting in fields(Settings)]
+
+
 class Placeable(Protocol):
     key: str
     extra: Extra | None
@@ -34,14 +41,16 @@ class Ledger:
     Pointers are worked out at the end, so that steps which know no dialect can still report on both sides.
     """
 
-    def __init__(self, target: Target, as_read: Mapping[str, str], *, faithful: bool) -> None:
+    def __init__(self, target: Target, source: Dialect | None, as_read: Mapping[str, str], *, faithful: bool) -> None:
         self.target = target
+        self.source = source
         self.as_read = as_read
         self.faithful = faithful
         """The body is going back to where it came from, so nothing is adapted."""
         self.places: dict[str, str] = {}
         self._notes: list[tuple[ChangeKind, str, str, str]] = []
         self._problems: list[str] = []
+        self._shortfalls: list[str] = []
 
     def dropped(self, subject: str, message: str, path: str = "") -> None:
         self._notes.append(("dropped", subject, path, message))
@@ -55,6 +64,9 @@ class Ledger:
     def problem(self, message: str) -> None:
         self._problems.append(message)
 
+    def shortfall(self, message: str) -> None:
+        self._shortfalls.append(message)
+
     def set(self, body: Json, name: str, pointer: str, value: Any) -> None:
         if value is not None:
             put(body, pointer, value)
@@ -63,6 +75,13 @@ class Ledger:
     def set_all(self, body: Json, values: object, spelling: Spelling) -> None:
         for name, (pointer, _) in spelling.items():
             self.set(body, name, pointer, getattr(values, name))
+
+    def drop_unplaced(self, settings: Settings) -> None:
+        """Any setting that the writer gave no place is one that the dialect does not have."""
+        for name in _SETTING_NAMES:
+            if name not in self.places and getattr(settings, name) is not None:
+                spelled = self.as_read.get(name, f"/{name}")[1:].replace("/", ".")
+                self.dropped(name, f"{self.target.title} has no `{spelled}`.")
 
     def place(self, node: Placeable, wire: Json, at: str) -> Json:
         """Note where a node's wire form stands, and give it back its extra fields."""
@@ -82,27 +101,36 @@ class Ledger:
         for pointer, value in extra.fields.items() if extra else ():
             if value not in (None, "", []):
                 name = pointer[1:].replace("/", ".")
-                self.dropped(subject, f"`{name}` is not carried over to {self.target.title}.", pointer)
+                self.dropped(subject, f"`{name}` has no counterpart in {self.target.title}.", pointer)
+
+    def leave_out(self, message: Message) -> None:
+        self.places.pop(message.key, None)
+        self.dropped(message.key, "A message with nothing in it is left out.")
 
     def opaque(self, node: Opaque, what: str, into: list[Any], at: str) -> None:
         if node.dialect == self.target.dialect:
             self.places[node.key] = f"{at}/{len(into)}"
             into.append(node.wire)
         else:
-            self.dropped(node.key, f"The `{node.label}` {what} is not carried over to {self.target.title}.")
+            self.dropped(node.key, f"The `{node.name}` {what} has no counterpart in {self.target.title}.")
 
-    def close(self, body: Json, source_paths: Mapping[str, str], target_paths: Mapping[str, str]) -> Conversion:
+    def close(self, body: Json, source_paths: Paths, target_paths: Paths) -> Conversion:
         changes = []
         for kind, subject, path, message in self._notes:
-            was_read = subject.startswith("/") or not subject
-            source = None if kind == "added" else subject if was_read else self.as_read.get(subject)
-            target = None if kind == "dropped" else self.places.get(subject)
-            source, target = _below(source, path, source_paths), _below(target, path, target_paths)
+            source = target = None
+            if kind != "added":
+                was_read = subject.startswith("/") or not subject
+                source = _below(subject if was_read else self.as_read.get(subject), path, source_paths)
+            if kind != "dropped":
+                target = resolve(body, _below(self.places.get(subject), path, target_paths) or "")[1] or None
+                if target is None and subject not in self.places:
+                    continue  # a later step dropped it, and says so
             changes.append(Change(kind, source, target, message, subject))
-        return Conversion(body, changes, list(dict.fromkeys(self._problems)), self.places)
+        problems, shortfalls = (list(dict.fromkeys(texts)) for texts in (self._problems, self._shortfalls))
+        return Conversion(body, changes, problems, shortfalls, self.places)
 
 
-def _below(pointer: str | None, path: str, spelled: Mapping[str, str]) -> str | None:
+def _below(pointer: str | None, path: str, spelled: Paths) -> str | None:
     if pointer is None or not path:
         return pointer
     head, slash, tail = path.partition("/")

@@ -20,6 +20,19 @@ def take(rest: dict[Any, Any], name: str, kind: type[T]) -> T | None:
     return rest.pop(name) if type(rest.get(name)) is kind else None
 
 
+def take_strings(rest: dict[Any, Any], name: str) -> list[str] | None:
+    value = rest.get(name)
+    return rest.pop(name) if isinstance(value, list) and all(isinstance(item, str) for item in value) else None
+
+
+def take_location(rest: dict[Any, Any]) -> Json | None:
+    match rest:
+        case {"user_location": {"type": "approximate", **location}}:
+            del rest["user_location"]
+            return {str(name): value for name, value in location.items()}
+    return None
+
+
 def unread(dialect: Dialect, rest: Mapping[Any, Any], name: str = "", nested: Mapping[Any, Any] = {}) -> Extra | None:
     """What was left of an object, and of the object nested in it under `name`."""
     if not rest and not nested:

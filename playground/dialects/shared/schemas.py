@@ -1,12 +1,10 @@
-"""Fitting tools to a provider: their names, and the subset of JSON Schema that strict mode takes."""
+"""The subsets of JSON Schema that the vendors' strict modes take."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
-from playground.dialects.shared.history import Names
 from playground.dialects.shared.ledger import Ledger
-from playground.model.conversation import Conversation, NamedTool, Tool
 from playground.model.jsontext import Json, encode, step
 
 FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
@@ -18,49 +16,81 @@ _NEVER_STRICT = {
 
 @dataclass(frozen=True)
 class StrictSubset:
-    refuses: Callable[[str, Any], bool]
+    refuses_too: Callable[[str, Any], bool]
     """Whether a keyword with this value is refused, beyond those that no provider takes."""
     optional_properties: bool
     recursion: bool
+    any_root: bool
+    """The root need not be an object."""
+    bare_references: bool
+    """`$ref` may have nothing beside it."""
+
+    def refuses(self, keyword: str, value: Any) -> bool:
+        return keyword in _NEVER_STRICT or self.refuses_too(keyword, value)
+
+    def obstacle(self, root: Json) -> str | None:
+        """What strict mode could take only by changing which values are allowed."""
+        if not self.any_root and root.get("type") != "object":
+            return "a schema whose root is not an object"
+        for schema in walk(root):
+            if schema.get("additionalProperties", False) is not False:
+                return "an object with free-form keys"
+            if any(inner in (True, {}) for inner in properties(schema).values()):
+                return "a property of any type"
+            if self.refuses("allOf", None) and isinstance(all_of := schema.get("allOf"), list) and len(all_of) > 1:
+                return "`allOf`"
+        return "a recursive schema" if not self.recursion and is_recursive(root) else None
+
+    def fitted(self, schema: Json, subject: str, path: str, ledger: Ledger) -> Json:
+        mode = f"Strict mode on {ledger.target.title}"
+        fitted = _mapped(schema, lambda inner, at: self.fitted(inner, subject, path + at, ledger))
+        for keyword in ("oneOf", "allOf") if self.refuses("allOf", None) else ("oneOf",):
+            if keyword in fitted and "anyOf" not in fitted:
+                fitted["anyOf"] = fitted.pop(keyword)
+                ledger.changed(subject, f"{mode} has `anyOf` but not `{keyword}`.", path)
+        for keyword in [key for key, value in fitted.items() if self.refuses(key, value)]:
+            hint = f"({keyword}: {encode(fitted.pop(keyword)).decode()})"
+            fitted["description"] = f"{fitted.get('description', '')} {hint}".lstrip()
+            ledger.changed(subject, f"{mode} refuses `{keyword}`, so the description states it.", path + step(keyword))
+        if self.bare_references and "$ref" in fitted and len(fitted) > 1 and "type" not in fitted:
+            fitted["anyOf"] = [{"$ref": fitted.pop("$ref")}]
+            ledger.changed(subject, f"{mode} allows nothing beside `$ref`, so it is wrapped in `anyOf`.", path)
+        if is_object(fitted) and "additionalProperties" not in fitted:
+            fitted["additionalProperties"] = False
+            ledger.added(subject, f"{mode} needs `additionalProperties: false`.", f"{path}/additionalProperties")
+        for name in () if self.optional_properties else optional(fitted):
+            fitted["properties"][name] = {"anyOf": [fitted["properties"][name], {"type": "null"}]}
+            fitted["required"] = [*_required(fitted), name]
+            reason = f"{mode} has no optional properties, so this one is required and may be null."
+            ledger.changed(subject, reason, f"{path}/properties{step(name)}")
+        return fitted
 
 
-def fit_tools(conversation: Conversation, ledger: Ledger, names: Names, subset: StrictSubset) -> Conversation:
-    tools = [_fit_tool(tool, ledger, names, subset) if isinstance(tool, Tool) else tool for tool in conversation.tools]
-    declared = [tool.name for tool in tools if isinstance(tool, Tool)]
-    if len(set(declared)) < len(declared):
-        ledger.problem("Two tools have the same name. Rename one of them.")
-    settings = conversation.settings
-    if isinstance(choice := settings.tool_choice, NamedTool) and not names.fits(choice.name):
-        settings = replace(settings, tool_choice=NamedTool(names.fitted(choice.name)))
-        ledger.changed("tool_choice", f"Rewrote a tool name to fit {ledger.target.title}.")
-    return conversation.replace(tools=tools, settings=settings)
+def is_object(schema: Json) -> bool:
+    kind = schema.get("type")
+    return "properties" in schema or "object" in (kind if isinstance(kind, list) else [kind])
 
 
-def _fit_tool(tool: Tool, ledger: Ledger, names: Names, subset: StrictSubset) -> Tool:
-    if not names.fits(tool.name):
-        tool = replace(tool, name=names.fitted(tool.name))
-        ledger.changed(tool.key, f"Rewrote a tool name to fit {ledger.target.title}.", "name")
-    schema = tool.parameters
-    if schema is None:
-        return tool
-    if "type" not in schema:
-        tool = replace(tool, parameters=(schema := {"type": "object", **schema}))
-        ledger.added(tool.key, "A tool's schema must say that it is an object.", "parameters/type")
-    if not tool.strict or not ledger.target.facts:
-        return tool
-    if obstacle := _obstacle(schema, subset):
-        ledger.dropped(tool.key, f"Strict mode on {ledger.target.title} cannot express {obstacle}.", "strict")
-        return replace(tool, strict=None)
-    return replace(tool, parameters=_strict(schema, "parameters", tool.key, ledger, subset))
+def properties(schema: Json) -> Json:
+    return found if isinstance(found := schema.get("properties"), dict) else {}
 
 
-def _obstacle(root: Json, subset: StrictSubset) -> str | None:
-    """What strict mode could only take by changing which arguments are allowed."""
-    if any(schema.get("additionalProperties", False) is not False for schema in _walk(root)):
-        return "an object with free-form keys"
-    if not subset.recursion and _is_recursive(root):
-        return "a recursive schema"
-    return None
+def _required(schema: Json) -> list[Any]:
+    return found if isinstance(found := schema.get("required"), list) else []
+
+
+def optional(schema: Json) -> list[str]:
+    required = set(map(str, _required(schema)))
+    return [name for name in properties(schema) if name not in required]
+
+
+def unions(schema: Json) -> list[str]:
+    found = properties(schema).items()
+    return [
+        name
+        for name, inner in found
+        if isinstance(inner, dict) and ("anyOf" in inner or type(inner.get("type")) is list)
+    ]
 
 
 def _mapped(schema: Json, change: Callable[[Json, str], Json]) -> Json:
@@ -82,7 +112,7 @@ def _mapped(schema: Json, change: Callable[[Json, str], Json]) -> Json:
     return copy
 
 
-def _walk(root: Json) -> Iterator[Json]:
+def walk(root: Json) -> Iterator[Json]:
     found = [root]
 
     def collect(schema: Json, _: str) -> Json:
@@ -94,37 +124,13 @@ def _walk(root: Json) -> Iterator[Json]:
         _mapped(schema, collect)
 
 
-def _is_recursive(root: Json) -> bool:
+def is_recursive(root: Json) -> bool:
     named = {"#": {key: value for key, value in root.items() if key not in ("$defs", "definitions")}}
     for keyword in ("$defs", "definitions"):
         if isinstance(definitions := root.get(keyword), dict):
             named |= {f"#/{keyword}{step(name)}": body for name, body in definitions.items() if isinstance(body, dict)}
-    links = {name: {str(schema.get("$ref")) for schema in _walk(body)} for name, body in named.items()}
+    links = {name: {str(schema.get("$ref")) for schema in walk(body)} for name, body in named.items()}
     while leaves := [name for name, targets in links.items() if not targets & links.keys()]:
         for name in leaves:
             del links[name]
     return bool(links)
-
-
-def _strict(schema: Json, path: str, subject: str, ledger: Ledger, subset: StrictSubset) -> Json:
-    mode = f"Strict mode on {ledger.target.title}"
-    fitted = _mapped(schema, lambda inner, at: _strict(inner, path + at, subject, ledger, subset))
-    if "oneOf" in fitted and "anyOf" not in fitted:
-        fitted["anyOf"] = fitted.pop("oneOf")
-        ledger.changed(subject, f"{mode} has `anyOf` but not `oneOf`.", path)
-    for keyword in [key for key, value in fitted.items() if key in _NEVER_STRICT or subset.refuses(key, value)]:
-        hint = f"({keyword}: {encode(fitted.pop(keyword)).decode()})"
-        fitted["description"] = f"{fitted.get('description', '')} {hint}".lstrip()
-        ledger.dropped(subject, f"{mode} refuses `{keyword}`, so the description states it.", path + step(keyword))
-    properties = fitted.get("properties")
-    if (fitted.get("type") == "object" or properties is not None) and "additionalProperties" not in fitted:
-        fitted["additionalProperties"] = False
-        ledger.added(subject, f"{mode} needs `additionalProperties: false`.", f"{path}/additionalProperties")
-    if isinstance(properties, dict) and not subset.optional_properties:
-        required = listed if isinstance(listed := fitted.get("required"), list) else []
-        for name in [name for name in properties if name not in required]:
-            properties[name] = {"anyOf": [properties[name], {"type": "null"}]}
-            fitted["required"] = required = [*required, name]
-            reason = f"{mode} has no optional properties, so this one is required and may be null."
-            ledger.changed(subject, reason, f"{path}/properties{step(name)}")
-    return fitted

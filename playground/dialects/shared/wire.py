@@ -1,11 +1,11 @@
 """All that a dialect provides."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from playground.catalog import Vendor
 from playground.dialects.shared.folding import Fold
-from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.ledger import Ledger, Paths
 from playground.model.conversation import Conversation, Dialect
 from playground.model.jsontext import Json
 from playground.model.reply import ProviderError, Reply
@@ -19,8 +19,11 @@ class Wire:
     endpoint: str
     """Below the API's root, which usually ends in `/v1`."""
     default_model: str
-    paths: Mapping[str, str]
-    """Where a node's fields stand in its wire form, for those that are not simply at `/name`."""
+    history: str
+    """The field that holds the messages."""
+    paths: Paths
+    fields: frozenset[str]
+    """The top-level fields that the vendor's SDK takes."""
     marks: frozenset[str]
     """What only this dialect's requests hold, in the words of `evidence.marks`."""
 
@@ -35,3 +38,6 @@ class Wire:
     fold: Callable[[], Fold]
     unfold: Callable[[Json, Json | None], Iterator[bytes]]
     """The events that stream a whole body, ending in the error body if one is given."""
+
+    counting: tuple[str, frozenset[str]] | None = None
+    """The endpoint that counts a request's tokens, and the fields that it takes."""

@@ -2,18 +2,43 @@
 if (!window.playgroundReady) {
   window.playgroundReady = true;
   const PAUSE_MS = 350;
-  let pause;
+  const LONGEST_WAIT_MS = 2000;
+  const FOLLOW_UP = ".stChatInput textarea";
+  let pause, typingSince;
 
   // A text area reports only when it loses focus. Reporting at each pause keeps requests live and work saved.
   const report = (field) => {
     clearTimeout(pause);
+    typingSince = undefined;
     field.dispatchEvent(new FocusEvent("focusout", { bubbles: true }));
     if (field === document.activeElement) field.dispatchEvent(new FocusEvent("focusin", { bubbles: true }));
   };
   document.addEventListener("input", ({ target, isComposing }) => {
     clearTimeout(pause);
-    if (!isComposing && target.matches(".stTextArea textarea")) pause = setTimeout(report, PAUSE_MS, target);
+    if (target.matches(FOLLOW_UP)) sessionStorage.followUp = target.value;
+    if (isComposing || !target.matches(".stTextArea textarea")) return;
+    typingSince ??= Date.now();
+    pause = setTimeout(report, Date.now() - typingSince > LONGEST_WAIT_MS ? 0 : PAUSE_MS, target);
   });
+
+  // Another tab may have edited the workspace meanwhile.
+  window.addEventListener("focus", () => document.querySelector(".st-key-refresh button")?.click());
+
+  // The style sheet gives an empty animation to the fields that need something done when they appear.
+  document.addEventListener("animationstart", ({ target, animationName }) => {
+    if (animationName === "focus-me" && !target.value) target.focus();
+    if (animationName === "refill-me" && sessionStorage.followUp) {
+      Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(target, sessionStorage.followUp);
+      target.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  });
+  const noteFollowUp = () => setTimeout(() => {
+    const field = document.querySelector(FOLLOW_UP);
+    if (field) sessionStorage.followUp = field.value;
+  }, 100);
+  for (const type of ["keyup", "click"]) {
+    document.addEventListener(type, ({ target }) => target.closest(".stChatInput") && noteFollowUp(), true);
+  }
 
   // Ctrl+Enter is Run, which starts afresh. While a thread is being continued, it sends that instead.
   const sendInstead = (event) => {

@@ -1,23 +1,16 @@
-"""The `playground` command."""
+"""Starting the app."""
 
 import os
 from pathlib import Path
 
-import click
-
 
 def _app_folder() -> Path:
     """A wheel carries the entry file, pages and settings inside the package. A checkout has them beside it."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     return package / "_app" if (package / "_app" / "app.py").exists() else package.parent
 
 
-@click.command(context_settings={"help_option_names": ["-h", "--help"]})
-@click.option("--port", type=click.IntRange(0, 65535), help="Listen here, instead of on the first free port from 8501.")
-@click.option("--no-browser", is_flag=True, help="Only print the link.")
-@click.version_option(package_name="llm-api-playground")
-def main(port: int | None, no_browser: bool) -> None:
-    """Start the LLM API Playground and print the link that opens it."""
+def start(port: int | None, no_browser: bool) -> None:
     from streamlit.web.cli import main as streamlit
 
     if home := os.environ.get("PLAYGROUND_HOME"):

@@ -1,0 +1,84 @@
+"""`playground convert`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from playground.cli import terminal
+from playground.dialects.batches import convert_line
+from playground.model.changes import Conversion, grouped
+from playground.model.errors import InputError
+from playground.model.jsontext import Json, parse_each
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--to", type=terminal.DIALECT, required=True, help="The dialect to write.")
+@click.option("--from", "source", type=terminal.DIALECT, help="The dialect to read. By default it is recognised.")
+@click.option("--model", help="The model to write for. By default it is the body's own, or else the dialect's.")
+@click.option("--api-version", help="Anthropic's API version. By default it is the newest.")
+@click.option("--strict", is_flag=True, help="Exit with status 1 if anything is dropped.")
+@click.option("--json", "as_json", is_flag=True, help="Report as one JSON array.")
+def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any) -> None:
+    """Convert request bodies to another dialect.
+
+    A file holds one body, or JSON Lines of bodies or of batch envelopes; - is standard input. Bodies go to standard
+    output, one to a line if there are several. Changes go to standard error.
+    """
+    report: list[Json] = []
+    for name in files:
+        for line, outcome, is_only in _conversions(name, options):
+            if isinstance(outcome, Conversion):
+                terminal.emit(outcome.body, indent=2 if is_only and len(files) == 1 else None)
+            report += [{"file": name, "line": line} | entry for entry in _entries(outcome)]
+            for text in () if as_json else _sentences(outcome):
+                terminal.say(f"{name if is_only else f'{name}:{line}'}: {text}", err=True)
+    if as_json:
+        terminal.emit(report, indent=2, err=True)
+    kinds = {entry["kind"] for entry in report}
+    raise SystemExit(terminal.UNUSABLE if "error" in kinds else terminal.FAULTY if strict and "dropped" in kinds else 0)
+
+
+def _conversions(name: str, options: Json) -> Iterator[tuple[int | None, Conversion | InputError, bool]]:
+    """Each with its line, and whether it is all that the file holds."""
+    try:
+        bodies = [(line, body) for line, value in parse_each(terminal.read(name)) for body in _bodies(value)]
+        if not bodies:
+            raise InputError("There is no request in it.")
+    except InputError as error:
+        yield None, error, True
+        return
+    for line, body in bodies:
+        is_only = len(bodies) == 1 and not (isinstance(body, dict) and "custom_id" in body)
+        try:
+            yield line, convert_line(body, **options), is_only
+        except InputError as error:
+            yield line, error, is_only
+
+
+def _bodies(value: Any) -> list[Any]:
+    match value:
+        case {"requests": [*envelopes]}:  # the body that creates one of Anthropic's batches
+            return envelopes
+    return [value]
+
+
+def _entries(outcome: Conversion | InputError) -> list[Json]:
+    def entry(kind: str, message: str, source: str | None = None, target: str | None = None) -> Json:
+        return {"kind": kind, "source": source, "target": target, "message": message}
+
+    if isinstance(outcome, InputError):
+        return [entry("error", str(outcome))]
+    changes = [entry(change.kind, change.message, change.source, change.target) for change in outcome.changes]
+    return changes + [entry("problem", problem) for problem in outcome.problems]
+
+
+def _sentences(outcome: Conversion | InputError) -> Iterator[str]:
+    if isinstance(outcome, InputError):
+        yield f"error: {outcome}"
+        return
+    for first, *repeats in grouped(outcome.changes):
+        places = " -> ".join(filter(None, (first.source, first.target)))
+        yield f"{first.kind} {places}{f' and {len(repeats):,} more' if repeats else ''}: {first.message}"
+    yield from (f"problem: {problem}" for problem in outcome.problems)

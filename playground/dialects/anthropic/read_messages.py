@@ -1,0 +1,128 @@
+"""Messages turns and blocks to neutral ones."""
+
+from typing import Any
+
+from playground.dialects.anthropic.spelling import DIALECT
+from playground.dialects.shared.caching import CONTROL, take_mark
+from playground.dialects.shared.parts import string
+from playground.dialects.shared.reading import expected, take, unread
+from playground.model.conversation import (
+    Blob,
+    Citation,
+    Document,
+    Image,
+    Message,
+    Opaque,
+    Part,
+    Source,
+    Text,
+    Thinking,
+    Tool,
+    ToolCall,
+    ToolResult,
+    Uploaded,
+)
+from playground.model.jsontext import Json
+
+_ROLES = ("user", "assistant", "system")
+
+
+def read_message(message: Any, at: str, model: str | None) -> Message:
+    if not isinstance(message, dict):
+        raise expected("a message object", at)
+    role, content = message.get("role"), message.get("content")
+    if role not in _ROLES or content is None:
+        return Message("tool", [Opaque(DIALECT, message, key=at)], key=at)
+    read = Message(role, read_content(content, f"{at}/content", model), key=at)
+    if len(message) > 2:
+        read.extra = unread(DIALECT, {name: message[name] for name in message if name not in ("role", "content")})
+    return read
+
+
+def read_content(content: Any, at: str, model: str | None) -> list[Part]:
+    if isinstance(content, str):
+        return [Text(content, key=at)]
+    if isinstance(content, list):
+        return [_block(block, f"{at}/{index}", model) for index, block in enumerate(content)]
+    raise expected("text or an array of blocks", at)
+
+
+def _block(block: Any, at: str, model: str | None) -> Part:
+    if not isinstance(block, dict):
+        return Opaque(DIALECT, block, key=at)
+    rest = block.copy()
+    kind = rest.pop("type", None)
+    if kind in ("thinking", "redacted_thinking"):
+        return Thinking(string(block.get("thinking")) or "", DIALECT, block, model, key=at)
+    part = _part(kind, rest, at, model)
+    if part is None:
+        return Opaque(DIALECT, block, _stand_ins(block, at), key=at)
+    if rest:
+        part.cache = take_mark(rest, CONTROL)
+        part.extra = unread(DIALECT, rest)
+    return part
+
+
+def _part(kind: Any, rest: Json, at: str, model: str | None) -> Part | None:
+    if kind == "text" and type(text := rest.pop("text", None)) is str:
+        return Text(text, False, _citations(rest, at) if rest else None, key=at)
+    if kind == "tool_use":
+        call_id, name, arguments = rest.pop("id", None), rest.pop("name", None), rest.pop("input", None)
+        is_whole = type(call_id) is str and type(name) is str and type(arguments) is dict
+        return ToolCall(call_id, name, arguments, key=at) if is_whole else None
+    if kind == "tool_result" and type(call_id := rest.pop("tool_use_id", None)) is str:
+        given = rest.pop("content", None)
+        content = [] if given is None else read_content(given, f"{at}/content", model)
+        return ToolResult(call_id, content, bool(rest and take(rest, "is_error", bool)), key=at)
+    if kind == "image" and (source := _source(rest.pop("source", None))):
+        return Image(source, key=at)
+    if kind == "document" and (source := _source(rest.pop("source", None))):
+        is_switch = rest.get("citations") in ({"enabled": True}, {"enabled": False})
+        citable = rest.pop("citations")["enabled"] if is_switch else None
+        return Document(source, take(rest, "title", str), citable, key=at)
+    return None
+
+
+def _source(source: Any) -> Source | None:
+    match source:
+        case {"type": "url", "url": str(url), **rest} if not rest:
+            return url
+        case {"type": "file", "file_id": str(file_id), **rest} if not rest:
+            return Uploaded("anthropic", file_id)
+        case {"type": kind, "media_type": str(media_type), "data": str(data), **rest} if not rest:
+            return Blob(media_type, data) if kind == source_type(media_type) else None
+    return None
+
+
+def source_type(media_type: str) -> str:
+    return "text" if media_type == "text/plain" else "base64"
+
+
+def _citations(rest: Json, at: str) -> list[Citation] | None:
+    given = rest.get("citations")
+    if not given or not isinstance(given, list) or not all(isinstance(wire, dict) for wire in given):
+        return None
+    return [_citation(wire, f"{at}/citations/{index}") for index, wire in enumerate(rest.pop("citations"))]
+
+
+def _citation(wire: Json, at: str) -> Citation:
+    title = string(wire.get("title")) or string(wire.get("document_title"))
+    if isinstance(number := wire.get("document_index"), int):
+        title = title or f"Document {number + 1}"
+    if page := wire.get("start_page_number"):
+        title = f"{title}, page {page}"
+    return Citation(DIALECT, wire, at, title, string(wire.get("url")), string(wire.get("cited_text")))
+
+
+def _stand_ins(block: Json, at: str) -> list[Text | Image | Tool] | None:
+    """Some blocks that only Messages has are plain content in a wrapper."""
+    match block:
+        case {"type": "search_result" | "compaction", "content": str() | list() as content}:
+            inside = f"{at}/content"
+        case {"type": "document", "source": {"type": "content", "content": str() | list() as content}}:
+            inside = f"{at}/source/content"
+        case _:
+            return None
+    names = [name for name in ("title", "source", "context") if isinstance(block.get(name), str)]
+    parts = [*(Text(block[name], key=f"{at}/{name}") for name in names), *read_content(content, inside, None)]
+    return [part for part in parts if isinstance(part, Text | Image)]

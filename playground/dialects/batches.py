@@ -1,0 +1,50 @@
+"""The envelopes in which both vendors' batch APIs wrap a request."""
+
+from dataclasses import replace
+from typing import Any
+
+from playground.dialects.api import convert
+from playground.dialects.registry import dialect_at, wire_of
+from playground.dialects.shared.history import Names
+from playground.model.changes import Change, Conversion
+from playground.model.jsontext import Json, step
+
+_ANTHROPIC_IDS = Names(64)
+
+
+def unwrap(line: Any) -> tuple[str, str | None] | None:
+    """The field of an envelope that holds its request, and that request's dialect if the envelope says."""
+    match line:
+        case {"custom_id": _, "params": dict()}:
+            return "params", "anthropic"
+        case {"custom_id": _, "body": dict()}:
+            return "body", dialect_at(str(line.get("url")))
+    return None
+
+
+def convert_line(line: Json, to: str, *, source: str | None, model: str | None, api_version: str | None) -> Conversion:
+    """Convert a body, or an envelope with the body in it. Pointers lead through the envelope."""
+    wrapped, wire = unwrap(line), wire_of(to)
+    if wrapped is None:
+        return convert(line, to, source=source, model=model, api_version=api_version)
+    old, new = wrapped[0], "params" if wire.vendor == "anthropic" else "body"
+    inner = convert(line[old], to, source=source or wrapped[1], model=model, api_version=api_version)
+    changes = [replace(c, source=_under(old, c.source), target=_under(new, c.target)) for c in inner.changes]
+    envelope = {"custom_id": line["custom_id"]}
+    if new == "body":
+        envelope |= {"method": "POST", "url": f"/v1{wire.endpoint}"}
+    elif (fitted := _ANTHROPIC_IDS.fitted(str(line["custom_id"]))) != line["custom_id"]:
+        envelope["custom_id"] = fitted
+        changes.append(
+            Change("changed", "/custom_id", "/custom_id", "Rewrote a `custom_id` to fit Anthropic's batches.")
+        )
+    for name in [name for name in line if name not in ("custom_id", "method", "url", old)]:
+        if old == new:
+            envelope[name] = line[name]
+        else:
+            changes.append(Change("dropped", step(name), None, f"The envelope's `{name}` has no counterpart."))
+    return Conversion(envelope | {new: inner.body}, changes, inner.problems)
+
+
+def _under(name: str, pointer: str | None) -> str | None:
+    return None if pointer is None else f"/{name}{pointer}"

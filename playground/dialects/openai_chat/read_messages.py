@@ -1,0 +1,140 @@
+"""Chat Completions messages to neutral ones."""
+
+from typing import Any
+
+from playground.dialects.openai_chat.spelling import DIALECT, REASONING_FIELDS
+from playground.dialects.shared.caching import BREAKPOINT, CONTROL, take_mark
+from playground.dialects.shared.parts import read_span, string
+from playground.dialects.shared.reading import expected, take, unread
+from playground.model import media
+from playground.model.conversation import (
+    Audio,
+    Blob,
+    Citation,
+    Document,
+    Image,
+    Message,
+    Opaque,
+    Part,
+    Text,
+    Thinking,
+    ToolCall,
+    ToolResult,
+    Uploaded,
+)
+from playground.model.jsontext import Json
+
+_ROLES = ("user", "assistant", "system", "developer")
+
+
+def read_message(message: Any, at: str, model: str | None) -> Message:
+    if not isinstance(message, dict):
+        raise expected("a message object", at)
+    rest = message.copy()
+    role, content = rest.pop("role", None), rest.pop("content", None)
+    parts: list[Part] = [Text(content, key=f"{at}/content")] if type(content) is str else _content(content, at)
+    if role in _ROLES:
+        if not rest:
+            return Message(role, parts, key=at)
+        if role == "assistant":
+            parts = _assistant_parts(parts, rest, at, model)
+        return Message(role, parts, key=at, extra=unread(DIALECT, rest))
+    # The deprecated `function` role has no ids: its results pair with their calls by order.
+    call_id = take(rest, "tool_call_id", str) if role == "tool" else "" if role == "function" else None
+    if call_id is None:
+        return Message("tool", [Opaque(DIALECT, message, key=at)], key=at)
+    return Message("tool", [ToolResult(call_id, parts, key=at, extra=unread(DIALECT, rest))], key=at)
+
+
+def _content(content: Any, at: str) -> list[Part]:
+    if content is None:
+        return []
+    if isinstance(content, list):
+        return [_part(part, f"{at}/content/{index}") for index, part in enumerate(content)]
+    raise expected("text or an array of parts", f"{at}/content")
+
+
+def _part(wire: Any, at: str) -> Part:
+    part: Part
+    name = ""
+    inner: dict[Any, Any] = {}
+    match wire:
+        case {"type": "text", "text": str(text), **rest}:
+            part = Text(text, key=at)
+        case {"type": "refusal", "refusal": str(text), **rest}:
+            part = Text(text, refusal=True, key=at)
+        case {"type": "image_url" as name, "image_url": {"url": str(url), **inner}, **rest}:
+            part = Image(media.from_url(url), take(inner, "detail", str), key=at)
+        case {"type": "file" as name, "file": {"file_id": str(file_id), **inner}, **rest}:
+            part = Document(Uploaded("openai", file_id), take(inner, "filename", str), key=at)
+        case {"type": "file" as name, "file": {"file_data": str(url), **inner}, **rest}:
+            part = Document(media.from_url(url), take(inner, "filename", str), key=at)
+        case {"type": "input_audio" as name, "input_audio": {"data": str(data), "format": str(form), **inner}, **rest}:
+            part = Audio(Blob(media.audio_type(form), data), key=at)
+        case _:
+            return Opaque(DIALECT, wire, key=at)
+    part.cache = take_mark(rest, BREAKPOINT, CONTROL)
+    part.extra = unread(DIALECT, rest, name, inner)
+    return part
+
+
+def _assistant_parts(parts: list[Part], rest: Json, at: str, model: str | None) -> list[Part]:
+    calls = _calls(rest.get("tool_calls"), f"{at}/tool_calls")
+    if calls:
+        del rest["tool_calls"]
+    if not rest:
+        return parts + calls
+    thinking: list[Part] = [
+        Thinking(string(rest[name]) or "", DIALECT, {name: rest.pop(name)}, model, key=f"{at}/{name}")
+        for name in REASONING_FIELDS
+        if rest.get(name)
+    ]
+    if len(parts) == 1 and isinstance(parts[0], Text) and (found := _citations(rest.get("annotations"), at)):
+        parts[0].citations = found
+        del rest["annotations"]
+    if refusal := rest.get("refusal") and take(rest, "refusal", str):
+        parts.append(Text(refusal, refusal=True, key=f"{at}/refusal"))
+    match rest:
+        case {"audio": {"id": str(audio_id), **inner}} if audio_id:
+            data, transcript = take(inner, "data", str), take(inner, "transcript", str)
+            source = Blob(media.sniff_audio(data) or "audio/pcm16", data) if data else None
+            parts.append(Audio(source, transcript, audio_id, key=f"{at}/audio", extra=unread(DIALECT, inner)))
+            del rest["audio"]
+    match rest:
+        case {"function_call": {"name": str(name), "arguments": str(text), **inner}} if name and not inner:
+            calls.append(ToolCall("", name, text, key=f"{at}/function_call"))
+            del rest["function_call"]
+    return thinking + parts + calls
+
+
+def _citations(annotations: Any, at: str) -> list[Citation] | None:
+    found = []
+    for index, annotation in enumerate(annotations if isinstance(annotations, list) else ()):
+        match annotation:
+            case {"url_citation": dict(link)}:
+                title, url = string(link.get("title")), string(link.get("url"))
+                found.append(
+                    Citation(DIALECT, annotation, f"{at}/annotations/{index}", title, url, span=read_span(link))
+                )
+            case _:
+                return None
+    return found
+
+
+def _calls(calls: Any, at: str) -> list[Part]:
+    """Nothing unless every call is understood, so that the list stays whole as an extra otherwise."""
+    parts: list[Part] = []
+    for index, call in enumerate(calls if isinstance(calls, list) else ()):
+        if not isinstance(call, dict):
+            return []
+        rest = call.copy()
+        call_id, kind = rest.pop("id", None), rest.pop("type", "function")
+        if kind not in ("function", "custom") or type(rest.get(kind)) is not dict:
+            return []
+        inner = rest.pop(kind).copy()
+        name, text = inner.pop("name", None), inner.pop("arguments" if kind == "function" else "input", None)
+        if not (type(call_id) is str and type(name) is str and type(text) is str):
+            return []
+        extra = unread(DIALECT, rest, kind, inner)
+        parts.append(ToolCall(call_id, name, text, kind == "custom", key=f"{at}/{index}", extra=extra))
+    return parts

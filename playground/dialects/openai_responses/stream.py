@@ -1,0 +1,130 @@
+"""Responses events, folded into a whole body and cut from one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from playground.dialects.openai_responses.replies import read_reply
+from playground.dialects.shared import sse
+from playground.dialects.shared.folding import assembled, grow
+from playground.model.jsontext import Json
+from playground.model.reply import Reply
+
+_ENDINGS = ("response.completed", "response.incomplete", "response.failed")
+_IN_PARTS = {
+    # event: the item's list of parts, the part's type, and its field that grows
+    "response.output_text.delta": ("content", "output_text", "text"),
+    "response.refusal.delta": ("content", "refusal", "refusal"),
+    "response.reasoning_text.delta": ("content", "reasoning_text", "text"),
+    "response.reasoning_summary_text.delta": ("summary", "summary_text", "text"),
+}
+_IN_ITEMS = {
+    "response.function_call_arguments.delta": "arguments",
+    "response.mcp_call_arguments.delta": "arguments",
+    "response.custom_tool_call_input.delta": "input",
+    "response.code_interpreter_call_code.delta": "code",
+}
+_BLANK: dict[str, Json] = {"message": {"content": []}, "reasoning": {"summary": []}, "function_call": {"arguments": ""}}
+
+
+class EventFold:
+    def __init__(self) -> None:
+        self.has_output = False
+        self._response: Json = {}
+        self._items: dict[int, Json] = {}
+        self._ended = False
+
+    def add(self, event: Json) -> None:
+        kind = event["type"]
+        if place := _IN_PARTS.get(kind):
+            self.has_output = True
+            part = self._part(event, place[0], place[1])
+            grow(part, place[2], event["delta"])
+            if tokens := event.get("logprobs"):
+                part.setdefault("logprobs", []).extend(tokens)
+        elif name := _IN_ITEMS.get(kind):
+            self.has_output = True
+            grow(self._items[self._index(event)], name, event["delta"])
+        elif kind == "response.output_item.added":
+            self._items[event.get("output_index", len(self._items))] = event["item"] | {"status": "in_progress"}
+        elif kind == "response.output_item.done":
+            self._items[self._index(event)] = event["item"]
+        elif kind == "response.output_text.annotation.added":
+            self._part(event, "content", "output_text").setdefault("annotations", []).append(event["annotation"])
+        elif "response" in event:
+            self._response = self._response | event["response"]
+            self._ended = kind in _ENDINGS
+            if self._ended and "status" not in event["response"]:
+                self._response["status"] = kind.removeprefix("response.")
+
+    def _index(self, event: Json) -> int:
+        """llama.cpp gives no index, so its items are found by their ids."""
+        if "output_index" in event:
+            return int(event["output_index"])
+        item = event.get("item", {})
+        wanted = {event.get("item_id"), item.get("id"), item.get("call_id")} - {None}
+        found = (index for index, known in self._items.items() if wanted & {known.get("id"), known.get("call_id")})
+        return next(found, max(self._items, default=0))
+
+    def _part(self, event: Json, among: str, kind: str) -> Json:
+        item = self._items[self._index(event)]
+        parts: list[Json] = item.get(among) or []
+        item[among] = parts
+        index = event.get(f"{among}_index", 0)
+        if index >= len(parts):
+            parts.append({"type": kind, "refusal" if kind == "refusal" else "text": ""})
+        return parts[min(index, len(parts) - 1)]
+
+    def reply(self, *, saw_done: bool) -> Reply:
+        # The last event repeats the whole output, except on some servers, where it is empty.
+        output = self._response.get("output") if self._ended else None
+        body = self._response | {"output": output or assembled(list(self._items.values()))}
+        return read_reply(body if self._ended else body | {"status": "in_progress"})
+
+
+def unfold(body: Json, error: Json | None) -> Iterator[bytes]:
+    for number, (kind, fields) in enumerate(_events(body, error)):
+        yield sse.frame({"type": kind, "sequence_number": number} | fields, kind)
+
+
+Event = tuple[str, Json]
+
+
+def _events(body: Json, error: Json | None) -> Iterator[Event]:
+    opening: Json = body | {"status": "in_progress", "output": [], "usage": None, "incomplete_details": None}
+    yield "response.created", {"response": opening}
+    yield "response.in_progress", {"response": opening}
+    for index, item in enumerate(body["output"]):
+        yield from _item_events(item, index)
+    if error:
+        yield "response.failed", {"response": body | {"status": "failed"} | error}
+    elif body["status"] != "in_progress":
+        yield "response.incomplete" if body["status"] == "incomplete" else "response.completed", {"response": body}
+
+
+def _item_events(item: Json, index: int) -> Iterator[Event]:
+    kind, at = str(item.get("type")), {"item_id": item.get("id", ""), "output_index": index}
+    opening = item | _BLANK[kind] | {"status": "in_progress"} if kind in _BLANK else item
+    yield "response.output_item.added", {"output_index": index, "item": opening}
+    if kind == "function_call":
+        yield from _string_events("function_call_arguments", "arguments", item["arguments"], at)
+    elif kind == "message":
+        for number, part in enumerate(item["content"]):
+            yield from _part_events(part, "content_part", part["type"], at | {"content_index": number})
+    elif kind == "reasoning":
+        for number, part in enumerate(item.get("summary") or ()):
+            here = at | {"summary_index": number}
+            yield from _part_events(part, "reasoning_summary_part", "reasoning_summary_text", here)
+    yield "response.output_item.done", {"output_index": index, "item": item}
+
+
+def _part_events(part: Json, event: str, name: str, at: Json) -> Iterator[Event]:
+    field = "refusal" if name == "refusal" else "text"
+    empty: Json = {key: [] if isinstance(value, list) else value for key, value in part.items()}
+    yield f"response.{event}.added", at | {"part": empty | {field: ""}}
+    yield from _string_events(name, field, part[field], at | ({"logprobs": []} if name == "output_text" else {}))
+    yield f"response.{event}.done", at | {"part": part}
+
+
+def _string_events(name: str, field: str, text: Any, at: Json) -> Iterator[Event]:
+    yield from ((f"response.{name}.delta", at | {"delta": piece}) for piece in sse.pieces(text))
+    yield f"response.{name}.done", at | {field: text}

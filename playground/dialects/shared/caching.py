@@ -1,0 +1,45 @@
+"""Cache breakpoints. OpenAI's two APIs spell them alike, and gateways also take Anthropic's spelling."""
+
+from typing import Any
+
+from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.reading import take
+from playground.model.conversation import CacheMark, Node
+from playground.model.jsontext import Json
+
+BREAKPOINT, CONTROL = "prompt_cache_breakpoint", "cache_control"
+_TAGS = {BREAKPOINT: ("mode", "explicit"), CONTROL: ("type", "ephemeral")}
+
+
+def take_mark(rest: dict[Any, Any], name: str, borrowed: str | None = None) -> CacheMark | None:
+    if name not in rest:
+        mark = take_mark(rest, borrowed) if borrowed else None
+        return CacheMark(mark.ttl, borrowed) if mark and borrowed else None
+    (tag, value), given = _TAGS[name], rest[name]
+    if not isinstance(given, dict) or given.get(tag) != value or not given.keys() <= {tag, "ttl"}:
+        return None
+    return CacheMark(take(dict(rest.pop(name)), "ttl", str))
+
+
+def write_mark(node: Node, wire: Json, name: str, lifetimes: tuple[str, ...], ledger: Ledger) -> None:
+    mark, target = node.cache, ledger.target
+    if mark is None:
+        return
+    is_own = ledger.faithful or (ledger.source == target.dialect and target.facts is None)
+    if is_own and mark.field != "cache":
+        name = mark.field
+    elif not is_own and name == BREAKPOINT and not (target.facts and target.facts.cache_marks):
+        ledger.dropped(node.key, f"{target.model} is not known to take cache breakpoints.", mark.field)
+        return
+    wire[name] = dict([_TAGS[name]])
+    if mark.ttl and (is_own or mark.ttl in lifetimes):
+        wire[name]["ttl"] = mark.ttl
+    elif mark.ttl:
+        ledger.changed(
+            node.key, f"{target.title} has no cache lifetime of {mark.ttl}, so its default holds.", mark.field
+        )
+
+
+def drop_mark(node: Node, ledger: Ledger) -> None:
+    if node.cache:
+        ledger.dropped(node.key, f"{ledger.target.title} takes no cache breakpoint in this place.", node.cache.field)

@@ -1,0 +1,111 @@
+"""What writers do alike with the parts that their dialect can hold only in part."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from playground.dialects.shared.caching import drop_mark
+from playground.dialects.shared.ledger import Ledger
+from playground.model.conversation import Audio, Blob, Citation, Document, Image, Part, Text, ToolResult, Uploaded
+from playground.model.jsontext import Json, step
+
+_LINK_FIELDS = ("type", "url_citation", "url", "title", "start_index", "end_index")
+
+
+def result_parts(result: ToolResult, parts: list[Part], ledger: Ledger) -> list[Part]:
+    """For dialects in which a result is only its content: the error flag and the cache mark move into that."""
+    if result.is_error:
+        if parts and isinstance(first := parts[0], Text):
+            parts = [replace(first, text=f"Error: {first.text}"), *parts[1:]]
+        else:
+            parts = [Text("Error"), *parts]
+        reason = f"{ledger.target.title} has no error flag, so the result's text starts with `Error`."
+        ledger.changed(result.key, reason, "is_error")
+    if result.cache and parts and isinstance(last := parts[-1], Text) and not last.cache:
+        return [*parts[:-1], replace(last, cache=result.cache, key=result.key if not last.extra else last.key)]
+    drop_mark(result, ledger)
+    return parts
+
+
+def without_media(parts: list[Part], ledger: Ledger) -> list[Part]:
+    kept: list[Part] = []
+    for part in parts:
+        if isinstance(part, Image | Document | Audio):
+            ledger.dropped(part.key, f"Only a user's message or a tool's result can hold this {part.kind}.")
+        else:
+            kept.append(part)
+    return kept
+
+
+def is_reachable(part: Image | Document, vendor: str, ledger: Ledger) -> bool:
+    if isinstance(part.source, Uploaded) and part.source.vendor != vendor:
+        ledger.dropped(
+            part.key, f"Only the vendor that holds an uploaded file knows its id. Attach the {part.kind} itself."
+        )
+        return False
+    if isinstance(part, Document) and part.citable and vendor != "anthropic":
+        ledger.dropped(part.key, f"{ledger.target.title} does not cite documents.", "citable")
+    return True
+
+
+def file_name(document: Document, default: str, ledger: Ledger) -> Json:
+    if document.title is None and not ledger.faithful:
+        ledger.added(document.key, "A file needs a name.", "title")
+        return {"filename": default}
+    return {} if document.title is None else {"filename": document.title}
+
+
+def as_text(document: Document, text: str, ledger: Ledger) -> str:
+    ledger.changed(document.key, f"{ledger.target.title} takes only PDF files, so this document goes as text.")
+    return f"{document.title}\n\n{text}" if document.title else text
+
+
+def note_encoding(document: Document, form: str, ledger: Ledger) -> None:
+    is_text = isinstance(document.source, Blob) and document.source.media_type == "text/plain"
+    if is_text and ledger.source not in (None, ledger.target.dialect):
+        ledger.changed(document.key, f"{ledger.target.title} takes a text document as {form}.")
+
+
+def read_span(fields: Json) -> tuple[int, int] | None:
+    match fields:
+        case {"start_index": int(start), "end_index": int(end)}:
+            return start, end
+        case {"index": int(at)}:
+            return at, at
+    return None
+
+
+def string(value: Any) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def citations(text: Text, ledger: Ledger, wrap: Callable[[Json], Json] | None = None, offset: int = 0) -> list[Json]:
+    """Citations in the target's form. `wrap` makes one from a link's fields, where the target can hold that."""
+    written = []
+    for citation in text.citations or ():
+        if citation.dialect == ledger.target.dialect:
+            written.append(citation.wire)
+        elif wrap and citation.url:
+            written.append(wrap(_link(citation, len(text.text), offset)))
+            for name in citation.wire:
+                if name not in _LINK_FIELDS:
+                    ledger.dropped(citation.key, "A citation keeps only its link and its title.", step(name))
+        else:
+            ledger.dropped(citation.key, f"{ledger.target.title} has no place for this citation.")
+    return written
+
+
+def _link(citation: Citation, length: int, offset: int) -> Json:
+    start, end = citation.span or (0, length)
+    return {
+        "url": citation.url,
+        "title": citation.title or "",
+        "start_index": offset + start,
+        "end_index": offset + end,
+    }
+
+
+def drop_logprobs(text: Text, ledger: Ledger) -> None:
+    if text.logprobs:
+        subject, path = ("logprobs_of_reply", "") if "logprobs_of_reply" in ledger.as_read else (text.key, "logprobs")
+        ledger.dropped(subject, f"{ledger.target.title} has no place for log probabilities here.", path)

@@ -1,0 +1,28 @@
+"""What an export is made from."""
+
+from dataclasses import dataclass
+
+from playground.dialects.shared.wire import Wire
+from playground.model.jsontext import Json
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    variable: str
+    prefix: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    wire: Wire
+    url: str
+    headers: dict[str, str | Secret]
+    body: Json
+    remark: str = ""
+
+    @property
+    def is_stream(self) -> bool:
+        return self.body.get("stream") is True
+
+    def comment(self, mark: str) -> str:
+        return f"{mark} {self.remark}\n" if self.remark else ""

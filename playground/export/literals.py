@@ -1,0 +1,44 @@
+"""JSON values as source code."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from playground.export.call import Secret
+from playground.model.body_secrets import PLACEHOLDER
+
+_WIDTH = 72
+
+
+def string(text: str) -> str:
+    """JSON's escapes mean the same in Python and in TypeScript."""
+    return json.dumps(text, ensure_ascii=False).encode(errors="backslashreplace").decode()
+
+
+@dataclass(frozen=True, slots=True)
+class Syntax:
+    indent: str
+    constant: Callable[[Any], str]
+    key: Callable[[str], str]
+    variable: str
+    """How an environment variable is read, with `{}` for its name."""
+
+    def literal(self, value: Any, depth: int = 0) -> str:
+        if isinstance(value, Secret):
+            return (f"{string(value.prefix)} + " if value.prefix else "") + self.variable.format(value.variable)
+        if isinstance(value, str):
+            secret = PLACEHOLDER.fullmatch(text := string(value))
+            return self.variable.format(secret[1]) if secret else text
+        if isinstance(value, dict):
+            fields = [f"{self.key(name)}: {self.literal(item, depth + 1)}" for name, item in value.items()]
+            return self.listed("{", fields, "}", depth)
+        if isinstance(value, list):
+            return self.listed("[", [self.literal(item, depth + 1) for item in value], "]", depth)
+        return self.constant(value)
+
+    def listed(self, opening: str, items: list[str], closing: str, depth: int = 0) -> str:
+        if sum(len(item) + 2 for item in items) <= _WIDTH - len(self.indent) * depth:
+            return opening + ", ".join(items) + closing
+        lines = "".join(f"{self.indent * (depth + 1)}{item},\n" for item in items)
+        return f"{opening}\n{lines}{self.indent * depth}{closing}"

@@ -1,0 +1,40 @@
+"""Estimates of what runs cost, worked out in the background so that no paint waits for them."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+from playground.catalog import prices
+from playground.runs.progress import Progress
+
+_HEAD_START_SECONDS = 0.5
+_USUAL_SECONDS = 0.01
+
+
+class Costs:
+    def __init__(self) -> None:
+        self._estimates: WeakKeyDictionary[Progress, Future[float | None]] = WeakKeyDictionary()
+
+    @cached_property
+    def _worker(self) -> ThreadPoolExecutor:
+        # Loading the price tables holds the interpreter, so the reply that first asks for them is painted before.
+        return ThreadPoolExecutor(1, "playground-prices", time.sleep, (_HEAD_START_SECONDS,))
+
+    @property
+    def are_awaited(self) -> bool:
+        """Some estimate has been asked for and is not ready."""
+        return not all(estimate.done() for estimate in list(self._estimates.values()))
+
+    def of(self, progress: Progress) -> float | None:
+        """None until it is known, and for a run with no token counts or no known price."""
+        run, usage = progress.run, progress.reply.usage
+        if not run.done or usage.input_tokens is None:
+            return None
+        if progress not in self._estimates:
+            is_loaded = any(estimate.done() for estimate in list(self._estimates.values()))
+            facts = (run.request.model, run.request.url, usage, run.attempt.started)
+            self._estimates[progress] = self._worker.submit(prices.estimate, *facts)
+            wait([self._estimates[progress]], _USUAL_SECONDS if is_loaded else 0)
+        estimate = self._estimates[progress]
+        return estimate.result() if estimate.done() else None

@@ -1,0 +1,39 @@
+"""What each pane would send, written again only when something that it depends on has changed."""
+
+from dataclasses import replace
+
+from playground.dialects.registry import WIRES
+from playground.model.conversation import Conversation
+from playground.model.workspace import MOST_PANES, Pane, Thread
+from playground.runs import request
+from playground.runs.directory import Directory, Endpoint
+from playground.runs.request import Draft
+from playground.runs.vault import Vault
+
+
+class Drafts:
+    def __init__(self, directory: Directory, vault: Vault) -> None:
+        self._directory = directory
+        self._vault = vault
+        self._known: dict[str, tuple[Pane, Draft]] = {}
+
+    def endpoint(self, pane: Pane) -> Endpoint:
+        wire = WIRES[pane.dialect]
+        return self._directory.endpoint(self._directory.choose(pane.connection, wire), wire)
+
+    def write(self, conversation: Conversation, pane: Pane) -> Draft:
+        return request.draft(conversation, pane, self.endpoint(pane), self._vault)
+
+    def remembered(self, conversation: Conversation, pane: Pane) -> Draft:
+        setup = replace(pane, thread=Thread())
+        known, draft = self._known.get(pane.key, (None, None))
+        if (
+            draft is None
+            or known != setup
+            or draft.conversation is not conversation
+            or draft.endpoint != self.endpoint(pane)
+        ):
+            draft = self.write(conversation, pane)
+            others = [entry for entry in self._known.items() if entry[0] != pane.key]
+            self._known = dict([*others[1 - MOST_PANES :], (pane.key, (setup, draft))])
+        return draft

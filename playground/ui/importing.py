@@ -1,0 +1,36 @@
+"""The dialog that brings a request body into the editor."""
+
+import streamlit as st
+
+from playground.dialects.registry import WIRES
+from playground.model.errors import InputError
+from playground.model.jsontext import Json, decode, parse
+from playground.runs.importing import with_body
+from playground.server.services import services
+from playground.ui import markup
+
+
+def open_in_editor(body: Json, dialect: str | None) -> None:
+    app = services()
+    with app.threads.changing():
+        app.workspace.replace_all(with_body(app.workspace.value, app.vault.hide(body), dialect))
+
+
+@st.dialog("Import a request body", width="medium")
+def dialog() -> None:
+    markup.note("It takes the place of the conversation, its tools and its settings. Undo brings them back.")
+    text = st.text_area("Request body", height=220, key="json-import", placeholder='{"model": …, "messages": […]}')
+    file = st.file_uploader("Or upload a file")
+    titles = {None: "Recognise the API"} | {wire.dialect: wire.title for wire in WIRES.values()}
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        dialect = st.selectbox(
+            "API", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=220
+        )
+        is_asked = st.button("Import", "import", type="primary")
+    if is_asked:
+        try:
+            open_in_editor(parse(decode(file.getvalue()) if file else text), dialect)
+        except InputError as error:
+            markup.callout("error", str(error))
+        else:
+            st.rerun()

@@ -168,6 +168,8 @@ def test_two_tabs_edit_one_workspace_and_undo_shows(open_app):
     other.goto(screen.app.url)
     other.get_by_label("Text", exact=True).nth(0).fill("From the second tab")
     expect(other.locator(".st-key-pane-1")).to_contain_text("From the second tab")
+    screen.page.evaluate("window.dispatchEvent(new Event('focus'))")
+    expect(screen.text(0)).to_have_value("From the second tab")
     screen.text(1).fill("From the first tab")
     expect(screen.request(1)).to_contain_text(re.compile("From the second tab.*From the first tab", re.DOTALL))
     expect(screen.text(0)).to_have_value("From the second tab")
@@ -229,3 +231,33 @@ def test_a_real_model_streams_text_and_a_tool_call_in_every_pane(open_app, pytes
         expect(screen.response(pane).locator(".prose").last).to_contain_text(re.compile(r"\w+ \w+"))
         expect(screen.status(pane)).to_contain_text("first token")
         expect(screen.status(pane)).not_to_contain_text("Simulated")
+
+
+def test_an_imported_body_runs_and_exports(open_app):
+    screen = open_app()
+    body = {"model": "gpt-6.3-astra", "input": "Hello from a log", "tomorrow": 1}
+    screen.press("Import a request body")
+    screen.page.get_by_label("Request body", exact=True).fill(json.dumps(body))
+    screen.page.get_by_role("button", name="Import", exact=True).click()
+    expect(screen.request(1)).to_contain_text("tomorrow")
+    assert json.loads(screen.download(screen.pane(1))) == body
+    screen.run()
+    expect(screen.status(1)).to_contain_text(re.compile(r"200 completed.*≈ \$"))
+    screen.tab("Code", screen.pane(1))
+    expect(screen.request(1)).to_contain_text("curl")
+    assert b"Hello from a log" in screen.download(screen.pane(1))
+
+
+def test_typing_outlasts_a_page_switch_and_a_new_message_has_the_focus(open_app):
+    screen = open_app()
+    screen.page.get_by_placeholder("Follow up in every pane").fill("Half a thought")
+    screen.go("Tools")
+    expect(screen.page.get_by_text("Valid JSON Schema")).to_be_visible()
+    screen.go("Playground")
+    expect(field := screen.page.get_by_placeholder("Follow up in every pane")).to_have_value("Half a thought")
+    field.press("Enter")
+    expect(screen.status(1)).to_contain_text("200")
+    screen.page.reload()
+    screen.press("Add message")
+    expect(screen.text(2)).to_be_focused()
+    expect(field).to_have_value("")

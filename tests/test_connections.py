@@ -6,7 +6,7 @@ import pytest
 
 from playground.server.services import services
 from tests.support.pages import labelled, open_page, press, shown
-from tests.support.provider import Answer, Provider
+from tests.support.provider import Answer, Provider, stream_for
 
 KEY = "sk-typed-into-the-page"
 
@@ -63,7 +63,10 @@ def test_a_base_url_works_however_it_is_typed(typed, root):
 def test_a_url_that_is_unusable_or_holds_a_secret_is_refused(typed, home):
     page = open_page("connections")
     labelled(page.text_input, "Base URL").set_value(typed).run()
-    assert "A base URL" in page.toast[0].value and "hunter2" not in page.toast[0].value
+    assert "A base URL" in shown(page) and "hunter2" not in shown(page)
+    assert labelled(page.text_input, "Base URL").value == typed
+    assert "A base URL" in save_key(page).toast[0].value, "a key meant for that URL must not go to the one before"
+    assert "/simulator/" in urls()[0]
     assert not any(b"hunter2" in file.read_bytes() for file in home.iterdir())
 
 
@@ -148,3 +151,41 @@ def test_a_compatible_server_gets_the_field_names_that_it_knows(provider):
     (received,) = provider.at("/chat/completions")
     assert (received.json["max_tokens"], received.json["top_k"]) == (9, 5)
     assert received.headers["x-token"] == "a-secret-header" and "authorization" not in received.headers
+
+
+def test_a_key_is_not_saved_for_a_url_that_another_tab_put_in(other):
+    page = open_page("connections")
+    services().directory.update("openai", base_url=other.url)
+    assert "has changed" in save_key(page).toast[0].value
+    assert not services().directory.connections["openai"].secret_origin
+
+
+def test_test_uses_a_key_that_was_only_pasted_and_its_models_outlast_a_restart(provider, restart):
+    provider.script = lambda request: Answer([b'{"data": [{"id": "mine"}]}'])
+    page = open_page("connections")
+    labelled(page.text_input, "API key").set_value(KEY)
+    assert "lists 1 model" in shown(press(page, "Test"))
+    assert provider.received[0].headers["authorization"] == f"Bearer {KEY}"
+    restart()
+    assert "mine" in labelled(open_page().selectbox, "Model").options
+
+
+def test_a_locked_keyring_loses_nothing_and_can_be_tried_again(os_keyring, restart):
+    save_key(open_page("connections"))
+    saved, os_keyring.is_locked = dict(os_keyring.entries), True
+    restart()
+    page = open_page("connections")
+    assert "still there" in press(page, "Forget").toast[0].value.replace("\u2060", "")
+    os_keyring.is_locked = False
+    labelled(page.text_area, "Extra headers").set_value("X-Team: blue")
+    assert os_keyring.entries == saved
+    assert "Key saved" in shown(press(page, "Save")) and "x-team" in shown(page)
+    assert KEY in next(iter(os_keyring.entries.values()))
+
+
+def test_a_reply_keeps_words_that_were_given_as_a_key_or_a_header(provider):
+    page = open_page("connections")
+    labelled(page.text_area, "Extra headers").set_value("X-Title: My little playground")
+    save_key(page, "anything")
+    provider.script = lambda request: Answer(stream_for(request, "Ask anything in My little playground"))
+    assert shown(press(open_page(), "Run")).count("Ask anything in My little playground") == 2

@@ -9,22 +9,7 @@ from PIL import Image
 from playground.model import edits
 from playground.model.conversation import Message, Text
 from playground.server.services import services
-from tests.support.pages import labelled, open_page, press, shown
-
-
-def bodies():
-    app = services()
-    return [json.loads(app.threads.draft(pane).request.body) for pane in app.workspace.value.panes]
-
-
-def pick(page, label, entry, index=0):
-    return labelled(page.menu_button, label, index).click(entry).run()
-
-
-def open_settings():
-    page = open_page()
-    page.session_state["tabs-sidebar"] = "Settings"
-    return page.run()
+from tests.support.pages import bodies, labelled, open_page, open_settings, pick, press, shown
 
 
 def test_the_example_is_a_request_that_todays_models_take():
@@ -48,12 +33,18 @@ def test_tool_calls_and_results_are_editable_parts():
     assert "has no result" not in shown(page)
 
 
-def test_undo_and_redo_walk_the_edits():
+def test_undo_and_redo_walk_the_edits_and_typing_in_one_field_is_one_step():
     page = open_page()
-    page.text_area[1].set_value("one").run()
+    page.text_area[0].set_value("one").run()
+    page.text_area[1].set_value("t").run()
     page.text_area[1].set_value("two").run()
-    assert press(page, "Undo").text_area[1].value == "one"
-    assert press(page, "Redo").text_area[1].value == "two"
+    assert [area.value[:4] for area in press(page, "Undo").text_area] == ["one", "Do I"]
+    assert [area.value for area in press(page, "Redo").text_area] == ["one", "two"]
+
+
+def test_a_number_out_of_range_is_shown_sent_and_warned_of():
+    page = labelled(open_settings().number_input, "Top p").set_value(1.5).run()
+    assert "The APIs take 0 to 1" in shown(page) and bodies()[0]["top_p"] == 1.5
 
 
 def test_a_setting_is_unset_until_set_and_names_the_panes_that_refuse_it():
@@ -75,6 +66,9 @@ def test_a_setting_is_unset_until_set_and_names_the_panes_that_refuse_it():
         ('{"type": "object", "required": "city"}', "at /required"),
         ('{"type": "object", "oneOf": [{}]}', "refuse oneOf at the top"),
         ('{"type": "object", "minimum": NaN}', "NaN is not a JSON value"),
+        ('{"type": "object", "minimum": 1e999}', "too large a number"),
+        ('{"type": "object", "properties": {"a": {"type": "text"}}}', "'text' is not one of ['array', 'boolean'"),
+        ('{"type": "object", "default": ' + "[" * 200 + "]" * 200 + "}", "more than 100 levels"),
     ],
 )
 def test_a_bad_schema_is_explained_and_kept_but_not_sent(text, complaint, restart):
@@ -83,7 +77,8 @@ def test_a_bad_schema_is_explained_and_kept_but_not_sent(text, complaint, restar
     assert complaint in shown(labelled(page.text_area, "Parameters (JSON Schema)").set_value(text).run())
     assert bodies() == before
     restart()
-    assert labelled(open_page("tools").text_area, "Parameters (JSON Schema)").value == text
+    assert labelled((page := open_page("tools")).text_area, "Parameters (JSON Schema)").value == text
+    assert "Valid JSON Schema" in shown(press(page, "Discard this text"))
 
 
 def test_the_tool_choice_follows_its_tool():
@@ -141,3 +136,9 @@ def test_an_edit_to_a_message_that_another_tab_deleted_says_so():
     page.text_area[0].set_value("too late").run()
     assert "deleted in another tab" in page.toast[0].value
     assert "too late" not in json.dumps(bodies())
+
+
+def test_an_image_url_with_an_impossible_port_is_an_error_in_words():
+    page = pick(open_page(), "Add part", "Image", 1)
+    labelled(page.text_input, "Or give an image's URL").set_value("http://127.0.0.1:99999/a.png").run()
+    assert "no preview" in page.toast[0].value and not page.exception

@@ -110,3 +110,20 @@ def test_both_sdks_list_its_models(gpt, claude):
 def test_a_bad_body_gets_the_vendors_400(keyless_app, body):
     response = httpx.post(f"{keyless_app.url}/simulator/v1/messages", content=body)
     assert (response.status_code, response.json()["error"]["type"]) == (400, "invalid_request_error")
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_openai_sdk_finishes_a_tool_loop_on_responses(gpt, stream):
+    def ask(items):
+        options = {"model": "gpt-6.3-astra", "input": items, "reasoning": {"summary": "auto"}, "store": False}
+        options["tools"] = [{"type": "function", "name": "weather", "parameters": SCHEMA, "strict": False}]
+        if not stream:
+            return gpt.responses.create(**options)
+        with gpt.responses.stream(**options) as events:
+            return events.get_final_response()
+
+    first = ask(QUESTION)
+    assert [item.type for item in first.output] == ["reasoning", "message", "function_call"]
+    result = {"type": "function_call_output", "call_id": first.output[2].call_id, "output": "drizzle"}
+    second = ask([*QUESTION, *first.output, result])
+    assert "drizzle" in second.output_text and second.usage.output_tokens_details.reasoning_tokens > 0

@@ -7,8 +7,11 @@ from contextlib import closing
 import pytest
 
 from playground.model import edits
+from playground.runs import runner
 from playground.server.services import services
+from tests.support.launch import wait_until
 from tests.support.pages import open_page, press, shown
+from tests.support.provider import STALL, Answer, stream_for
 
 
 def say(app, text):
@@ -29,12 +32,24 @@ def test_the_workspace_and_its_replies_are_back_after_a_restart(provider, restar
     assert len(provider.received) == 2
 
 
-def test_runs_that_no_thread_holds_are_deleted(provider, home):
+def test_old_runs_that_no_thread_holds_are_deleted_at_a_start(provider, home, restart):
     press(press(press(open_page(), "Run"), "Run"), "Run")
-    services().runner.stop()
-    with closing(sqlite3.connect(home / "playground.sqlite3")) as sql:
+    restart()
+    with closing(sqlite3.connect(home / "playground.sqlite3", isolation_level=None)) as sql:
+        assert sql.execute("SELECT count(*) FROM runs").fetchone() == (6,)
+        sql.execute("UPDATE runs SET started = 0")
+        restart()
         assert sql.execute("SELECT count(*) FROM runs").fetchone() == (2,)
         assert sql.execute("PRAGMA user_version").fetchone() == (1,)
+
+
+def test_a_crash_in_mid_stream_keeps_what_had_come(provider, restart, monkeypatch):
+    monkeypatch.setattr(runner, "_SAVE_SECONDS", 0.01)
+    provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:3], STALL])
+    (crashed := services()).threads.run()
+    wait_until(lambda: restart() and shown(open_page()).count("So far") == 2)
+    assert "The app ended before this response did" in shown(open_page())
+    crashed.runner.stop()
 
 
 def test_two_processes_each_keep_their_work(restart):
@@ -48,6 +63,18 @@ def test_two_processes_each_keep_their_work(restart):
         third.open(workspace_id)
         texts.add(said(third))
     assert texts == {"the first's", "the second's"}
+
+
+def test_an_edit_is_saved_to_its_own_workspace_after_a_switch(restart):
+    say(first := services(), "start")
+    second = restart()
+    say(first, "the first's")
+    say(second, "the second's")
+    earlier = second.workspace
+    second.open(first.file.id)
+    earlier.edit(edits.add_message, "assistant")
+    (third := restart()).open(first.file.id)
+    assert (said(third), len(third.workspace.conversation.messages)) == ("the first's", 2)
 
 
 @pytest.mark.parametrize(

@@ -64,7 +64,7 @@ def _offer_switch(pane: Pane, shortfalls: list[str]) -> None:
     vendor = WIRES[pane.dialect].vendor
     other = next(wire for wire in WIRES.values() if wire.vendor == vendor and wire.dialect != pane.dialect)
     with st.container(key=f"shortfall-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        markup.show(markup.sentence(" ".join(shortfalls[:2])))
+        markup.show(markup.sentence(shortfalls[0]))
         switch = actions.queued(_switch, pane, other.dialect)
         st.button(f"Switch to {other.title}", f"switch-{pane.key}", size="small", on_click=switch)
 

@@ -18,11 +18,13 @@ _MARKER = re.compile("\ue000([0-9]+)\ue001")  # private characters, which pass t
 _GISTS = ("query", "command", "code", "url", "stdout", "stderr", "logs", "error_code")
 
 
-def pieces(choice: Choice, *, is_done: bool) -> Iterator[str | Audio]:
+def pieces(choice: Choice, *, is_done: bool, is_json: bool) -> Iterator[str | Audio]:
     """Neighbouring texts are one passage: Anthropic starts a new block at every citation."""
     sources: dict[tuple[str | None, ...], int] = {}
     for is_prose, run in groupby(choice.message.parts, _is_prose):
-        if is_prose:
+        if is_prose and is_json:
+            yield json_view.code("".join(part.text for part in run if isinstance(part, Text)))
+        elif is_prose:
             text = "".join(_marked(part, sources) for part in run if isinstance(part, Text))
             for block in prose.blocks(text, is_growing=not is_done):
                 yield tag("div", "prose", _MARKER.sub(r"<sup>\1</sup>", block) if sources else block)

@@ -38,7 +38,8 @@ def reply(progress: Progress) -> None:
     run = progress.run
     is_done = run.done  # read before the reply, which may still grow
     *earlier, reading = progress.readings()
-    for piece in (*_retried(earlier), *_choices(reading, is_done=is_done), *_ending(run, reading, is_done=is_done)):
+    said = _choices(reading, is_done=is_done, is_json=run.output_schema is not None)
+    for piece in (*_retried(earlier), *said, *_ending(run, reading, is_done=is_done)):
         if isinstance(piece, Audio):
             attachments.player(piece)
         else:
@@ -56,12 +57,12 @@ def _retried(readings: list[Reading]) -> Iterator[str]:
         yield tag("div", "note", escape(f"Attempt {number} failed ({cause}) and was sent again."))
 
 
-def _choices(reading: Reading, *, is_done: bool) -> Iterator[str | Audio]:
+def _choices(reading: Reading, *, is_done: bool, is_json: bool) -> Iterator[str | Audio]:
     choices = reading.reply.choices
     for number, choice in enumerate(choices, 1):
         if len(choices) > 1:
             yield tag("div", "title choice", f"<b>Choice {number}</b>", chip(choice.stop_reason) if choice.stop else "")
-        yield from parts_view.pieces(choice, is_done=is_done)
+        yield from parts_view.pieces(choice, is_done=is_done, is_json=is_json)
         if note := _stop_note(choice):
             yield tag(
                 "div", "callout warning" if choice.stop in ("refusal", "other") else "note", markup.sentence(note)

@@ -33,7 +33,7 @@ def draw(pane: Pane, draft: Draft) -> None:
             offered = _code(draft, name)
     with bar:
         if WIRES[pane.dialect].counting and tab == "Request":
-            actions.icon_button("Count tokens", "123", f"count-{pane.key}", actions.queued(_count, pane))
+            actions.icon_button("Count tokens", "calculate", f"count-{pane.key}", actions.queued(_count, pane))
         json_view.offer(offered[0], name, offered[1])
 
 
@@ -64,7 +64,7 @@ def _code(draft: Draft, name: str) -> tuple[bytes, str]:
     language = LANGUAGES[section.options(f"language-{name}", list(LANGUAGES))]
     code = language.write(as_call(draft))
     shown = _BASE64.sub(r"\1…", code)
-    markup.show(markup.tag("pre", "json", prose.highlighted(shown[:_CODE_SHOWN], language.syntax)))
+    markup.show(markup.tag("pre", "source", prose.highlighted(shown[:_CODE_SHOWN], language.syntax)))
     if shown[:_CODE_SHOWN] != code:
         markup.note("This is shortened. Copy and download give all of it.")
     return code.encode(), language.file_name

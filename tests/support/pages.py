@@ -1,6 +1,7 @@
 """The pages under AppTest."""
 
 import html
+import json
 import re
 from pathlib import Path
 
@@ -29,9 +30,32 @@ def labelled(widgets, label, index=0):
 
 def press(page, label, index=0):
     labelled(page.button, label, index).click().run()
-    return settled(page) if label in ("Run", "Send result") else page
+    return settled(page) if label in ("Run", "Send result", "Ask again", "Continue") else page
 
 
 def settled(page):
     wait_until(lambda: not services().threads.live_runs())
     return page.run()
+
+
+def pick(page, label, entry, index=0):
+    return labelled(page.menu_button, label, index).click(entry).run()
+
+
+def open_settings(group="Basics", page=None):
+    page = page or open_page()
+    page.session_state["tabs-sidebar"] = "Settings"
+    page.session_state["options-settings"] = group
+    return page.run()
+
+
+def follow_up(page, text):
+    return settled(page.chat_input[0].set_value(text).run())
+
+
+def panes():
+    return services().workspace.value.panes
+
+
+def bodies():
+    return [json.loads(services().threads.draft(pane).request.body) for pane in panes()]

@@ -27,6 +27,7 @@ if (!window.playgroundReady) {
   // The style sheet gives an empty animation to the fields that need something done when they appear.
   document.addEventListener("animationstart", ({ target, animationName }) => {
     if (animationName === "focus-me" && !target.value) target.focus();
+    if (animationName === "reveal-me") setTimeout(() => target.scrollIntoView({ block: "start" }), 80);
     if (animationName === "refill-me" && sessionStorage.followUp) {
       Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(target, sessionStorage.followUp);
       target.dispatchEvent(new Event("input", { bubbles: true }));

@@ -49,13 +49,13 @@ def write_request(
         ledger.changed("model", f"The model is {model} in place of {origin.model}.")
     if facts and facts.retires and facts.retires <= date.today():
         ledger.problem(f"{model} was retired on {facts.retires}. Choose another model.")
-    if not conversation.messages and not faithful:
-        ledger.problem("There is no message to send. Add one.")
     try:
         conversation = (without_stale_thinking if faithful else wire.adapt)(conversation, ledger)
         body = wire.write_request(conversation, ledger)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
+    if body.get(wire.history) == [] and not faithful:
+        ledger.problem("There is no message to send. Add one.")
     ledger.drop_unplaced(conversation.settings)
     ledger.restore(conversation.extra, body)
     return ledger.close(body, wire_of(origin.dialect).paths if origin else {}, wire.paths)

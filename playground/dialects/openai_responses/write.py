@@ -19,7 +19,8 @@ def write_request(conversation: Conversation, ledger: Ledger) -> Json:
     if messages and messages[0].role == "system" and _as_string(messages[0], "instructions", body, ledger):
         messages = messages[1:]
     is_string = len(messages) == 1 and messages[0].key == "/input" and messages[0].role == "user"
-    if not (is_string and _as_string(messages[0], "input", body, ledger)) and (messages or "input" in ledger.as_read):
+    had_none = ledger.source == DIALECT and "input" not in ledger.as_read and not messages
+    if not (is_string and _as_string(messages[0], "input", body, ledger)) and not had_none:
         body["input"] = write_items(messages, ledger)
     ledger.set(body, "tools", "/tools", _tools(conversation.tools, ledger) or None)
     ledger.set(body, "tool_choice", "/tool_choice", _tool_choice(conversation, ledger))

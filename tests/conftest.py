@@ -14,6 +14,7 @@ from tests.support.provider import Provider
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
 )
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=5000, derandomize=False)
 settings.load_profile("seeded")
 
 

@@ -1,4 +1,4 @@
-"""`playground convert`."""
+"""`playground convert` and `playground lint`."""
 
 import json
 import subprocess
@@ -63,9 +63,9 @@ def test_batch_envelopes_are_converted_with_their_bodies():
 @pytest.mark.parametrize(
     ("data", "complaint"),
     [
-        (b'{"a":\n 1,}', "line 2, column"),
+        (b'{"model":\n "m" "messages": []}', "line 2, column 6"),
         (b"", "no request"),
-        (b"[1]", "not list"),
+        (b"[1]", "no request"),
         (b'{"a": "\xe9"}', "as UTF-8"),
         (None, "No such file"),
     ],
@@ -89,3 +89,56 @@ def test_terminal_escapes_stay_text():
 def test_a_command_does_not_load_the_app():
     code = "import sys, playground.cli; assert not {'streamlit', 'httpx', 'jsonschema'} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+FAULTY = {
+    "model": "gpt-5.4",
+    "messages": [{"role": "user", "content": "風"}, {"role": "tool", "tool_call_id": "call_9", "content": "x"}],
+    "max_tokens": 5,
+}
+
+
+def test_lint_reads_like_a_compiler(tmp_path):
+    (file := tmp_path / "body.json").write_text("\n" + json.dumps(FAULTY, indent=2))
+    status, report, _ = run("lint", file)
+    assert status == 1
+    assert report.decode().splitlines() == [
+        f"{file}:15:3: error: gpt-5.4 takes `max_completion_tokens`, not `max_tokens`. [legacy-max-tokens]",
+        "  at /max_tokens",
+        "  fix: Rename it",
+        f"{file}:9:5: error: The tool result for `call_9` answers no call before it. [orphan-tool-result]",
+        "  at /messages/1",
+        "  unsafe fix: Remove the result",
+        "2 errors and 0 warnings in 1 request. Fixable: 1 with --fix, 1 with --fix --unsafe.",
+    ]
+
+
+def test_lint_exits_with_1_for_errors_alone_and_with_2_for_unusable_input():
+    assert run("lint", "-", given=json.dumps(BODY | {"model": "o3"}))[0] == 0
+    assert run("lint", "-", "--dialect", "anthropic", given=json.dumps(BODY))[0] == 1
+    status, _, complaint = run("lint", "-", given=json.dumps(BODY)[:-12])
+    assert (status, "line 1, column" in complaint) == (2, True)
+
+
+def test_fix_prints_the_body_and_reports_what_is_left():
+    status, body, report = run("lint", "-", "--fix", "--json", given=json.dumps(FAULTY))
+    assert (status, json.loads(body)["max_completion_tokens"], len(json.loads(body)["messages"])) == (1, 5, 2)
+    assert [entry["rule"] for entry in json.loads(report)] == ["orphan-tool-result"]
+    line = {"custom_id": "a", "method": "POST", "url": "/v1/chat/completions", "body": FAULTY}
+    status, fixed, _ = run("lint", "-", "--fix", "--unsafe", given=json.dumps(line))
+    assert (status, [(each["custom_id"], len(each["body"]["messages"])) for each in lines(fixed)]) == (0, [("a", 1)])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_lint_gives_the_same_report_however_the_file_was_saved(encoding):
+    text = json.dumps(FAULTY, indent=2, ensure_ascii=False)
+    saved = (text + "\n\n").replace("\n", "\r\n").encode(encoding)
+    assert run("lint", "-", given=saved) == run("lint", "-", given=text)
+
+
+def test_both_commands_take_a_curl_command():
+    body = json.dumps(BODY | {"top_k": 1})
+    given = f"curl https://api.anthropic.com/v1/messages -H 'anthropic-version: 2026-10-21' -d '{body}'"
+    rules = {entry["rule"]: entry["severity"] for entry in json.loads(run("lint", "-", "--json", given=given)[1])}
+    assert rules["sampling-removed"] == "error"
+    assert json.loads(run("convert", "-", "--to", "openai-responses", given=given)[1])["input"] == BODY["messages"]

@@ -14,6 +14,7 @@ class Model:
     id: str
     vendor: Vendor
     max_output: int = 128_000
+    context: int | None = None
     retires: date | None = None
     only_on: Dialect | None = None
 
@@ -33,6 +34,8 @@ class Model:
     cache_marks: bool = True
     hears_on: Dialect | None = None
     speaks: bool = False
+    fast: bool | None = None
+    """It takes `speed: fast`. None means that nothing says."""
     prefill: bool = False
     system_role: bool = True
     """It takes system messages in mid-conversation."""

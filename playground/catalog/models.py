@@ -21,6 +21,7 @@ _GPT_6 = replace(_GPT_5_6, choices=False)
 _ALWAYS_REASONING = replace(_GPT_6, efforts=(*_LEVELS, "max"), chat_tools="never")
 _SPECIALIST = replace(_GPT_4, retires=None, only_on="openai-chat")
 _EARLY_REASONER = replace(_GPT_5, reasons_by_default=True, efforts=_LEVELS[:3], retires=date(2026, 12, 11))
+_O_SERIES = replace(_EARLY_REASONER, max_output=100_000, verbosity=False)
 
 _OPENAI = [
     *_like(_GPT_6, "gpt-6-luna", "gpt-6.1-terra", "gpt-6-sol"),
@@ -37,10 +38,9 @@ _OPENAI = [
     *_like(_SPECIALIST, "gpt-5-search-api", max_output=128_000, chat_search=True),
     *_like(_GPT_5, "gpt-5.1", efforts=("none", *_LEVELS[:3]), retires=date(2027, 4, 1)),
     *_like(_EARLY_REASONER, "gpt-5", "gpt-5-mini", "gpt-5-nano", efforts=("minimal", *_LEVELS[:3])),
-    *_like(_EARLY_REASONER, "o3", max_output=100_000, verbosity=False),
-    *_like(
-        _EARLY_REASONER, "o1", "o3-mini", "o4-mini", max_output=100_000, verbosity=False, retires=date(2026, 10, 23)
-    ),
+    *_like(_O_SERIES, "o3"),
+    *_like(_O_SERIES, "o4-mini", retires=date(2026, 10, 23)),
+    *_like(_O_SERIES, "o1", "o3-mini", stop=True, retires=date(2026, 10, 23)),
     *_like(_GPT_4, "gpt-4o", "gpt-4o-mini"),
     *_like(_GPT_4, "gpt-4.1", "gpt-4.1-mini", max_output=32_768),
     *_like(_GPT_4, "gpt-4.1-nano", max_output=32_768, retires=date(2026, 10, 23)),
@@ -50,6 +50,7 @@ _OPTIONAL = ("adaptive", "disabled")
 _CLAUDE_5 = Model(
     "",
     "anthropic",
+    context=1_000_000,
     efforts=(*_LEVELS, "max"),
     reasons_by_default=True,
     thinking=("adaptive",),
@@ -61,18 +62,15 @@ _CLAUDE_4_7 = replace(_CLAUDE_5, reasons_by_default=False, thinking=_OPTIONAL, s
 _CLAUDE_4_6 = replace(
     _CLAUDE_4_7, efforts=(*_LEVELS[:3], "max"), thinking=("adaptive", "enabled", "disabled"), sampling=True
 )
-_CLAUDE_4_5 = replace(_CLAUDE_4_6, max_output=64_000, efforts=(), thinking=("enabled", "disabled"), prefill=True)
+_CLAUDE_4_5 = replace(
+    _CLAUDE_4_6, max_output=64_000, context=200_000, efforts=(), thinking=("enabled", "disabled"), prefill=True
+)
 
 _ANTHROPIC = [
     *_like(_CLAUDE_5_5, "claude-haiku-5-5", thinking=_OPTIONAL, forced_tools=True),
-    *_like(
-        _CLAUDE_5_5,
-        "claude-sonnet-5-6",
-        "claude-opus-5-6",
-        "claude-fable-5-2",
-        "claude-mythos-5-2",
-        strict_limits=False,
-    ),
+    *_like(_CLAUDE_5_5, "claude-sonnet-5-6", strict_limits=False),
+    *_like(_CLAUDE_5_5, "claude-opus-5-6", strict_limits=False, fast=False),
+    *_like(_CLAUDE_5_5, "claude-fable-5-2", "claude-mythos-5-2", strict_limits=False),
     *_like(_CLAUDE_5_5, "claude-sonnet-5-5", thinking=("adaptive", "between_tools")),
     *_like(_CLAUDE_5_5, "claude-opus-5-5", "claude-fable-5-1"),
     *_like(_CLAUDE_5_5, "claude-mythos-5-1", binds_thinking=False),

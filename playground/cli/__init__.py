@@ -3,6 +3,7 @@
 import click
 
 from playground.cli.convert import convert
+from playground.cli.lint import lint
 from playground.cli.start import start
 
 
@@ -18,3 +19,4 @@ def main(context: click.Context, port: int | None, no_browser: bool) -> None:
 
 
 main.add_command(convert)
+main.add_command(lint)

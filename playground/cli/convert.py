@@ -9,7 +9,7 @@ from playground.cli import terminal
 from playground.dialects.batches import convert_line
 from playground.model.changes import Conversion, grouped
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, parse_each
+from playground.model.jsontext import Json
 
 
 @click.command()
@@ -23,8 +23,8 @@ from playground.model.jsontext import Json, parse_each
 def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any) -> None:
     """Convert request bodies to another dialect.
 
-    A file holds one body, or JSON Lines of bodies or of batch envelopes; - is standard input. Bodies go to standard
-    output, one to a line if there are several. Changes go to standard error.
+    A file may hold JSON, batch lines, curl commands, SDK code, a log or a HAR; - is standard input. Bodies go to
+    standard output, one to a line if there are several. Changes go to standard error.
     """
     report: list[Json] = []
     for name in files:
@@ -42,26 +42,15 @@ def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any)
 
 def _conversions(name: str, options: Json) -> Iterator[tuple[int | None, Conversion | InputError, bool]]:
     """Each with its line, and whether it is all that the file holds."""
-    try:
-        bodies = [(line, body) for line, value in parse_each(terminal.read(name)) for body in _bodies(value)]
-        if not bodies:
-            raise InputError("There is no request in it.")
-    except InputError as error:
-        yield None, error, True
-        return
-    for line, body in bodies:
-        is_only = len(bodies) == 1 and not (isinstance(body, dict) and "custom_id" in body)
+    paste = terminal.read(name)
+    yield from ((None, InputError(trouble), True) for trouble in paste.troubles)
+    for found in paste.requests:
+        is_only = len(paste.requests) == 1 and not found.envelope
         try:
-            yield line, convert_line(body, **options), is_only
+            given = options | {"source": options["source"] or found.dialect}
+            yield found.line, convert_line(found.envelope or found.body, **given), is_only
         except InputError as error:
-            yield line, error, is_only
-
-
-def _bodies(value: Any) -> list[Any]:
-    match value:
-        case {"requests": [*envelopes]}:  # the body that creates one of Anthropic's batches
-            return envelopes
-    return [value]
+            yield found.line, error, is_only
 
 
 def _entries(outcome: Conversion | InputError) -> list[Json]:

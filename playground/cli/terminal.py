@@ -1,8 +1,6 @@
 """Reading the files that a command is given, and writing to the terminal."""
 
 import re
-import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +8,7 @@ import click
 from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
 from playground.model.jsontext import decode, encode
+from playground.paste.api import MOST_CHARACTERS, Paste, read_paste
 
 DIALECT = click.Choice(list(WIRES))
 FAULTY, UNUSABLE = 1, 2
@@ -17,11 +16,21 @@ FAULTY, UNUSABLE = 1, 2
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def read(name: str) -> str:
+def read(name: str) -> Paste:
+    """Whatever keeps it from holding a request is among its troubles."""
     try:
-        return decode(sys.stdin.buffer.read() if name == "-" else Path(name).read_bytes())
+        with click.open_file(name, "rb") as file:
+            data = file.read(MOST_CHARACTERS + 1)
+        if len(data) > MOST_CHARACTERS:
+            raise InputError(f"The file is over the limit of {MOST_CHARACTERS // 10**6} MB.")
+        paste = read_paste(decode(data), None)
     except OSError as error:
-        raise InputError(f"{error.strerror}.") from None
+        return Paste(troubles=[f"{error.strerror}."])
+    except InputError as error:
+        return Paste(troubles=[str(error)])
+    if not paste.requests and not paste.troubles:
+        paste.troubles.append("There is no request in it.")
+    return paste
 
 
 def _tamed(text: str) -> str:

@@ -1,8 +1,6 @@
 """Reading, writing and converting, for any dialect."""
 
-import gc
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 
@@ -15,7 +13,7 @@ from playground.dialects.shared.wire import Wire
 from playground.model.changes import Conversion
 from playground.model.conversation import Conversation
 from playground.model.errors import InputError
-from playground.model.jsontext import Json
+from playground.model.jsontext import Json, collector_paused
 from playground.model.reply import Reply
 
 _TOO_DEEP = "The body is nested too deeply."
@@ -65,7 +63,7 @@ def convert(
     body: Json, to: str, *, source: str | None = None, model: str | None = None, api_version: str | None = None
 ) -> Conversion:
     """With no model given, a body keeps its own if the target serves that, and gets the target's default if not."""
-    with _collector_paused():
+    with collector_paused():
         return _convert(read_request(body, source), wire_of(to), model, api_version)
 
 
@@ -77,18 +75,6 @@ def _convert(conversation: Conversation, wire: Wire, model: str | None, api_vers
         model = (origin.model or "") if is_served else None
     model = wire.default_model if model is None else model
     return write_request(conversation, wire.dialect, model=model, api_version=api_version)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A long history makes many small objects and no cycles. Collecting meanwhile would take longer than the work."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def reply_reader(dialect: str) -> ReplyReader:

@@ -2,30 +2,61 @@
 
 import re
 import secrets
+from collections.abc import Callable
 from typing import Any
+
+from playground.model.jsontext import Json, encode
 
 PLACEHOLDER = re.compile(r'"\$(PLAYGROUND_SECRET_[0-9A-F]{12})"')
 """As it stands in JSON text. The name is also that of an environment variable that may hold the secret."""
 
 _SECRET_NAME = re.compile(r"authorization(_token)?|(x-)?api[_-]?key|access_token|client_secret|password", re.IGNORECASE)
 _SAID_OR_DESCRIBED = ("parameters", "input_schema", "schema", "input_examples", "arguments")
+_API_KEY = re.compile(r"sk-(?<![\w-]sk-)[\w-]{20,}", re.ASCII)
+_SIGNS = (b"authorization", b'key"', b"access_token", b"client_secret", b"password", b'"headers"', b'"domain"')
+
+MASK = "********"
 
 
-def hidden(value: Any, found: dict[str, str], *, is_secret: bool = False) -> Any:
+def without_keys(text: str) -> str:
+    """Both vendors' keys can be told by their form, wherever they stand."""
+    return _API_KEY.sub(MASK, text)
+
+
+def may_hold_secret(body: bytes) -> bool:
+    lowered = body.lower()
+    return any(sign in lowered for sign in _SIGNS)
+
+
+def masked(value: Any) -> Any:
+    return replaced(value, lambda _: MASK)
+
+
+def hidden(value: Any, found: dict[str, str]) -> Any:
     """A copy with a placeholder for each secret. The secrets go into `found`, by name."""
-    if isinstance(value, str) and is_secret and value and not PLACEHOLDER.fullmatch(f'"{value}"'):
-        name = f"PLAYGROUND_SECRET_{secrets.token_hex(6).upper()}"
-        found[name] = value
+
+    def placeholder(secret: str) -> str:
+        found[name := f"PLAYGROUND_SECRET_{secrets.token_hex(6).upper()}"] = secret
         return f"${name}"
-    if isinstance(value, list):
-        return [hidden(item, found) for item in value]
-    if not isinstance(value, dict) or str(value.get("type")).endswith("tool_use"):
-        return value
-    return {name: _field(name, item, value, found, is_secret) for name, item in value.items()}
+
+    return replaced(value, placeholder)
 
 
-def _field(name: str, item: Any, holder: dict[str, Any], found: dict[str, str], among_secrets: bool) -> Any:
-    if name in _SAID_OR_DESCRIBED:
-        return item
-    is_named = name == "headers" or _SECRET_NAME.fullmatch(name) or (name == "value" and "domain" in holder)
-    return hidden(item, found, is_secret=among_secrets or bool(is_named))
+def replaced(value: Any, stand_in: Callable[[str], str]) -> Any:
+    def copy(value: Any, is_secret: bool) -> Any:
+        if isinstance(value, str):
+            return stand_in(value) if is_secret and value and not PLACEHOLDER.fullmatch(f'"{value}"') else value
+        if isinstance(value, list):
+            return [copy(item, False) for item in value]
+        if not isinstance(value, dict) or str(value.get("type")).endswith("tool_use"):
+            return value
+        return {
+            name: item if name in _SAID_OR_DESCRIBED else copy(item, is_secret or _is_secret(name, value))
+            for name, item in value.items()
+        }
+
+    return copy(value, False) if may_hold_secret(encode(value)) else value
+
+
+def _is_secret(name: str, holder: Json) -> bool:
+    return bool(name == "headers" or _SECRET_NAME.fullmatch(name) or (name == "value" and "domain" in holder))

@@ -1,9 +1,9 @@
 """JSON text and JSON Pointers."""
 
+import gc
 import json
 import math
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
@@ -12,6 +12,8 @@ import pydantic_core
 from playground.model.errors import InputError
 
 Json = dict[str, Any]
+Path = tuple[str | int, ...]
+"""The keys and indexes that lead to a place."""
 
 DEEPEST = 100
 
@@ -26,33 +28,54 @@ def _finite(digits: str) -> float:
     return number
 
 
-_decoder = json.JSONDecoder(parse_constant=_refuse_constant, parse_float=_finite)
-_NOT_SPACE = re.compile(r"[^ \t\r\n\ufeff]")
+def strict_decoder(make_object: Callable[[list[tuple[str, Any]]], Json] | None = None) -> json.JSONDecoder:
+    return json.JSONDecoder(parse_constant=_refuse_constant, parse_float=_finite, object_pairs_hook=make_object)
 
 
-def _shallow(value: Any, text: str) -> Any:
+_decoder = strict_decoder()
+
+
+def is_shallow(value: Any, text: str) -> bool:
     level = [value] if len(text) > 2 * DEEPEST and text.count("[") + text.count("{") > DEEPEST else []
     for _ in range(DEEPEST):
         if not level:
-            return value
+            return True
         level = [item for holder in level for item in _items(holder) if isinstance(item, dict | list)]
-    raise RecursionError
+    return False
+
+
+def _shallow(value: Any, text: str) -> Any:
+    if not is_shallow(value, text):
+        raise RecursionError
+    return value
 
 
 def _items(value: Any) -> Any:
     return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
+def explained(error: ValueError | RecursionError) -> str:
+    if isinstance(error, json.JSONDecodeError):
+        is_cut = not error.doc[error.pos :].strip()
+        cause = (
+            "it ends too early, as if cut off" if is_cut else error.msg.removesuffix(" at").removesuffix(" starting")
+        )
+        return f"Not valid JSON at line {error.lineno}, column {error.colno}: {cause}."
+    if isinstance(error, RecursionError):
+        return f"The JSON is nested more than {DEEPEST} levels deep."
+    return f"Not valid JSON: {error}."
+
+
 @contextmanager
-def _explaining() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
+    """A long history makes many small objects and no cycles. Collecting meanwhile would take longer than the work."""
+    was_enabled = gc.isenabled()
+    gc.disable()
     try:
         yield
-    except json.JSONDecodeError as error:
-        raise InputError(f"Not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}.") from None
-    except ValueError as error:
-        raise InputError(f"Not valid JSON: {error}.") from None
-    except RecursionError:
-        raise InputError(f"The JSON is nested more than {DEEPEST} levels deep.") from None
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def decode(data: bytes) -> str:
@@ -64,19 +87,10 @@ def decode(data: bytes) -> str:
 
 
 def parse(text: str) -> Any:
-    with _explaining():
+    try:
         return _shallow(_decoder.decode(text.removeprefix("\ufeff")), text)
-
-
-def parse_each(text: str) -> Iterator[tuple[int, Any]]:
-    """Values that follow one another, as in JSON Lines, each with the line on which it starts."""
-    line, counted, end = 1, 0, 0
-    while found := _NOT_SPACE.search(text, end):
-        line, counted = line + text.count("\n", counted, found.start()), found.start()
-        with _explaining():
-            value, end = _decoder.raw_decode(text, counted)
-            _shallow(value, text[counted:end])
-        yield line, value
+    except (ValueError, RecursionError) as error:
+        raise InputError(explained(error)) from None
 
 
 def parse_object(text: str) -> Json | None:
@@ -107,6 +121,32 @@ def step(name: str | int) -> str:
 
 def steps(pointer: str) -> list[str]:
     return [name.replace("~1", "/").replace("~0", "~") for name in pointer.split("/")[1:]]
+
+
+def pointer_to(path: Path) -> str:
+    return "".join(map(step, path))
+
+
+def within(pointer: str, ancestor: str) -> bool:
+    return f"{pointer}/".startswith(f"{ancestor}/")
+
+
+def at(value: Any, *path: str | int) -> Any:
+    """What stands there, or None."""
+    for name in path:
+        if isinstance(value, dict):
+            value = value.get(name)
+        else:
+            value = value[name] if isinstance(value, list) and isinstance(name, int) and name < len(value) else None
+    return value
+
+
+def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    if isinstance(value, dict | list):
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(item, (*path, name))
+    else:
+        yield path, value
 
 
 def resolve(value: Any, pointer: str) -> tuple[Any, str]:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 
-MASK = "********"
+from playground.model.body_secrets import MASK
 
 _SHORTEST = 8  # below this it is a placeholder such as `ollama`, and masking it would damage replies
 _TOKEN = re.compile(r"(?!https?:)\S{16,}")

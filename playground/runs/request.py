@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from playground import catalog
 from playground.dialects.api import write_request
 from playground.dialects.registry import WIRES
+from playground.model.body_secrets import MASK
 from playground.model.changes import Change, ChangeKind, Conversion
 from playground.model.conversation import Conversation, Dialect, fingerprint
 from playground.model.jsontext import Json, encode, step, steps
@@ -14,7 +15,7 @@ from playground.model.settings import Settings
 from playground.model.workspace import Pane
 from playground.runs import urls
 from playground.runs.directory import Endpoint
-from playground.runs.redaction import MASK, Redactor
+from playground.runs.redaction import Redactor
 from playground.runs.vault import Vault
 
 Headers = tuple[tuple[str, str], ...]

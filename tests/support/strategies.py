@@ -1,5 +1,7 @@
 """Inputs for property tests."""
 
+import copy
+
 from hypothesis import strategies as st
 
 from playground.catalog import EFFORTS
@@ -19,6 +21,7 @@ from playground.model.conversation import (
     ToolResult,
     VendorTool,
 )
+from playground.model.jsontext import at
 from playground.model.settings import NamedTool, Settings
 
 _WORDS = [
@@ -35,6 +38,32 @@ json_values = st.recursive(
     max_leaves=25,
 )
 """Any JSON, in the APIs' own vocabulary so that it gets past the first check."""
+
+
+def places(value, path=()):
+    yield path
+    for name, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield from places(item, (*path, name))
+
+
+@st.composite
+def damaged(draw, bodies):
+    """One of the bodies, with a few of its values removed, repeated or replaced."""
+    dialect, body = copy.deepcopy(draw(st.sampled_from(bodies)))
+    for _ in range(draw(st.integers(0, 3))):
+        *way, last = draw(st.sampled_from(list(places(body))[1:] or [("model",)]))
+        holder = at(body, *way)
+        match draw(st.sampled_from(["remove", "repeat", "replace", "borrow"])):
+            case "remove" if at(holder, last) is not None:
+                del holder[last]
+            case "repeat" if isinstance(holder, list):
+                holder.append(copy.deepcopy(holder[last]))
+            case "borrow":
+                other = draw(st.sampled_from(bodies))[1]
+                body |= copy.deepcopy(dict([draw(st.sampled_from(list(other.items())))]))
+            case _:
+                holder[last] = draw(json_values | st.sampled_from(["", " ", 1.5, 10**30]))
+    return dialect, body
 
 
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="

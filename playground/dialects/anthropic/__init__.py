@@ -1,6 +1,6 @@
 """Anthropic Messages."""
 
-from playground.dialects.anthropic import adapt, read, replies, spelling, stream, write
+from playground.dialects.anthropic import adapt, outline, read, replies, shape, spelling, stream, write
 from playground.dialects.shared.wire import Wire
 
 WIRE = Wire(
@@ -13,6 +13,8 @@ WIRE = Wire(
     paths=spelling.PATHS,
     fields=spelling.FIELDS,
     marks=spelling.MARKS,
+    shape=shape.SHAPE,
+    outline=outline.MessagesOutline,
     read_request=read.read_request,
     adapt=adapt.adapt,
     write_request=write.write_request,

@@ -14,13 +14,13 @@ from playground.dialects.shared.tools import fit_tools
 from playground.model.conversation import Conversation, Document, Message, Part, Text, Thinking, Tool, ToolResult
 
 DEFAULT_MAX_TOKENS = 4096
-_LEAST_BUDGET = 1024
-_FIXED_SAMPLING_SINCE = "2026-10-21"
+LEAST_BUDGET = 1024
+FIXED_SAMPLING_SINCE = "2026-10-21"
 _SAMPLING = ("temperature", "top_p", "top_k")
 _OFF = ("disabled", "between_tools")
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
-_NAMES = Names(128)
-_IDS = Names(4096)
+EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+NAMES = Names(128)
+IDS = Names(4096)
 _BOUNDS = {
     *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
     *("minLength", "maxLength", "maxItems"),
@@ -33,15 +33,15 @@ def _refused_when_strict(keyword: str, value: Any) -> bool:
     return keyword in _BOUNDS or (keyword == "minItems" and value not in (0, 1))
 
 
-_STRICT = StrictSubset(
+STRICT = StrictSubset(
     _refused_when_strict, optional_properties=True, recursion=False, any_root=True, bare_references=False
 )
 
 
 def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
     facts = ledger.target.facts
-    conversation = fit_tools(_only_allowed_tools(conversation, ledger), ledger, _NAMES, _STRICT, lambda *_: None)
-    messages = _place_instructions(fit_history(conversation, ledger, ids=_IDS, names=_NAMES), ledger)
+    conversation = fit_tools(_only_allowed_tools(conversation, ledger), ledger, NAMES, STRICT, lambda *_: None)
+    messages = _place_instructions(fit_history(conversation, ledger, ids=IDS, names=NAMES), ledger)
     fit = Fitting(conversation, ledger)
     fit.tool_settings()
     if fit.settings.max_tokens is None:
@@ -91,6 +91,8 @@ def _place_instructions(messages: list[Message], ledger: Ledger) -> list[Message
 
 def _prefill(messages: list[Message], fit: Fitting, facts: Model) -> list[Message]:
     """Only plain speech is a prefill. A turn that holds server tool blocks is a paused one being resumed."""
+    if messages[1:] and messages[-1].role == "user" and messages[-2].role != "user" and not messages[-1].parts:
+        fit.ledger.problem("Nothing of the last message can be sent. Add text to it.")
     while messages and (last := messages[-1]).role == "assistant":
         if not all(isinstance(part, Text | Thinking) for part in last.parts):
             break
@@ -126,7 +128,7 @@ def _output(fit: Fitting) -> None:
         fit.drop("output_format", because="Messages has no JSON mode. Give a schema, or ask for JSON in the prompt.")
     elif fit.settings.output_format == "text":
         fit.drop("output_format", because="Messages has no name for plain text, which is its default.")
-    elif obstacle := fit.output_schema(_STRICT):
+    elif obstacle := fit.output_schema(STRICT):
         fit.drop("output_format", *SCHEMA_SETTINGS, because=f"An output schema on Messages cannot be {obstacle}.")
     elif fit.settings.output_format and not fit.settings.output_strict:
         fit.ledger.changed("output_format", "Messages always holds the reply strictly to its schema.")
@@ -176,11 +178,11 @@ def _thinking(fit: Fitting, facts: Model) -> None:
 
 def _budget(fit: Fitting) -> None:
     limit = fit.settings.max_tokens or 0
-    if limit <= _LEAST_BUDGET:
-        fit.drop("thinking", "thinking_budget", because=f"Thinking needs a token limit above {_LEAST_BUDGET:,}.")
+    if limit <= LEAST_BUDGET:
+        fit.drop("thinking", "thinking_budget", because=f"Thinking needs a token limit above {LEAST_BUDGET:,}.")
     else:
-        budget = min(max(fit.settings.thinking_budget or limit // 2, _LEAST_BUDGET), limit - 1)
-        fit.set("thinking_budget", budget, f"Thinking needs a budget from {_LEAST_BUDGET:,} to below the token limit.")
+        budget = min(max(fit.settings.thinking_budget or limit // 2, LEAST_BUDGET), limit - 1)
+        fit.set("thinking_budget", budget, f"Thinking needs a budget from {LEAST_BUDGET:,} to below the token limit.")
 
 
 def _sampling_for_version(fit: Fitting) -> None:
@@ -188,7 +190,7 @@ def _sampling_for_version(fit: Fitting) -> None:
     version = fit.ledger.target.api_version or ANTHROPIC_VERSIONS[0]
     if fit.facts and not fit.facts.sampling:
         fit.drop(*_SAMPLING, because=f"{fit.model} refuses {{name}}.")
-    elif version >= _FIXED_SAMPLING_SINCE and fit.model.startswith("claude-"):
+    elif version >= FIXED_SAMPLING_SINCE and fit.model.startswith("claude-"):
         remedy = f"Version {ANTHROPIC_VERSIONS[-1]} takes it on Claude 4.6 and older."
         fit.drop(*_SAMPLING, because=f"API version {version} refuses {{name}}. {remedy}")
 
@@ -218,5 +220,5 @@ def _stops_and_user(fit: Fitting) -> None:
             path = str(index) if len(stops) > 1 else ""
             fit.ledger.dropped("stop", "Anthropic refuses a stop sequence that is only white space.", path)
     settings.stop = [stop for stop in stops if stop.strip()] or None
-    if settings.user_id and (len(settings.user_id) > 512 or _EMAIL.fullmatch(settings.user_id)):
+    if settings.user_id and (len(settings.user_id) > 512 or EMAIL.fullmatch(settings.user_id)):
         fit.hash_user_id("Anthropic refuses an email address or over 512 characters as a user id, so its hash is sent.")

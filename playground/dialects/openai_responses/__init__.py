@@ -1,6 +1,6 @@
 """OpenAI Responses."""
 
-from playground.dialects.openai_responses import adapt, read, replies, spelling, stream, write
+from playground.dialects.openai_responses import adapt, outline, read, replies, shape, spelling, stream, write
 from playground.dialects.shared.folding import write_openai_error
 from playground.dialects.shared.wire import Wire
 
@@ -14,6 +14,8 @@ WIRE = Wire(
     paths=spelling.PATHS,
     fields=spelling.FIELDS,
     marks=spelling.MARKS,
+    shape=shape.SHAPE,
+    outline=outline.ResponsesOutline,
     read_request=read.read_request,
     adapt=adapt.adapt,
     write_request=write.write_request,

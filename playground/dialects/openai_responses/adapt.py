@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar
 
+from playground.dialects.openai_responses.shape import LEAST_TOKENS
 from playground.dialects.openai_responses.spelling import CACHE_LIFETIMES, DIALECT, VENDOR_TOOLS
 from playground.dialects.shared import openai_rules
 from playground.dialects.shared.fitting import Fitting
@@ -14,7 +15,6 @@ from playground.model.conversation import Conversation, Extra, Message, Node, Pa
 N = TypeVar("N", bound=Node)
 
 IDS = Names(64, r"\s\S")
-LEAST_TOKENS = 16
 
 
 def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.dialects.shared.ledger import Ledger
-from playground.model.jsontext import Json, encode, step
+from playground.model.jsontext import Json, Path, encode, step
 
 FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
+_NAMED = ("properties", "$defs", "definitions")
+_LISTED = ("anyOf", "oneOf", "allOf", "prefixItems")
 _NEVER_STRICT = {
     *("not", "if", "then", "else", "contains", "uniqueItems", "patternProperties", "propertyNames"),
     *("minProperties", "maxProperties", "dependentRequired", "dependentSchemas", "unevaluatedProperties"),
@@ -97,12 +99,12 @@ def _mapped(schema: Json, change: Callable[[Json, str], Json]) -> Json:
     """A copy in which `change` has replaced each direct subschema. It is also given the pointer to it."""
     copy = dict(schema)
     for keyword, value in schema.items():
-        if keyword in ("properties", "$defs", "definitions") and isinstance(value, dict):
+        if keyword in _NAMED and isinstance(value, dict):
             copy[keyword] = {
                 name: change(inner, f"/{keyword}{step(name)}") if isinstance(inner, dict) else inner
                 for name, inner in value.items()
             }
-        elif keyword in ("anyOf", "oneOf", "allOf", "prefixItems") and isinstance(value, list):
+        elif keyword in _LISTED and isinstance(value, list):
             copy[keyword] = [
                 change(inner, f"/{keyword}/{index}") if isinstance(inner, dict) else inner
                 for index, inner in enumerate(value)
@@ -112,16 +114,22 @@ def _mapped(schema: Json, change: Callable[[Json, str], Json]) -> Json:
     return copy
 
 
+def located(root: Json, path: Path = ()) -> Iterator[tuple[Path, Json]]:
+    """The schema and all its subschemas."""
+    found = [(path, root)]
+    for path, schema in found:
+        yield path, schema
+        for keyword, value in schema.items():
+            if keyword in _NAMED and isinstance(value, dict):
+                found += [((*path, keyword, name), inner) for name, inner in value.items() if isinstance(inner, dict)]
+            elif keyword in _LISTED and isinstance(value, list):
+                found += [((*path, keyword, n), inner) for n, inner in enumerate(value) if isinstance(inner, dict)]
+            elif keyword == "items" and isinstance(value, dict):
+                found.append(((*path, keyword), value))
+
+
 def walk(root: Json) -> Iterator[Json]:
-    found = [root]
-
-    def collect(schema: Json, _: str) -> Json:
-        found.append(schema)
-        return schema
-
-    for schema in found:
-        yield schema
-        _mapped(schema, collect)
+    return (schema for _, schema in located(root))
 
 
 def is_recursive(root: Json) -> bool:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from playground.catalog import Vendor
 from playground.dialects.shared.folding import Fold
 from playground.dialects.shared.ledger import Ledger, Paths
+from playground.dialects.shared.outline import Outline
+from playground.dialects.shared.shapes import Shape
 from playground.model.conversation import Conversation, Dialect
 from playground.model.jsontext import Json
 from playground.model.reply import ProviderError, Reply
@@ -26,6 +28,8 @@ class Wire:
     """The top-level fields that the vendor's SDK takes."""
     marks: frozenset[str]
     """What only this dialect's requests hold, in the words of `evidence.marks`."""
+    shape: Shape
+    outline: Callable[[Json], Outline]
 
     read_request: Callable[[Json], Conversation]
     adapt: Callable[[Conversation, Ledger], Conversation]

@@ -1,0 +1,112 @@
+"""`playground lint`."""
+
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from itertools import accumulate
+
+import click
+
+from playground.cli import terminal
+from playground.dialects.batches import unwrap
+from playground.model.conversation import Dialect
+from playground.model.findings import Finding
+from playground.model.jsontext import Json
+from playground.paste.api import Found
+from playground.paste.places import Offsets
+from playground.rules import api as rules
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("--dialect", type=terminal.DIALECT, help="The API. By default the URL or the body's shape tells.")
+@click.option("--api-version", help="Anthropic's API version. By default the headers tell, if there are any.")
+@click.option("--fix", is_flag=True, help="Apply the safe fixes, and print the bodies. No file is changed.")
+@click.option("--unsafe", is_flag=True, help="With --fix, also apply fixes that invent or delete content.")
+@click.option("--json", "as_json", is_flag=True, help="Report as one JSON array.")
+def lint(
+    files: tuple[str, ...], dialect: Dialect | None, api_version: str | None, fix: bool, unsafe: bool, as_json: bool
+) -> None:
+    """Say what a provider will refuse in request bodies.
+
+    A file may hold JSON, batch lines, curl commands, SDK code, a log or a HAR; - is standard input. With --fix, the
+    bodies go to standard output and what is left to mend goes to standard error.
+    """
+    if unsafe and not fix:
+        raise click.UsageError("--unsafe goes with --fix.")
+    report: list[Json] = []
+    requests = 0
+    for name in files:
+        paste = terminal.read(name)
+        report += [{"file": name, "severity": "error", "rule": None, "message": trouble} for trouble in paste.troubles]
+        for found in paste.requests:
+            found = replace(found, dialect=dialect or found.dialect, api_version=api_version or found.api_version)
+            if fix:
+                found = _fixed(found, unsafe)
+                is_only = len(files) == len(paste.requests) == 1 and not found.envelope
+                terminal.emit(found.envelope or found.body, indent=2 if is_only else None)
+            report += [{"file": name} | entry for entry in _entries(found)]
+        requests += len(paste.requests)
+    if as_json:
+        terminal.emit(report, indent=2, err=fix)
+    else:
+        for entry in report:
+            terminal.say(_diagnostic(entry), err=fix or entry["rule"] is None)
+        if requests:
+            terminal.say(_summary(report, requests), err=fix)
+    if any(entry["rule"] is None for entry in report):
+        raise SystemExit(terminal.UNUSABLE)
+    raise SystemExit(terminal.FAULTY if any(entry["severity"] == "error" for entry in report) else 0)
+
+
+def _fixed(found: Found, unsafe: bool) -> Found:
+    if found.compatible:
+        return found  # the vendor's rules may not be this server's
+    body = rules.fix(found.body, found.dialect, api_version=found.api_version, betas=found.betas, unsafe=unsafe)
+    wrapped = unwrap(found.envelope)
+    envelope = found.envelope | {wrapped[0]: body} if found.envelope and wrapped else None
+    return replace(found, body=body, envelope=envelope, findings=[], json=found.json if body == found.body else None)
+
+
+def _entries(found: Found) -> Iterator[Json]:
+    findings: list[Finding] = rules.lint(
+        found.body, found.dialect, api_version=found.api_version, betas=found.betas, compatible=found.compatible
+    )
+    text = found.json if found.column and (findings or found.findings) else None
+    offsets = Offsets(text or "")
+    starts = [0, *accumulate(len(line) + 1 for line in (text or "").split("\n"))]
+    for finding in findings + found.findings:
+        line, column = found.line, None
+        if text and found.column:
+            down = bisect(starts, offset := offsets.of(finding.pointer)) - 1
+            line, column = line + down, offset - starts[down] + (1 if down else found.column)
+        yield {"line": line, "column": column, "dialect": found.dialect} | asdict(finding)
+
+
+def _diagnostic(entry: Json) -> str:
+    if entry["rule"] is None:
+        return f"{entry['file']}: error: {entry['message']}"
+    place = ":".join(str(entry[name]) for name in ("file", "line", "column") if entry[name])
+    lines = [
+        f"{place}: {entry['severity']}: {entry['message']} [{entry['rule']}]",
+        f"  at {entry['pointer'] or 'the top'}",
+    ]
+    if fix := entry["fix"]:
+        lines.append(f"  {'fix' if fix['safe'] else 'unsafe fix'}: {fix['title']}")
+    return "\n".join(line.replace("\n", "\\n") for line in lines)
+
+
+def _summary(report: list[Json], requests: int) -> str:
+    def counted(number: int, noun: str) -> str:
+        return f"{number:,} {noun}{'s' * (number != 1)}"
+
+    severities = Counter(entry["severity"] for entry in report if entry["rule"])
+    fixes = Counter(entry["fix"]["safe"] for entry in report if entry.get("fix"))
+    found = f"{counted(severities['error'], 'error')} and {counted(severities['warning'], 'warning')}"
+    offers = [
+        f"{fixes[is_safe]:,} with {flags}"
+        for is_safe, flags in ((True, "--fix"), (False, "--fix --unsafe"))
+        if fixes[is_safe]
+    ]
+    return f"{found} in {counted(requests, 'request')}." + f" Fixable: {', '.join(offers)}." * bool(offers)

@@ -1,0 +1,119 @@
+"""Where things stand in a raw body, so that a lint rule is written once for every dialect.
+
+Unlike a reader it repairs nothing and refuses nothing: what has the wrong type is passed over.
+"""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal
+
+from playground.dialects.shared.history import Names
+from playground.dialects.shared.reading import Spelling
+from playground.dialects.shared.schemas import StrictSubset
+from playground.model.findings import inserting, removing
+from playground.model.jsontext import Json, Path, at
+
+Spot = tuple[Path, Json]
+
+
+@dataclass(slots=True)
+class Link:
+    """A tool call or a tool result. A result is in its place when its round is that of its call."""
+
+    path: Path
+    value: Json
+    id_key: str
+    id: str
+    round: int
+
+
+@dataclass(slots=True)
+class Schema:
+    path: Path
+    value: Json
+    is_strict: bool
+    is_tools: bool
+
+
+@dataclass(slots=True)
+class Media:
+    kind: Literal["image", "file", "audio"]
+    path: Path
+    """Of the string that holds its URL or its data."""
+    text: str
+
+
+def objects(holder: Json, name: str, path: Path = ()) -> list[Spot]:
+    items = holder.get(name)
+    if type(items) is not list:
+        return []
+    return [((*path, name, index), item) for index, item in enumerate(items) if type(item) is dict]
+
+
+class Outline(ABC):
+    spelling: ClassVar[Spelling]
+    names: ClassVar[Names]
+    strict: ClassVar[StrictSubset]
+
+    def __init__(self, body: Json) -> None:
+        self.body = body
+        self.messages: list[Spot] = []
+        self.parts: defaultdict[str, list[Spot]] = defaultdict(list)
+        """By their `type`."""
+        self.calls: list[Link] = []
+        self.results: list[Link] = []
+        self.called: list[Spot] = []
+        """The objects that hold the `name` of a call."""
+        self.tools: list[Spot] = []
+        """The objects that hold the `name` of a tool that the client runs."""
+        self.chosen: Path | None = None
+        """The object that holds the `name` of a forced tool."""
+        self.schemas: list[Schema] = []
+        self.media: list[Media] = []
+        self.continues = False
+        """The vendor holds earlier turns, which the body does not show."""
+        self.survey()
+
+    @abstractmethod
+    def survey(self) -> None: ...
+
+    @abstractmethod
+    def result_for(self, call: Link, text: str) -> Json: ...
+
+    def placing(self, call: Link, result: Json) -> Json:
+        """The patch operation that puts a result where it answers this call."""
+        return inserting((call.path[0], int(call.path[1]) + 1), result)
+
+    def without(self, path: Path) -> Json:
+        """The patch operation that removes an item, and with it a message or a list that holds nothing else."""
+        is_only = len(at(self.body, *path[:-1])) == 1
+        if is_only and len(path) == 4 and path[2] == "content":
+            return removing(path[:2])
+        return removing(path[:-1] if is_only and path[0] == "system" else path)
+
+    def add_parts(self, holder: Json, name: str, path: Path) -> list[Spot]:
+        spots = objects(holder, name, path)
+        for spot in spots:
+            if type(kind := spot[1].get("type")) is str:
+                self.parts[kind].append(spot)
+        return spots
+
+    def add_media(self, kind: Any, part_type: str, *below: str) -> None:
+        for path, part in self.parts[part_type]:
+            if isinstance(text := at(part, *below), str):
+                self.media.append(Media(kind, (*path, *below), text))
+
+    def add_tool(self, path: Path, tool: Any, schema_key: str) -> None:
+        if isinstance(tool, dict):
+            self.tools.append((path, tool))
+            self.add_schema((*path, schema_key), is_strict=tool.get("strict") is True, is_tools=True)
+
+    def add_schema(self, path: Path, *, is_strict: bool, is_tools: bool = False) -> None:
+        if isinstance(schema := at(self.body, *path), dict):
+            self.schemas.append(Schema(path, schema, is_strict, is_tools))
+
+
+def link(links: list[Link], path: Path, value: Json, id_key: str, round_number: int) -> None:
+    if type(given := value.get(id_key)) is str:
+        links.append(Link(path, value, id_key, given, round_number))

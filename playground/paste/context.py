@@ -1,0 +1,48 @@
+"""What the text around a body says of it: the API, its version and its betas. No credential is ever taken."""
+
+import re
+from dataclasses import dataclass
+
+from playground.dialects.registry import dialect_at
+from playground.model.conversation import Dialect
+
+_ENDPOINT = re.compile(
+    r"[/.](?P<path>chat[/.]completions|messages|responses|embeddings|moderations|speech|count_tokens|input_tokens)"
+    r"(?:\.(?:create|stream|parse)\b|(?<!\.messages)(?<!\.responses)(?![\w.-]|/\w))"
+)
+_HOST = re.compile(r"https?://(?:[^\s/@]{0,200}@)?([\w.-]+)[^\s\"']*$")
+_HOST_HEADER = re.compile(r"^host: *([\w.-]+)", re.IGNORECASE | re.MULTILINE)
+_VERSION = re.compile(r"anthropic-version\W{1,12}(?:value\W{1,8})?(\d{4}-\d\d-\d\d)", re.IGNORECASE)
+_BETAS = re.compile(r"anthropic-beta\W{1,12}(?:value\W{1,8})?((?:[a-z\d-]+-\d{4}-\d\d-\d\d[, ]*)+)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    dialect: Dialect | None = None
+    host: str | None = None
+    api_version: str | None = None
+    betas: list[str] | None = None
+    is_other_api: bool = False
+
+
+def read_context(before: str, after: str = "") -> Context:
+    """The last endpoint before the body counts, or else the first after it."""
+    text = f"{before}\n{after}"
+    endpoints = list(_ENDPOINT.finditer(text))
+    endpoint = next(
+        (found for found in reversed(endpoints) if found.start() < len(before)), next(iter(endpoints), None)
+    )
+    dialect = dialect_at("/" + endpoint["path"].replace(".", "/")) if endpoint else None
+    url = _HOST.search(text, max(endpoint.start() - 300, 0), endpoint.end()) if endpoint else None
+    host = url or _HOST_HEADER.search(text)
+    versions = _VERSION.findall(text)
+    betas = [beta for names in _BETAS.findall(text) for beta in names.replace(",", " ").split()]
+    # Where the version header is shown, the beta header would be too.
+    is_known = betas or (versions and "anthropic-beta" not in text.lower())
+    return Context(
+        dialect,
+        host and host[1],
+        versions[-1] if versions else None,
+        betas if is_known else None,
+        bool(endpoint and not dialect),
+    )

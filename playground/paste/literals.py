@@ -1,0 +1,198 @@
+"""Reading one literal: JSON, or what Python, JavaScript and people write in its place.
+
+Python's parser takes nearly all of these, once comments are cleared away and strings are set aside.
+"""
+
+import ast
+import json
+import math
+import re
+import warnings
+from contextlib import suppress
+from typing import Any
+
+from playground.model.errors import InputError
+from playground.model.gaps import MARK, gap
+from playground.model.jsontext import DEEPEST, Json, is_shallow, strict_decoder
+
+MOST_TOKENS = 1_000_000
+STRING = r"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
+
+_TOKEN = re.compile(
+    rf"""
+    (?P<space>\s+ | //[^\n]* | \#[^\n]* | /\*(?s:.*?)(?:\*/|\Z) | (?:<-+|<=+|←|👈)[^\n]*)
+    | (?P<string>[rRbBuUfF]{{0,2}}(?:"{{3}}(?s:.*?)"{{3}} | '{{3}}(?s:.*?)'{{3}} | {STRING}) | `(?:[^`\\]++|\\.)*+`)
+    | (?P<gap><[^<>\n]{{1,200}}> | \[(?:Object|Array|Circular|Function|Getter|(?i:redacted|truncated))[^\]\n]{{0,80}}\])
+    | (?P<rest>(?:\.\.\.|…)(?:\ ?\d+\ more\ \w+ | [\w.]*))
+    | (?P<key>[A-Za-z_$][\w$]*(?=\s*:))
+    | (?P<name>[A-Za-z_]\w*(?=\s*[,}}]))
+    | (?P<open>[\[{{(]) | (?P<close>[\]}})])
+    | (?P<other>[\w.]+ | [^"'`])
+    """,
+    re.VERBOSE,
+)
+_COMMENTED_GAP = re.compile(r"(//|#|/\*)\s*(\.\.\.|…)")
+_INTERPOLATION = re.compile(r"\$?\{([^{}]+)\}")
+_WORDS = {"true": True, "false": False, "null": None}
+_ABSENT = ("undefined", "NOT_GIVEN", "omit", "Omit()")
+
+
+class Unreadable(Exception):
+    def __init__(self, reached: int) -> None:
+        self.reached = reached
+
+
+class Repeated(dict[str, Any]):
+    """An object that gave some keys more than once. As in most parsers, the last value holds."""
+
+    names: list[str]
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    if len(fields := dict(pairs)) == len(pairs):
+        return fields
+    seen: set[str] = set()
+    repeated = Repeated(fields)
+    repeated.names = list(dict.fromkeys(name for name, _ in pairs if name in seen or seen.add(name)))  # type: ignore[func-returns-value]
+    return repeated
+
+
+_decoder = strict_decoder(_object)
+
+
+def read_json(text: str, start: int) -> tuple[Any, int]:
+    """The value and where it ends. It raises what `json` raises."""
+    value, end = _decoder.raw_decode(text, start)
+    if not is_shallow(value, text[start:end]):
+        raise RecursionError
+    return value, end
+
+
+def read_loosely(text: str, start: int) -> tuple[Any, int]:
+    """From a bracket to its partner. What stands in round brackets is taken for the arguments of a call."""
+    source, strings, end = _as_python(text, start)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(f"call{source}" if text[start] == "(" else source, mode="eval").body
+        values = _Values(strings)
+        return values.arguments(tree) if isinstance(tree, ast.Call) else values.of(tree), end
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise Unreadable(end) from None
+
+
+def unquoted(token: str) -> str:
+    """A string literal's text, with a gap for each value that it would have filled in."""
+    prefix = token[: len(token) - len(token.lstrip("rRbBuUfF"))].lower()
+    literal = token[len(prefix) :]
+    if literal[0] == '"' and not prefix:
+        with suppress(ValueError):
+            return str(json.loads(literal, strict=False))
+    if is_template := literal[0] == "`":
+        literal = "'''" + literal[1:-1].replace("\\`", "`").replace("'''", r"\'\'\'") + " '''"
+    with warnings.catch_warnings(action="ignore"):
+        value = ast.literal_eval(prefix.replace("f", "") + literal)
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    if is_template:
+        return _INTERPOLATION.sub(lambda found: gap(found[1]) if found[0][0] == "$" else found[0], text[:-1])
+    return _INTERPOLATION.sub(lambda found: gap(found[1]), text) if "f" in prefix else text
+
+
+def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
+    """Each string becomes a name, which stands for its place in the list."""
+    source: list[str] = []
+    strings: list[str] = []
+    brackets: list[str] = []
+    position, before, is_python = start, "", False
+
+    def name_for(string: str) -> str:
+        strings.append(string)
+        return f"_s{len(strings) - 1}_"
+
+    while token := _TOKEN.match(text, position):
+        kind, written, position = token.lastgroup, token[0], token.end()
+        if kind == "space" and not _COMMENTED_GAP.match(written):
+            continue
+        if before == "rest" and written not in (",", *"]})"):
+            source.append(",")
+        if kind == "string":
+            try:
+                string = unquoted(written)
+            except (SyntaxError, ValueError):
+                break
+            # Python joins neighbouring strings. In JSON's quotes that would hide a missing comma.
+            is_python |= written[0] != '"'
+            is_joined = before == "string" and (is_python or brackets[-1] == "(")
+            source.append("+" * is_joined + name_for(string))
+        elif kind == "gap":
+            source.append(name_for(written if written.startswith(MARK) else gap(written)))
+        elif kind in ("rest", "space"):
+            is_value = source[-1] in (":", "=")
+            if kind == "space" and is_value:
+                continue
+            lead = "" if is_value or source[-1] in ",[{(" else ","
+            source.append(lead + "**" * (not is_value and brackets[-1] != "[") + name_for(gap(written.strip("/#* "))))
+            kind = "rest"
+        elif kind == "name" and brackets[-1] == "{" and source[-1] in "{," and written not in _WORDS:
+            source.append(f"{name_for(written)}: {name_for(gap(written))}")  # JavaScript's `{ model, messages }`
+        else:
+            source.append(name_for(written) if kind == "key" else written)
+        before = kind or ""
+        if kind == "open":
+            brackets.append(written)
+        elif kind == "close":
+            brackets.pop()
+        if not brackets:
+            return " ".join(source).replace("* *", "**"), strings, position
+        if len(brackets) > DEEPEST:
+            break
+        if len(source) > MOST_TOKENS:
+            raise InputError(
+                f"A body that is not plain JSON may have {MOST_TOKENS:,} words and signs. Give it as JSON."
+            )
+    raise Unreadable(position)
+
+
+class _Values:
+    def __init__(self, strings: list[str]) -> None:
+        self._strings = strings
+
+    def of(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Name(id=name) if re.fullmatch(r"_s\d+_", name) and int(name[2:-1]) < len(self._strings):
+                return self._strings[int(name[2:-1])]
+            case ast.Name(id=name) if name in _WORDS:
+                return _WORDS[name]
+            case ast.Constant(value=None | int() | float() as value) if value != math.inf:
+                return value
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(value=int() | float() as value)) if value != math.inf:
+                return -value
+            case ast.List(elts=items) | ast.Tuple(elts=items):
+                return [self.of(item) for item in items]
+            case ast.Dict(keys=keys, values=items):
+                return self._fields(
+                    [(None if key is None else str(self.of(key)), item) for key, item in zip(keys, items, strict=True)]
+                )
+            case ast.BinOp(op=ast.Add()):
+                pieces = [self.of(piece) for piece in _summands(node)]
+                if all(isinstance(piece, str) for piece in pieces):
+                    return "".join(pieces)
+        return gap(re.sub(r"_s\d+_", "…", ast.unparse(node)))
+
+    def arguments(self, call: ast.Call) -> Any:
+        named = self._fields([(keyword.arg, keyword.value) for keyword in call.keywords])
+        return [*map(self.of, call.args), named]
+
+    def _fields(self, pairs: list[tuple[str | None, ast.expr]]) -> Json:
+        values = [(name, self.of(item)) for name, item in pairs]
+        absent = [gap(word) for word in _ABSENT]
+        return _object(
+            [(str(value), None) if name is None else (name, value) for name, value in values if value not in absent]
+        )
+
+
+def _summands(node: ast.expr) -> list[ast.expr]:
+    pieces = []
+    while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        pieces.append(node.right)
+        node = node.left
+    return [node, *reversed(pieces)]

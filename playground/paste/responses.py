@@ -1,0 +1,46 @@
+"""What a provider answered, as it turns up in a paste: an error, a whole response or a stream."""
+
+import re
+from typing import Any
+
+from playground.dialects.shared import sse
+from playground.dialects.shared.folding import read_error
+from playground.model.conversation import Dialect
+from playground.model.jsontext import at, encode
+
+_EVENT_LINE = re.compile(r"^[ \t]*((?:data|event):.*)$", re.MULTILINE)
+_SIGNS: dict[Dialect, re.Pattern[str]] = {
+    "openai-responses": re.compile(r'"(?:type": ?"response\.|object": ?"response")'),
+    "anthropic": re.compile(r'"type": ?"(?:message|content_block)(?:_start|_delta|_stop)?"'),
+    "openai-chat": re.compile(r'"choices": ?\['),
+}
+
+
+def error_in(values: list[Any]) -> str | None:
+    for value in values:
+        if isinstance(value, dict) and value.get("error"):
+            error = read_error(value)
+            is_named = error.param is None or error.param in error.message
+            return error.message if is_named else f"{error.message} ({error.param})"
+    return None
+
+
+def response_in(text: str, values: list[Any]) -> tuple[Dialect, bytes] | None:
+    """Copying loses blank lines and adds other output, so a stream is framed anew from its own lines."""
+    if lines := _EVENT_LINE.findall(text):
+        data = "".join(line.rstrip() + ("\n\n" if line.startswith("data") else "\n") for line in lines)
+        data = data.rstrip("\n") + "\n\n" * data.rstrip().endswith(("}", "]"))
+    elif events := [value for value in values if _is_event(value)]:
+        data = b"".join(sse.frame(event, event.get("type")) for event in events).decode()
+    else:
+        whole = (
+            value for value in values if isinstance(value, dict) and value.keys() & {"choices", "content", "output"}
+        )
+        data = encode(next(whole, None), indent=2).decode()
+    dialect = next((dialect for dialect, sign in _SIGNS.items() if sign.search(data)), None)
+    return (dialect, data.encode(errors="backslashreplace")) if dialect else None
+
+
+def _is_event(value: Any) -> bool:
+    is_typed = str(at(value, "type")).startswith(("message_", "content_block_", "response."))
+    return is_typed or at(value, "object") == "chat.completion.chunk" or at(value, "choices", 0, "delta") is not None

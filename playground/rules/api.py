@@ -1,0 +1,137 @@
+"""Linting a body, and applying fixes."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from playground.dialects.registry import detect, wire_of
+from playground.model import gaps
+from playground.model.errors import InputError
+from playground.model.findings import Finding, Fix
+from playground.model.jsontext import Json, Path, collector_paused, pointer_to, steps
+from playground.rules import caching, media, models, pairing, schemas, settings, structure, tools, turns
+from playground.rules.rule import RULES, Fault
+from playground.rules.subject import Subject
+
+GROUPS = (structure, pairing, turns, settings, models, tools, schemas, caching, media)
+"""Importing them registers their rules."""
+
+_MOST_FOLLOW_UPS = 4
+
+
+def lint(
+    body: Any,
+    dialect: str | None = None,
+    *,
+    api_version: str | None = None,
+    betas: Iterable[str] | None = None,
+    compatible: bool = False,
+) -> list[Finding]:
+    """All that the vendor is expected to refuse, errors first. For a `compatible` server they are only warnings."""
+    if not isinstance(body, dict):
+        return [Finding("wrong-type", "error", "", "The body must be a JSON object.")]
+    wire = detect(body) if dialect is None else wire_of(dialect)
+    named = None if betas is None else betas.replace(",", " ").split() if isinstance(betas, str) else list(betas)
+    try:
+        with collector_paused():
+            findings = list(_findings(Subject(body, wire, api_version, named), compatible))
+    except RecursionError:
+        return [Finding("request-too-large", "warning", "", "The body is nested too deeply to be checked.")]
+    return sorted(findings, key=lambda finding: (finding.severity != "error", _order(finding.pointer)))
+
+
+def _findings(subject: Subject, compatible: bool) -> Iterator[Finding]:
+    dialect, unknown = subject.wire.dialect, _unknown_places(subject)
+    for rule in RULES.values():
+        for fault in rule.check(subject) if dialect in rule.errors or dialect in rule.warnings else ():
+            if not unknown or rule.name == "missing-content" or not _rests_on(fault, unknown):
+                is_error = fault.is_sure and dialect in rule.errors and not compatible
+                yield Finding(
+                    rule.name, "error" if is_error else "warning", pointer_to(fault.path), fault.message, fault.fix
+                )
+
+
+def _unknown_places(subject: Subject) -> set[Path]:
+    """An object with a gap for a key may have any fields, so nothing can be said of it as a whole."""
+    paths = {path for path, _ in subject.gaps}
+    return paths | {path[:-1] for path in paths if gaps.has_gap(path[-1])}
+
+
+def _rests_on(fault: Fault, unknown: set[Path]) -> bool:
+    return fault.path in unknown or gaps.MARK in fault.message
+
+
+def _order(pointer: str) -> list[tuple[int, str]]:
+    return [(len(name) if name.isdigit() else 99, name) for name in steps(pointer)]
+
+
+def apply(body: Json, fixes: Iterable[Fix]) -> Json:
+    """All at once, but for a fix that touches a place which an earlier one has touched."""
+    import jsonpatch
+
+    touched: set[str] = set()
+    above: set[str] = set()
+    patches: list[Json] = []
+    for each in fixes:
+        places = {str(operation["path"]) for operation in each.patch}
+        holders = {place[:end] for place in places for end, letter in enumerate(place) if letter == "/"}
+        if not (places & touched or places & above or holders & touched):
+            touched |= places
+            above |= holders
+            patches += each.patch
+    # From the end backwards, so that no index has moved by the time that it is used.
+    patches.sort(key=lambda operation: _order(operation["path"]), reverse=True)
+    # Through text, since `deepcopy` would keep one object that stands in two places as one.
+    copy, patches = json.loads(json.dumps([body, patches]))
+    fixed: Json = jsonpatch.apply_patch(copy, patches, in_place=True)
+    return fixed
+
+
+def fix(
+    body: Json,
+    dialect: str | None = None,
+    *,
+    api_version: str | None = None,
+    betas: Iterable[str] | None = None,
+    unsafe: bool = False,
+) -> Json:
+    """A copy with every safe fix applied, or with every fix. One that would bring a new error is left out."""
+    if not isinstance(body, dict):
+        raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
+    check = partial(lint, dialect=dialect or detect(body).dialect, api_version=api_version, betas=betas)
+    body, findings = dict(body), check(body)
+    while True:
+        for name in dict.fromkeys(finding.rule for finding in findings if _is_usable(finding, unsafe)):
+            fixed, left = _attempt(body, findings, name, check, unsafe)
+            if _weight(left) < _weight(findings) and not _errors(left) - _errors(findings):
+                body, findings = fixed, left
+                break
+        else:
+            return body
+
+
+def _attempt(
+    body: Json, before: list[Finding], name: str, check: Callable[[Json], list[Finding]], unsafe: bool
+) -> tuple[Json, list[Finding]]:
+    """Apply one rule's fixes, and then those of any errors that they bring out."""
+    findings, due = before, {name}
+    for _ in range(_MOST_FOLLOW_UPS):
+        fixes = [each.fix for each in findings if each.fix and each.rule in due and _is_usable(each, unsafe)]
+        if fixes:
+            findings = check(body := apply(body, fixes))
+            due = set(_errors(findings) - _errors(before))
+    return body, findings
+
+
+def _is_usable(finding: Finding, unsafe: bool) -> bool:
+    return finding.fix is not None and (unsafe or finding.fix.safe)
+
+
+def _errors(findings: list[Finding]) -> Counter[str]:
+    return Counter(finding.rule for finding in findings if finding.severity == "error")
+
+
+def _weight(findings: list[Finding]) -> tuple[int, int]:
+    return _errors(findings).total(), len(findings)

@@ -1,0 +1,83 @@
+"""Pieces of a body that are written for another API, and their conversion."""
+
+from typing import Any
+
+from playground.dialects.api import convert
+from playground.dialects.registry import WIRES
+from playground.dialects.shared.shapes import Mismatch, field_of, mismatches
+from playground.dialects.shared.wire import Wire
+from playground.model.changes import Conversion
+from playground.model.errors import InputError
+from playground.model.findings import Fix, inserting, removing, setting
+from playground.model.jsontext import Json, Path, leaves
+from playground.rules.subject import Subject
+
+
+def piece_at(subject: Subject, found: Mismatch) -> Path:
+    """The message, tool or top-level field that holds a mismatch."""
+    return found.path[: 2 if found.path[:1] in ((subject.wire.history,), ("tools",)) else 1]
+
+
+def source_of(subject: Subject, found: Mismatch) -> Wire | None:
+    """The API that would take, just as it is, the piece that holds a mismatch."""
+    piece = piece_at(subject, found)
+    if not piece or found.kind in ("range", "empty", "many") or (value := subject.get(*piece)) is None:
+        return None
+    if len(piece) == 1 and found.kind != "unknown" and piece != ("tool_choice",):
+        return None
+    for wire in WIRES.values():
+        ((name, alone),) = _alone(subject, piece, value, wire).items()
+        if wire is not subject.wire and (shape := field_of(wire.shape, name)) and not mismatches(alone, shape):
+            return wire
+    return None
+
+
+def _alone(subject: Subject, piece: Path, value: Any, wire: Wire) -> Json:
+    if len(piece) == 1:
+        return {str(piece[0]): value}
+    return {wire.history if piece[0] == subject.wire.history else "tools": [value]}
+
+
+def converted(subject: Subject, piece: Path, source: Wire) -> Fix | None:
+    given, history = _alone(subject, piece, subject.get(*piece), source), subject.wire.history
+    tools = {"tools": [_stand_in(subject, source)]} if piece[0] in ("tool_choice", "parallel_tool_calls") else {}
+    try:
+        before, after = (_written(subject, source, tools | fields) for fields in ({}, given))
+    except InputError:
+        return None
+    made = {name: value for name, value in after.body.items() if value != before.body.get(name)}
+    made = {name: value for name, value in made.items() if field_of(subject.wire.shape, name)}
+    is_content = len(piece) > 1 or piece[0] in ("system", "instructions", "input", "messages", "functions")
+    is_whole = bool(made) and not any(change.kind == "dropped" for change in after.changes)
+    patch = [removing(piece)] if piece[0] not in made or len(piece) > 1 else []
+    for name, value in made.items():
+        held = subject.body.get(name)
+        if isinstance(held, list) and name in (history, "tools"):
+            start = int(piece[1]) if piece[:1] == (name,) and len(piece) > 1 else 0
+            patch += [inserting((name, start), item) for item in reversed(value)]
+        elif held is None or (name,) == piece:
+            patch.append(setting((name,), value))
+        elif isinstance(held, dict) and isinstance(value, dict):
+            patch.append(setting((name,), value | held))
+        elif is_content:
+            return None
+    title = "Convert it" if made else f"Remove it, since {subject.wire.title} has no counterpart"
+    return Fix(title, patch, is_whole or not is_content)
+
+
+def _stand_in(subject: Subject, source: Wire) -> Json:
+    """A writer keeps a tool choice only beside the tool that it names."""
+    name = next((str(value) for path, value in leaves(subject.get("tool_choice")) if path[-1:] == ("name",)), "tool")
+    body = {"messages": [], "tools": [{"name": name, "input_schema": {"type": "object"}}]}
+    tool: Json = convert(body, source.dialect, source="anthropic", model="tool").body["tools"][0]
+    return tool
+
+
+def _written(subject: Subject, source: Wire, fields: Json) -> Conversion:
+    return convert(
+        {source.history: []} | fields,
+        subject.wire.dialect,
+        source=source.dialect,
+        model="" if "tools" in fields else subject.model,
+        api_version=subject.api_version,
+    )

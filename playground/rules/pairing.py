@@ -1,0 +1,132 @@
+"""Rules on tool calls and their results."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from playground.dialects.anthropic.adapt import IDS
+from playground.dialects.shared.history import Names
+from playground.dialects.shared.outline import Link
+from playground.model.findings import Fix, inserting, removing, safe, setting, unsafe
+from playground.rules.examples import HI, assistant, messages, result, text, use, user
+from playground.rules.rule import CHAT, MESSAGES, RESPONSES, Fault, brief, rule
+from playground.rules.subject import Subject
+
+_CALLED = (HI, assistant(use()))
+_SHORT_IDS = Names(40)
+
+
+@rule(messages(*_CALLED, user("Never mind.")), CHAT + MESSAGES, RESPONSES)
+def unanswered_tool_call(subject: Subject) -> Iterator[Fault]:
+    """Every tool call needs a result, straight after the turn that made it."""
+    outline = subject.outline
+    for call in subject.pairing.unanswered:
+        stand_in = outline.placing(call, outline.result_for(call, "No result was recorded."))
+        fix = unsafe("Add a result that says there was none", stand_in) if subject.shows_every_turn else None
+        yield Fault(call.path, f"The tool call {brief(call.id)} has no result.", fix, subject.shows_every_turn)
+
+
+@rule(messages(user(result(), text("Is that before sunset?"))), CHAT + MESSAGES, RESPONSES)
+def orphan_tool_result(subject: Subject) -> Iterator[Fault]:
+    """A tool result must answer a call in the turn before it. Trimming a history often leaves one behind."""
+    for orphan in () if subject.outline.continues else subject.pairing.orphans:
+        fix = unsafe("Remove the result", subject.outline.without(orphan.path)) if subject.shows_every_turn else None
+        message = f"The tool result for {brief(orphan.id)} answers no call before it."
+        yield Fault(orphan.path, message, fix, subject.shows_every_turn)
+
+
+@rule(messages(*_CALLED, user("Wait."), assistant("Yes?"), user(result())), CHAT + MESSAGES)
+def misplaced_tool_result(subject: Subject) -> Iterator[Fault]:
+    """Another turn stands between a call and its result."""
+    outline = subject.outline
+    for call, apart in subject.pairing.misplaced:
+        fix = safe("Move the result to its call", outline.without(apart.path), outline.placing(call, apart.value))
+        yield Fault(call.path, f"The result of {brief(call.id)} does not come straight after the call.", fix)
+
+
+@rule(messages(*_CALLED, user(text("Here:"), result())), warnings=MESSAGES)
+def text_before_tool_result(subject: Subject) -> Iterator[Fault]:
+    """Tool results should come first in their turn."""
+    answers = {answer.path for answer in subject.pairing.answers.values()}
+    for index, results in groupby(subject.outline.results, lambda found: int(found.path[1])):
+        before = subject.get("messages", index - 1) if index else None
+        is_late = isinstance(before, dict) and before.get("role") == "user" and _has_more(before.get("content"))
+        for position, found in enumerate(results):
+            if found.path in answers and (found.path[3] != position or is_late):
+                first = inserting(("messages", index, "content", 0), found.value)
+                fix = None if is_late else safe("Move it to the front", removing(found.path), first)
+                yield Fault(found.path, "Something else stands before this tool result in its turn.", fix)
+
+
+def _has_more(content: object) -> bool:
+    blocks = content if isinstance(content, list) else [None]
+    return any(not isinstance(block, dict) or block.get("type") != "tool_result" for block in blocks)
+
+
+@rule(messages(*_CALLED, user(result(), result())), MESSAGES, CHAT + RESPONSES)
+def duplicate_tool_result(subject: Subject) -> Iterator[Fault]:
+    """A call takes one result."""
+    for repeat in subject.pairing.repeats:
+        fix = unsafe("Remove the later result", subject.outline.without(repeat.path))
+        yield Fault(repeat.path, f"The call {brief(repeat.id)} already has a result.", fix)
+
+
+def _renamed(subject: Subject, call: Link, new: str) -> Fix:
+    links = filter(None, (call, subject.pairing.answers.get(call.path)))
+    return safe(f"Rename it to `{new}`, in its result too", *(setting((*at.path, at.id_key), new) for at in links))
+
+
+@rule(messages(HI, assistant(use(), use()), user(result(), result())), MESSAGES, RESPONSES)
+def duplicate_tool_call_id(subject: Subject) -> Iterator[Fault]:
+    """Call ids must be unique. Anthropic has been recorded accepting a repeat in a later turn, so that is a warning."""
+    rounds: dict[str, int] = {}
+    for number, call in enumerate(subject.outline.calls):
+        if call.id in rounds:
+            fix = _renamed(subject, call, next(_SHORT_IDS.substitutes(call.id, number)))
+            yield Fault(call.path, f"The id {brief(call.id)} is used twice.", fix, rounds[call.id] == call.round)
+        rounds[call.id] = call.round
+
+
+@rule(messages(HI, assistant(use("functions.f:0")), user(result("functions.f:0"))), CHAT + MESSAGES, RESPONSES)
+def invalid_tool_call_id(subject: Subject) -> Iterator[Fault]:
+    """Messages takes only letters, digits, `_` and `-`. OpenAI takes 40 characters, or 64 on some routes."""
+    dialect = subject.wire.dialect
+    longest = 40 if dialect in CHAT else 64
+    for call in subject.outline.calls:
+        if dialect in MESSAGES and not IDS.fits(call.id):
+            fault, is_sure = "may hold only letters, digits, `_` and `-`", True
+        elif dialect not in MESSAGES and len(call.id) > longest:
+            fault, is_sure = f"has {len(call.id)} characters, and the limit is {longest}", len(call.id) > 64
+        else:
+            continue
+        fix = _renamed(subject, call, next(_SHORT_IDS.substitutes(call.id)))
+        yield Fault((*call.path, call.id_key), f"The id {brief(call.id)} {fault}.", fix, is_sure)
+
+
+@rule(messages(*_CALLED, user(result(is_error=True, content=""))), MESSAGES)
+def invalid_error_result(subject: Subject) -> Iterator[Fault]:
+    """A result with `is_error` must give its reason, as text alone."""
+    for found in subject.outline.results:
+        if found.value.get("is_error") is not True:
+            continue
+        content = found.value.get("content")
+        if not content:
+            fix = unsafe("Give a reason", setting((*found.path, "content"), "The tool failed."))
+            yield Fault(found.path, "A result with `is_error` cannot be empty.", fix)
+        elif isinstance(content, list) and any(isinstance(b, dict) and b.get("type") != "text" for b in content):
+            fix = unsafe("Remove `is_error`", removing((*found.path, "is_error")))
+            yield Fault(found.path, "A result with `is_error` can hold only text.", fix)
+
+
+@rule(messages(*_CALLED, user(result(status="running"))), MESSAGES)
+def invalid_result_status(subject: Subject) -> Iterator[Fault]:
+    """`status` takes the place of `is_error`, and `running` needs the `wait` tool."""
+    tools = subject.get("tools")
+    can_wait = isinstance(tools, list) and any(isinstance(t, dict) and t.get("name") == "wait" for t in tools)
+    for found in subject.outline.results:
+        if (status := found.value.get("status")) is None:
+            continue
+        if found.value.get("is_error") is not None:
+            fix = safe("Keep `status`", removing((*found.path, "is_error")))
+            yield Fault(found.path, "A result takes `status` or `is_error`, not both.", fix)
+        if status == "running" and not can_wait:
+            yield Fault((*found.path, "status"), "A `running` result needs the `wait_20261101` tool in `tools`.")

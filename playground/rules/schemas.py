@@ -1,0 +1,189 @@
+"""Rules on the JSON Schemas of tools and of the output."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from playground.dialects.shared import schemas
+from playground.dialects.shared.ledger import Ledger, Target
+from playground.dialects.shared.outline import Schema
+from playground.dialects.shared.shapes import ANY, FLAG, TEXT, Shape, array, loose, mapping, mismatches, number, one_of
+from playground.dialects.shared.tools import NOT_AT_THE_ROOT, STRICT_LIMITS, strict_load
+from playground.model.findings import Fix, safe, setting, unsafe
+from playground.model.jsontext import Json
+from playground.rules.examples import chat, function, messages, schema, tool
+from playground.rules.rule import ALL, CHAT, MESSAGES, OPENAI, RESPONSES, Fault, brief, rule
+from playground.rules.subject import Subject
+
+_PROPERTY_NAME = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
+_LOOKAROUND = re.compile(r"\(\?<?[=!]")
+_TYPE = one_of("object array string number integer boolean null")
+_OPENAI_LIMITS = {"properties": 5000, "levels of nesting": 10, "enum values": 1000, "characters of names": 120_000}
+_NEWER_STRICT_TOOLS = 256
+
+_SCHEMA: Shape = dict(FLAG)
+_SCHEMA |= loose(
+    **dict.fromkeys(("properties", "$defs", "definitions"), mapping(_SCHEMA)),
+    **dict.fromkeys(("anyOf", "oneOf", "allOf", "prefixItems"), array(_SCHEMA, least=1)),
+    **dict.fromkeys(("items", "additionalProperties", "not"), _SCHEMA),
+    **dict.fromkeys(("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"), number()),
+    **dict.fromkeys(("minLength", "maxLength", "minItems", "maxItems"), number(0)),
+    **dict.fromkeys(("description", "title", "pattern", "format", "$ref"), TEXT),
+    type=_TYPE | array(_TYPE),
+    required=array(TEXT),
+    enum=array(ANY),
+)
+
+
+@rule(messages(tools=[tool(input_schema=schema(port={"type": "str"}))]), MESSAGES, OPENAI)
+def invalid_schema(subject: Subject) -> Iterator[Fault]:
+    """A schema is not valid JSON Schema 2020-12."""
+    for given in subject.outline.schemas:
+        for found in mismatches(given.value, _SCHEMA, given.path):
+            if found.kind != "tolerated":
+                yield Fault(found.path, f"In JSON Schema, {brief(found.path[-1])} cannot be {brief(found.value)}.")
+
+
+@rule(messages(tools=[tool(input_schema={"type": "object", "oneOf": [schema()]})]), CHAT + MESSAGES, RESPONSES)
+def invalid_schema_root(subject: Subject) -> Iterator[Fault]:
+    """A tool's schema is a plain object at the top, with no `oneOf`, `anyOf` or `allOf`, whether strict or not."""
+    is_openai = subject.wire.dialect in OPENAI
+    refused = (*NOT_AT_THE_ROOT, "enum", "const", "not") if is_openai else NOT_AT_THE_ROOT
+    for given in subject.outline.schemas:
+        root = given.value
+        if not given.is_tools and not (is_openai and given.is_strict):
+            continue
+        keyword = next((keyword for keyword in refused if keyword in root), None)
+        if keyword or root.get("type", "object") != "object":
+            shared = {name: root[name] for name in ("$defs", "definitions") if name in root}
+            inner = {name: value for name, value in root.items() if name not in shared}
+            nested = schema(input=inner) | {"required": ["input"], "additionalProperties": False} | shared
+            fix = unsafe("Nest it under the property `input`", setting(given.path, nested))
+            fault = (
+                f"`{keyword}` cannot stand at the top of this schema."
+                if keyword
+                else "This schema must describe an object."
+            )
+            yield Fault((*given.path, keyword or "type"), fault, fix)
+        elif "type" not in root and (root or not is_openai):
+            fix = safe("Add it", setting((*given.path, "type"), "object"))
+            yield Fault(
+                given.path, 'This schema needs `"type": "object"`.', fix, not is_openai or "properties" not in root
+            )
+
+
+@rule(chat(tools=[function(parameters=schema(ports={"type": "array"}))]), CHAT, RESPONSES)
+def array_without_items(subject: Subject) -> Iterator[Fault]:
+    """OpenAI wants `items` in every array's schema."""
+    for given in subject.outline.schemas:
+        for path, inner in schemas.located(given.value, given.path) if given.is_tools or given.is_strict else ():
+            if inner.get("type") == "array" and "items" not in inner:
+                fix = None if given.is_strict else safe("Allow any item", setting((*path, "items"), {}))
+                yield Fault(path, "This array's schema has no `items`.", fix, "prefixItems" not in inner)
+
+
+@rule(messages(tools=[tool(input_schema=schema(**{"filter[id]": {}}))]), MESSAGES)
+def invalid_property_name(subject: Subject) -> Iterator[Fault]:
+    """A tool's parameter has 1 to 64 letters, digits, `_`, `.` or `-`."""
+    for given in subject.outline.schemas:
+        for name in schemas.properties(given.value) if given.is_tools else ():
+            if not _PROPERTY_NAME.fullmatch(name):
+                message = f"The parameter name {brief(name)} needs 1 to 64 letters, digits, `_`, `.` or `-`."
+                yield Fault((*given.path, "properties", name), message)
+
+
+@rule(chat(tools=[function(strict=True, parameters=schema(port={"type": "string"}))]), ALL)
+def outside_strict_subset(subject: Subject) -> Iterator[Fault]:
+    """Strict mode takes a subset of JSON Schema, and each vendor's differs. Messages always applies it to output."""
+    for given in subject.outline.schemas:
+        faults = list(_strict_faults(subject, given)) if given.is_strict else []
+        fix = _made_strict(subject, given) if faults else None
+        yield from (fault._replace(fix=fix) for fault in faults)
+
+
+def _strict_faults(subject: Subject, given: Schema) -> Iterator[Fault]:
+    subset, facts = subject.outline.strict, subject.facts
+    is_openai = subject.wire.dialect in OPENAI
+    is_settled = is_openai or bool(facts and facts.strict_limits)  # the newest Claude models may take more
+    if not subset.recursion and schemas.is_recursive(given.value):
+        yield Fault(given.path, "Strict mode takes no recursive schema.")
+    for path, inner in schemas.located(given.value, given.path):
+        for keyword, value in inner.items():
+            if keyword == "format" and inner.get("type") != "string":
+                continue  # `int64` and the like have been recorded as accepted
+            if keyword == "oneOf" or subset.refuses(keyword, value):
+                is_sure = is_settled and keyword != "default"
+                yield Fault(
+                    (*path, keyword),
+                    f"Strict mode refuses `{keyword}`{' of this value' * (keyword in ('format', 'minItems'))}.",
+                    is_sure=is_sure,
+                )
+        if schemas.is_object(inner) and inner.get("additionalProperties") is not False:
+            yield Fault(path, "Strict mode needs `additionalProperties: false` on every object.")
+        if not subset.optional_properties and (optional := schemas.optional(inner)):
+            yield Fault(path, f"Strict mode needs every property in `required`, and {brief(optional[0])} is not.")
+        for name, described in schemas.properties(inner).items():
+            if described is True or described == {}:
+                yield Fault((*path, "properties", name), "Strict mode needs a type for every property.")
+        if fault := _misuse(inner, is_openai=is_openai):
+            yield Fault(path, f"Strict mode takes no {fault}.")
+
+
+def _misuse(inner: Json, *, is_openai: bool) -> str | None:
+    if "$ref" in inner and not str(inner["$ref"]).startswith("#"):
+        return "`$ref` to another document"
+    if is_openai:
+        if "$ref" in inner and len(inner) > 1 and "type" not in inner:
+            return "keyword beside `$ref`"
+        return "lookaround in a `pattern`" if _LOOKAROUND.search(str(inner.get("pattern"))) else None
+    if "anyOf" in inner and inner.keys() & {"type", "properties"}:
+        return "`anyOf` beside `type` or `properties`"
+    values = inner["enum"] if isinstance(inner.get("enum"), list) else ()
+    return "objects or arrays in an `enum`" if any(isinstance(value, dict | list) for value in values) else None
+
+
+def _made_strict(subject: Subject, given: Schema) -> Fix | None:
+    subset, wire = subject.outline.strict, subject.wire
+    if subset.obstacle(given.value) is None:
+        ledger = Ledger(Target(wire.dialect, wire.title, subject.model), None, {}, faithful=False)
+        fitted = subset.fitted(given.value, "", "", ledger)
+        if not any(_strict_faults(subject, Schema(given.path, fitted, True, given.is_tools))):
+            return unsafe("Fit the schema to strict mode", setting(given.path, fitted))
+    return _not_strict(subject, given)
+
+
+def _not_strict(subject: Subject, given: Schema) -> Fix | None:
+    flag = (*given.path[:-1], "strict")
+    return unsafe("Turn strict mode off", setting(flag, False)) if subject.get(*flag) else None
+
+
+@rule(
+    messages(tools=[tool(strict=True, input_schema=schema(**{f"p{n}": {"type": "string"} for n in range(25)}))]),
+    CHAT + MESSAGES,
+    RESPONSES,
+)
+def strict_schema_too_large(subject: Subject) -> Iterator[Fault]:
+    """Claude before 5.6 takes 20 strict tools, 24 optional parameters and 16 unions. OpenAI limits each schema."""
+    is_older = subject.facts and subject.facts.strict_limits
+    limits = STRICT_LIMITS if is_older else Counter({"strict tools": _NEWER_STRICT_TOOLS})
+    used: Counter[str] = Counter()
+    for given in (given for given in subject.outline.schemas if given.is_strict):
+        if subject.wire.dialect in OPENAI:
+            over = [(what, _OPENAI_LIMITS[what]) for what in _size(given.value) - Counter(_OPENAI_LIMITS)]
+        else:
+            load = strict_load(given.value) - Counter({"strict tools": not given.is_tools})
+            over = [(what, limits[what]) for what in used + load - limits if what in limits]
+            used += Counter() if over else load
+        for what, limit in over:
+            yield Fault(given.path, f"Strict mode takes at most {limit:,} {what}.", _not_strict(subject, given))
+
+
+def _size(root: Json) -> Counter[str]:
+    size: Counter[str] = Counter()
+    for path, inner in schemas.located(root):
+        names, values = schemas.properties(inner), inner["enum"] if isinstance(inner.get("enum"), list) else []
+        size["properties"] += len(names)
+        size["enum values"] += len(values)
+        size["characters of names"] += sum(len(str(word)) for word in (*names, *values))
+        size["levels of nesting"] = max(size["levels of nesting"], path.count("properties"))
+    return size

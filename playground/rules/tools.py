@@ -1,0 +1,90 @@
+"""Rules on tool definitions and the tool choice."""
+
+import difflib
+from collections.abc import Iterator
+
+from playground.dialects.shared.outline import objects
+from playground.model.findings import removing, safe, setting, unsafe
+from playground.model.jsontext import Path, at
+from playground.rules.examples import chat, function, messages, tool
+from playground.rules.rule import CHAT, MESSAGES, OPENAI, RESPONSES, Fault, brief, dropping, rule
+from playground.rules.subject import Subject
+
+_SEARCH = {"type": "web_search_20260318", "name": "web_search"}
+
+
+@rule(chat(tools=[function(name="tides.get")]), CHAT + MESSAGES, RESPONSES)
+def invalid_tool_name(subject: Subject) -> Iterator[Fault]:
+    """A name has letters, digits, `_` and `-`: up to 64 for OpenAI and 128 for Anthropic. Past calls count too."""
+    outline, places = subject.outline, dict[str, list[Path]]()
+    chosen = [(outline.chosen, subject.get(*outline.chosen))] if outline.chosen else []
+    for path, holder in (*outline.tools, *outline.called, *chosen):
+        if type(holder) is dict and type(name := holder.get("name")) is str:
+            places.setdefault(name, []).append(path)
+    for name, paths in places.items():
+        if not outline.names.fits(name):
+            new = outline.names.fitted(name)
+            fix = safe(f"Rename it to `{new}` everywhere", *(setting((*path, "name"), new) for path in paths))
+            if outline.names.fits(name[:1]) and all(outline.names.fits(letter) for letter in set(name)):
+                fault, is_sure = f"is too long, at {len(name)} characters", len(name) > 128
+            else:
+                fault, is_sure = "needs letters, digits, `_` or `-`, and nothing else", True
+            is_sure &= subject.wire.dialect not in MESSAGES or paths[0][0] == "tools" or not name
+            yield Fault((*paths[0], "name"), f"The tool name {brief(name)} {fault}.", fix if name else None, is_sure)
+
+
+@rule(messages(tools=[tool(), tool()]), MESSAGES, OPENAI)
+def duplicate_tool_name(subject: Subject) -> Iterator[Fault]:
+    """Two tools have one name."""
+    first: dict[str, object] = {}
+    for path, definition in subject.outline.tools:
+        if type(name := definition.get("name")) is str and name in first:
+            fix = (safe if definition == first[name] else unsafe)("Remove the later one", removing(path[:2]))
+            yield Fault((*path, "name"), f"There is already a tool named {brief(name)}.", fix)
+        elif type(name) is str:
+            first[name] = definition
+
+
+@rule(chat(tool_choice="auto"), CHAT + MESSAGES, RESPONSES)
+def tool_option_without_tools(subject: Subject) -> Iterator[Fault]:
+    """Chat Completions takes `tool_choice` and `parallel_tool_calls` only with tools. A forced call needs one."""
+    if subject.get("tools") or subject.outline.continues or subject.outline.parts["tool_addition"]:
+        return
+    is_chat, choice = subject.wire.dialect in CHAT, subject.get("tool_choice")
+    is_forced = (at(choice, "type") or choice) not in (None, "auto", "none")
+    if choice is not None and (is_chat or is_forced):
+        yield Fault(("tool_choice",), "`tool_choice` needs `tools`.", dropping(("tool_choice",)))
+    if is_chat and subject.get("parallel_tool_calls") is not None:
+        yield Fault(
+            ("parallel_tool_calls",), "`parallel_tool_calls` needs `tools`.", dropping(("parallel_tool_calls",))
+        )
+
+
+@rule(chat(tools=[function()], tool_choice=function(name="get_tides")), CHAT, MESSAGES + RESPONSES)
+def unknown_tool_choice(subject: Subject) -> Iterator[Fault]:
+    """`tool_choice` names a tool that `tools` does not define."""
+    chosen, offered = subject.outline.chosen, objects(subject.body, "tools")
+    if chosen and offered and isinstance(name := subject.get(*chosen, "name"), str) and not subject.gaps:
+        names = [str(holder.get("name")) for _, holder in (*subject.outline.tools, *offered)]
+        if name not in names and not any(holder.get("type") == "namespace" for _, holder in offered):
+            close = difflib.get_close_matches(name[:128], [known[:128] for known in names], 1)
+            fix = unsafe(f"Choose `{close[0]}`", setting((*chosen, "name"), close[0])) if close else None
+            yield Fault((*chosen, "name"), f"There is no tool named {brief(name)}.", fix)
+
+
+@rule(messages(tools=[tool(defer_loading=True)]), MESSAGES)
+def every_tool_deferred(subject: Subject) -> Iterator[Fault]:
+    """At least one tool must load at once."""
+    tools = objects(subject.body, "tools")
+    if tools and all(definition.get("defer_loading") is True for _, definition in tools):
+        path = (*tools[0][0], "defer_loading")
+        yield Fault(path, "Every tool has `defer_loading`.", safe("Load this one at once", removing(path)))
+
+
+@rule(messages(tools=[_SEARCH | {"allowed_domains": ["a.example"], "blocked_domains": ["b.example"]}]), MESSAGES)
+def allowed_and_blocked_domains(subject: Subject) -> Iterator[Fault]:
+    """A web tool takes `allowed_domains` or `blocked_domains`, not both."""
+    for path, definition in objects(subject.body, "tools"):
+        if definition.get("allowed_domains") and definition.get("blocked_domains"):
+            fix = unsafe("Keep the allowed ones", removing((*path, "blocked_domains")))
+            yield Fault((*path, "blocked_domains"), "Give `allowed_domains` or `blocked_domains`, not both.", fix)

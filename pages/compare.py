@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from playground.ui import editor, settings, stage, toolbar
+from playground.ui import editor, settings, stage, toolbar, workspaces
 
 with st.sidebar:
+    workspaces.draw()
     if toolbar.sidebar_section() == "Settings":
         settings.draw()
     else:

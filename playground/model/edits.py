@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from playground.model.conversation import (
+    AnyTool,
     Conversation,
     Message,
     Node,
+    Opaque,
     Part,
     Role,
     Text,
@@ -171,6 +173,19 @@ def add_tool(conversation: Conversation) -> Conversation:
 
 def add_vendor_tool(conversation: Conversation, name: VendorToolName) -> Conversation:
     return conversation.replace(tools=[*conversation.tools, VendorTool(name)])
+
+
+def put_tools(conversation: Conversation, tools: list[AnyTool]) -> Conversation:
+    """Each takes the place of a tool of its name, and so keeps that one's mocks."""
+    merged = list(conversation.tools)
+    places = {tool.name: index for index, tool in enumerate(merged) if not isinstance(tool, Opaque)}
+    for tool in tools:
+        if tool.name in places and not isinstance(tool, Opaque):
+            merged[places[tool.name]] = replace(tool, key=merged[places[tool.name]].key)
+        else:
+            places[tool.name] = len(merged)
+            merged.append(tool)
+    return conversation.replace(tools=merged)
 
 
 def update_tool(conversation: Conversation, key: str, **fields: Any) -> Conversation:

@@ -6,6 +6,7 @@ from typing import Any
 from playground.model.conversation import Conversation, Dialect, Message, new_key
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
+from playground.model.mocks import Mock
 
 MOST_PANES = 4
 
@@ -33,6 +34,9 @@ class Thread:
     def unsent(self) -> tuple[Message, ...]:
         return tuple(turn for turn in self.turns[len(self.sent.turns) :] if isinstance(turn, Message))
 
+    def before(self, position: int) -> "Thread":
+        return replace(self, turns=self.turns[:position])
+
     def then(self, *turns: Message | str) -> "Thread":
         return replace(self, turns=(*self.turns, *turns))
 
@@ -47,6 +51,8 @@ class Pane:
     """Settings by name that differ for this pane. None unsets one."""
     extra_body: Json = field(default_factory=dict)
     """Merged into the body last, as a JSON merge patch."""
+    fault: str | None = None
+    """A failure that the simulator is asked to stage."""
     thread: Thread = Thread()
     key: str = field(default_factory=new_key)
 
@@ -57,6 +63,15 @@ class Workspace:
     panes: tuple[Pane, ...]
     drafts: dict[str, str] = field(default_factory=dict)
     """Typed text that is not part of the conversation yet, such as a schema that does not parse."""
+    mocks: dict[str, tuple[Mock, ...]] = field(default_factory=dict)
+    """By the key of their tool."""
+    most_rounds: int = 8
+    """How many exchanges Run to the end may make in a pane."""
+    note: str = ""
+    """What a scenario shows."""
+
+    def mocks_of(self, name: str) -> tuple[Mock, ...]:
+        return next((self.mocks.get(tool.key, ()) for tool in self.conversation.tools if tool.name == name), ())
 
     def pane(self, key: str) -> Pane | None:
         return next((pane for pane in self.panes if pane.key == key), None)

@@ -16,7 +16,7 @@ from playground.model.gaps import gap
 from playground.model.jsontext import Json, Path, at, collector_paused, encode, pointer_to
 from playground.paste import responses
 from playground.paste.context import Context, read_context
-from playground.paste.literals import Repeated
+from playground.paste.literals import Repeated, read_json
 from playground.paste.scan import Broken, Literal, scan, tidied
 
 MOST_CHARACTERS = 100_000_000
@@ -184,6 +184,10 @@ def _sent_by_call(arguments: Json, context: Context, before: str) -> tuple[Json,
     headers = read_context(encode(arguments.get("extra_headers")).decode())
     betas = [str(beta) for beta in betas] if isinstance(betas := arguments.get("betas"), list) else headers.betas
     return body, replace(context, api_version=headers.api_version or context.api_version, betas=betas or context.betas)
+
+
+def repeated_keys(json: str) -> list[Finding]:
+    return list(_repeats(read_json(json, json.index("{"))[0], ()))
 
 
 def _repeats(value: Any, path: Path) -> Iterator[Finding]:

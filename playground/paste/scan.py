@@ -46,12 +46,12 @@ def tidied(text: str) -> str:
     return _MARGIN.sub("", _COLOURS.sub("", text.replace("\r\n", "\n").removeprefix("\ufeff")))
 
 
-def scan(text: str, layer: int = 0) -> Iterator[Literal | Broken]:
-    """The outermost literals. After one that is broken, the search goes on inside it."""
+def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal | Broken]:
+    """The outermost literals. A broken one counts if it holds a `wanted` word, and the search goes on inside it."""
     position, effort = 0, 0
     while found := _START.search(text, position):
         start = found.start()
-        outcome = _literal_at(text, start, layer)
+        outcome = _literal_at(text, start, 0)
         if isinstance(outcome, Literal):
             position = outcome.end
             yield outcome
@@ -59,7 +59,7 @@ def scan(text: str, layer: int = 0) -> Iterator[Literal | Broken]:
         position, effort = start + 1, effort + (outcome.end - start) + start // 200
         if effort > _PATIENCE * len(text) + 1_000_000:
             raise InputError("There are too many broken brackets and quotes here. Paste only the request.")
-        if outcome.cause and _REQUEST_WORD.search(text, start, outcome.end):
+        if outcome.cause and wanted.search(text, start, outcome.end):
             yield outcome
 
 

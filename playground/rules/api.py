@@ -26,7 +26,7 @@ def lint(
     dialect: str | None = None,
     *,
     api_version: str | None = None,
-    betas: Iterable[str] | None = None,
+    betas: str | Iterable[str] | None = None,
     compatible: bool = False,
 ) -> list[Finding]:
     """All that the vendor is expected to refuse, errors first. For a `compatible` server they are only warnings."""

@@ -1,11 +1,12 @@
 """The one HTTP client, on a loop of its own. Only an asynchronous read can be stopped while a server stalls."""
 
 import asyncio
+import ssl
 import threading
 import time
 from collections.abc import Callable, Coroutine
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 import httpx
@@ -19,19 +20,42 @@ MOST_RESPONSE_BYTES = 64_000_000
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 
+class Relay(Protocol):
+    """Passes a response on as it comes, with nothing masked."""
+
+    method: str
+
+    def head(self, status: int, headers: Headers) -> None: ...
+
+    def chunk(self, data: bytes) -> None: ...
+
+
 class Client:
     def __init__(self, read_timeout: float = 600) -> None:
         self._timeout = httpx.Timeout(read_timeout, connect=5)
         self._loop = asyncio.new_event_loop()
         self._tasks: dict[str, asyncio.Task[None]] = {}
         threading.Thread(target=self._loop.run_forever, name="playground-client", daemon=True).start()
-        self._loop.call_soon_threadsafe(lambda: self._http)  # loading certificates would delay the first run
+        self._loop.call_soon_threadsafe(lambda: self._relaying)  # loading certificates would delay the first run
+
+    @cached_property
+    def _certificates(self) -> ssl.SSLContext:
+        return httpx.create_ssl_context()
 
     @cached_property
     def _http(self) -> httpx.AsyncClient:
         # No keep-alive: some servers close a socket that they offered to keep, and each run's timing stays comparable.
-        limits = httpx.Limits(max_keepalive_connections=0)
-        return httpx.AsyncClient(limits=limits, mounts={f"all://{host}": None for host in _LOOPBACK})
+        return self._pool(kept_alive=0)
+
+    @cached_property
+    def _relaying(self) -> httpx.AsyncClient:
+        """A captured program keeps its connections alive, and should not pay for a handshake on every call."""
+        return self._pool(kept_alive=20)
+
+    def _pool(self, kept_alive: int) -> httpx.AsyncClient:
+        limits = httpx.Limits(max_connections=None, max_keepalive_connections=kept_alive)
+        mounts = {f"all://{host}": None for host in _LOOPBACK}
+        return httpx.AsyncClient(verify=self._certificates, limits=limits, mounts=mounts)
 
     def start(self, name: str, work: Callable[[], Coroutine[Any, Any, None]], ended: Callable[[bool], None]) -> None:
         """`ended` is told whether the work was stopped. It is called off the loop, so it may block."""
@@ -60,7 +84,13 @@ class Client:
         return attempt
 
     async def exchange(
-        self, attempt: Attempt, url: str, headers: Headers, body: bytes | None, redactor: Redactor
+        self,
+        attempt: Attempt,
+        url: str,
+        headers: Headers,
+        body: bytes | None,
+        redactor: Redactor,
+        relay: Relay | None = None,
     ) -> None:
         """Record one request and its response. A redirect is never followed, so a key stays with its origin."""
         began = time.perf_counter()
@@ -71,10 +101,15 @@ class Client:
 
         try:
             # Built apart from the client, so that it gains no cookies and no default headers.
-            method, options = "GET" if body is None else "POST", {"timeout": self._timeout.as_dict()}
-            request = httpx.Request(method, url, headers=headers, content=body, extensions=options)
-            response = await self._http.send(request, stream=True)
+            method = relay.method if relay else "GET" if body is None else "POST"
+            fields = [(name.encode(), value.encode("latin-1")) for name, value in headers]
+            request = httpx.Request(
+                method, url, headers=fields, content=body, extensions={"timeout": self._timeout.as_dict()}
+            )
+            response = await (self._relaying if relay else self._http).send(request, stream=True)
             try:
+                if relay:
+                    relay.head(response.status_code, tuple(response.headers.multi_items()))
                 attempt.headers = tuple(
                     (name, _kept(name, value, redactor)) for name, value in response.headers.multi_items()
                 )
@@ -86,6 +121,8 @@ class Client:
                             f"The response passed {MOST_RESPONSE_BYTES:,} bytes.", "too_long"
                         )
                         break
+                    if relay:
+                        relay.chunk(chunk)
                     record(redactor.feed(chunk))
             finally:
                 await response.aclose()

@@ -11,6 +11,7 @@ from playground.runs import urls
 from playground.runs.connections import SIMULATOR, VENDORS, Connection, Credentials, header_value
 
 SIMULATOR_PACE_HEADER = "x-simulator-delay-ms"
+SIMULATOR_FAULT_HEADER = "x-simulator-fault"
 _READABLE_PACE_MS = "25"
 
 
@@ -35,6 +36,10 @@ class Endpoint:
     @property
     def is_simulator(self) -> bool:
         return self.connection.name == SIMULATOR
+
+    @property
+    def is_compatible(self) -> bool:
+        return not (self.is_vendor or self.is_simulator or self.connection.vendor)
 
 
 class Directory:

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from playground.model.conversation import Conversation
+from playground.model.mocks import Mock
 from playground.model.workspace import Pane, Workspace
 
 _UNDO_STEPS = 100
@@ -92,6 +93,13 @@ class OpenWorkspace:
         with self.lock:
             drafts = {kept: draft for kept, draft in self.value.drafts.items() if kept != name}
             self.update(partial(replace, drafts=drafts if text is None else drafts | {name: text}))
+
+    def set_mocks(self, tool_key: str, mocks: tuple[Mock, ...], typed_in: object = None) -> None:
+        def move(to: tuple[Mock, ...]) -> Move:
+            return lambda now: replace(now, mocks=now.mocks | {tool_key: to})
+
+        with self.lock:
+            self.step(move(self.value.mocks.get(tool_key, ())), move(mocks), typed_in)
 
     def add_pane(self, pane: Pane) -> None:
         self.step(lambda now: now.without_pane(pane.key), lambda now: now.with_pane_at(len(now.panes), pane))

@@ -6,7 +6,7 @@ from playground.dialects.registry import WIRES
 from playground.model.conversation import Conversation
 from playground.model.workspace import MOST_PANES, Pane, Thread
 from playground.runs import request
-from playground.runs.directory import Directory, Endpoint
+from playground.runs.directory import SIMULATOR_FAULT_HEADER, Directory, Endpoint
 from playground.runs.request import Draft
 from playground.runs.vault import Vault
 
@@ -19,7 +19,9 @@ class Drafts:
 
     def endpoint(self, pane: Pane) -> Endpoint:
         wire = WIRES[pane.dialect]
-        return self._directory.endpoint(self._directory.choose(pane.connection, wire), wire)
+        endpoint = self._directory.endpoint(self._directory.choose(pane.connection, wire), wire)
+        staged = {SIMULATOR_FAULT_HEADER: pane.fault} if pane.fault and endpoint.is_simulator else {}
+        return replace(endpoint, headers=endpoint.headers | staged)
 
     def write(self, conversation: Conversation, pane: Pane) -> Draft:
         return request.draft(conversation, pane, self.endpoint(pane), self._vault)

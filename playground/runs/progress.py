@@ -1,6 +1,7 @@
 """What a run's bytes mean so far. It is derived from the record alone, so a stored run reads as a live one did."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from http import HTTPStatus
@@ -10,6 +11,7 @@ from playground.dialects.shared.schema_check import faults
 from playground.model.conversation import Message, Part, Text, Thinking
 from playground.model.edits import rekeyed
 from playground.model.reply import ProviderError, Reply
+from playground.runs.asked import Asked, asked_in
 from playground.runs.run import Attempt, Run
 
 
@@ -71,13 +73,18 @@ class Reading:
 class Progress:
     """A run with its readings. Several tabs may ask at once."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, replay: Callable[[], None] | None = None) -> None:
+        """`replay` brings a run that is being replayed up to the present moment."""
         self.run = run
+        self.is_replay = replay is not None
+        self._replay = replay
         self._readings: list[Reading] = []
         self._lock = threading.Lock()
 
     def readings(self) -> list[Reading]:
         with self._lock:
+            if self._replay:
+                self._replay()
             dialect = self.run.request.dialect
             self._readings += [Reading(attempt, dialect) for attempt in self.run.attempts[len(self._readings) :]]
             for reading in self._readings:
@@ -91,6 +98,14 @@ class Progress:
     @property
     def is_paused(self) -> bool:
         return any(choice.stop == "paused" for choice in self.reply.choices)
+
+    @property
+    def is_complete(self) -> bool:
+        return self.run.done and self.reply.outcome == "complete"
+
+    @cached_property
+    def asked(self) -> Asked:
+        return asked_in(self.run)
 
     @cached_property
     def message(self) -> Message | None:

@@ -24,11 +24,11 @@ class Redactor:
         return Redactor(filter(_TOKEN.fullmatch, self._plain))
 
     def text(self, text: str) -> str:
-        return self._masked(text.encode(errors="replace")).decode()
+        return self.masked(text.encode(errors="replace")).decode()
 
     def feed(self, chunk: bytes) -> bytes:
         """Holds back an ending that could be the start of a secret."""
-        data = self._masked(self._held + chunk)
+        data = self.masked(self._held + chunk)
         keep = max((_overlap(data, secret) for secret in self._secrets), default=0)
         self._held = data[len(data) - keep :]
         return data[: len(data) - keep]
@@ -37,7 +37,7 @@ class Redactor:
         held, self._held = self._held, b""
         return MASK.encode() if len(held) >= 2 * _SHORTEST else held
 
-    def _masked(self, data: bytes) -> bytes:
+    def masked(self, data: bytes) -> bytes:
         return self._pattern.sub(MASK.encode(), data) if self._pattern else data
 
 

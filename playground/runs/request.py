@@ -10,9 +10,11 @@ from playground.dialects.registry import WIRES
 from playground.model.body_secrets import MASK
 from playground.model.changes import Change, ChangeKind, Conversion
 from playground.model.conversation import Conversation, Dialect, fingerprint
+from playground.model.findings import Finding
 from playground.model.jsontext import Json, encode, step, steps
 from playground.model.settings import Settings
 from playground.model.workspace import Pane
+from playground.rules.api import lint
 from playground.runs import urls
 from playground.runs.directory import Endpoint
 from playground.runs.redaction import Redactor
@@ -32,18 +34,42 @@ class Request:
     model: str
     connection: str
     simulated: bool
+    compatible: bool
+    """The server is neither the vendor nor the simulator."""
+
+    @property
+    def api_version(self) -> str | None:
+        return dict(self.headers).get("anthropic-version")
+
+    @property
+    def betas(self) -> list[str] | None:
+        named = ",".join(value for name, value in self.headers if name == "anthropic-beta")
+        return None if MASK in named else named.replace(",", " ").split()
+
+    def lint(self, body: Json) -> list[Finding]:
+        version = None if self.api_version == MASK else self.api_version
+        return lint(body, self.dialect, api_version=version, betas=self.betas, compatible=self.compatible)
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A request that has not been sent, with what it was made from."""
+class Outgoing:
+    """A request with the secrets that it needs on the wire."""
 
     request: Request
-    conversion: Conversion
-    conversation: Conversation
     endpoint: Endpoint
     secrets: dict[str, str] = field(repr=False)
     """What goes in place of each placeholder in the body."""
+
+    def redactor(self) -> Redactor:
+        return Redactor([*self.endpoint.credentials.secrets, *self.secrets.values()])
+
+
+@dataclass(frozen=True)
+class Draft(Outgoing):
+    """A pane's request, with what it was made from."""
+
+    conversion: Conversion
+    conversation: Conversation
 
     @cached_property
     def digest(self) -> str:
@@ -52,8 +78,18 @@ class Draft:
         server = "" if request.simulated else request.url
         return fingerprint(request.body) + fingerprint(ascii((server, self.endpoint.headers)).encode())
 
-    def redactor(self) -> Redactor:
-        return Redactor([*self.endpoint.credentials.secrets, *self.secrets.values()])
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return self.request.lint(self.conversion.body)
+
+
+def outgoing(body: bytes, dialect: Dialect, model: str, endpoint: Endpoint, vault: Vault) -> Outgoing:
+    url, secrets = urls.below(endpoint.root, WIRES[dialect].endpoint), vault.secrets(body)
+    shown = headers(endpoint, url, revealed(body, secrets), masked=True)
+    title, is_simulated = endpoint.connection.title, endpoint.is_simulator
+    return Outgoing(
+        Request(url, shown, body, dialect, model, title, is_simulated, endpoint.is_compatible), endpoint, secrets
+    )
 
 
 def settings_of(conversation: Conversation, pane: Pane) -> Settings:
@@ -69,17 +105,14 @@ def draft(conversation: Conversation, pane: Pane, endpoint: Endpoint, vault: Vau
         compatible=not endpoint.is_vendor and catalog.find(pane.model) is None,
     )
     conversion.body = _patched(conversion.body, pane.extra_body, "", conversion.changes)
-    url = urls.below(endpoint.root, WIRES[pane.dialect].endpoint)
     body = encode(conversion.body, indent=2)  # indented on the wire too, so that what is shown is what is sent
-    secrets = vault.secrets(body)
+    sent = outgoing(body, pane.dialect, pane.model, endpoint, vault)
     conversion.problems += [
         f"The secret behind `{name}` is no longer known. Enter it again, or set that variable."
-        for name, secret in secrets.items()
+        for name, secret in sent.secrets.items()
         if not secret
     ]
-    shown = headers(endpoint, url, revealed(body, secrets), masked=True)
-    request = Request(url, shown, body, pane.dialect, pane.model, endpoint.connection.title, endpoint.is_simulator)
-    return Draft(request, conversion, conversation, endpoint, secrets)
+    return Draft(sent.request, endpoint, sent.secrets, conversion, conversation)
 
 
 def _patched(body: Json, patch: Json, at: str, changes: list[Change]) -> Json:

@@ -2,12 +2,15 @@
 
 import time
 from dataclasses import dataclass, field
+from typing import Literal
 
 from playground.model.changes import Change
-from playground.model.conversation import new_key
+from playground.model.conversation import Message, new_key
 from playground.model.jsontext import Json
 from playground.model.reply import ProviderError
 from playground.runs.request import Headers, Request
+
+Origin = Literal["pane", "debug", "capture", "import", "paste"]
 
 
 @dataclass
@@ -37,13 +40,18 @@ class Attempt:
 @dataclass
 class Run:
     request: Request
-    changes: list[Change]
-    basis: str
+    changes: list[Change] = field(default_factory=list)
+    basis: str = ""
     """The digest of the pane's request for the shared conversation alone, by which a later edit is noticed."""
-    context: str
+    context: str = ""
     """The fingerprint of the conversation that was sent, to which the reply's thinking is bound."""
     output_schema: Json | None = None
     """What the reply's text should fit. It is empty where any JSON will do."""
+    origin: Origin = "pane"
+    follows: str | None = None
+    """The key of the run before it in its thread."""
+    said: tuple[Message, ...] = ()
+    """The tool results and follow-ups that came since that one."""
     attempts: list[Attempt] = field(default_factory=lambda: [Attempt()])
     retry_at: float | None = None
     stopped: bool = False

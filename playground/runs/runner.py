@@ -3,92 +3,124 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Collection
+from collections import deque
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from functools import partial
+from weakref import WeakValueDictionary
 
 from playground.dialects.registry import WIRES
 from playground.runs import retries
 from playground.runs.client import Client
+from playground.runs.playback import Playback, schedule
 from playground.runs.progress import Progress
-from playground.runs.request import Draft, headers, revealed
+from playground.runs.request import Outgoing, headers, revealed
 from playground.runs.run import Attempt, Run
 
 _STOP_SECONDS = 2
+_FIRST_SAVE_SECONDS = 0.3
 _SAVE_SECONDS = 2
+_RECENT = 12
 
 
 class Runner:
-    def __init__(self, client: Client, load: Callable[[str], Run | None], sink: Callable[[Run], None]) -> None:
+    def __init__(self, client: Client, load: Callable[[str], Run | None], sink: Callable[[Progress], None]) -> None:
         self._client = client
         self._load = load
         self._sink = sink
-        self._known: dict[str, Progress | None] = {}
+        self._known: WeakValueDictionary[str, Progress] = WeakValueDictionary()
+        """A run stays in memory while it is in flight, among the recent ones, or held by a thread."""
+        self._recent: deque[Progress] = deque(maxlen=_RECENT)
         self._in_flight: dict[str, threading.Event] = {}
+        self._playbacks: dict[str, Playback] = {}
+
+    def recorded(self, key: str) -> Progress | None:
+        """None for a run that was deleted, or could not be stored."""
+        progress = self._known.get(key)
+        if progress is None and (run := self._load(key)):
+            if not run.done:
+                run.end_abruptly()
+            self._recent.append(progress := self._known.setdefault(key, Progress(run)))
+        return progress
 
     def get(self, key: str) -> Progress | None:
-        """None for a run that could not be stored."""
-        if key not in self._known:
-            run = self._load(key)
-            if run and not run.done:
-                run.end_abruptly()
-            self._known[key] = Progress(run) if run else None
-        return self._known.get(key)
+        """The run, or as much of it as has been replayed."""
+        return playback.progress if (playback := self._playbacks.get(key)) else self.recorded(key)
 
     def is_live(self, key: str) -> bool:
         """It stays so until whatever follows it has been started."""
-        return key in self._in_flight
+        return key in self._in_flight or bool((playback := self._playbacks.get(key)) and playback.is_playing)
 
-    def start(self, run: Run, draft: Draft, then: Callable[[Progress], None]) -> None:
+    def is_due(self, key: str) -> bool:
+        """False for a run that a replay has not reached yet."""
+        return not (playback := self._playbacks.get(key)) or playback.has_begun
+
+    def send(
+        self, run: Run, outgoing: Outgoing, *, may_retry: bool, then: Callable[[Progress], None] = lambda _: None
+    ) -> None:
+        self.start(run, partial(self._exchange, run, outgoing, may_retry), then)
+
+    def start(self, run: Run, work: Callable[[], Awaitable[None]], then: Callable[[Progress], None]) -> None:
         self._known[run.key] = progress = Progress(run)
+        self._recent.append(progress)
         self._in_flight[run.key] = over = threading.Event()
+
+        async def work_and_save() -> None:
+            saving = asyncio.create_task(self._keep_saving(progress))
+            try:
+                await work()
+            finally:
+                saving.cancel()
 
         def ended(stopped: bool) -> None:
             run.stopped, run.retry_at, run.done = stopped, None, True
             try:
-                self._sink(run)
+                self._sink(progress)
                 over.set()
                 if not stopped:
                     then(progress)
             finally:
                 del self._in_flight[run.key]
 
-        self._client.start(run.key, lambda: self._send(run, draft), ended)
+        self._client.start(run.key, work_and_save, ended)
+
+    def replay(self, keys: Sequence[str]) -> None:
+        """Play recorded runs one after the other, at their own pace. Nothing is sent, and nothing is stored."""
+        recorded = [progress.run for key in keys if (progress := self.recorded(key)) and progress.run.done]
+        self._playbacks = self._playbacks | schedule(recorded)
 
     def stop(self, keys: Collection[str] | None = None) -> None:
-        """Close the sockets of these runs, or of all, and wait until what they received is stored."""
+        """End these runs or replays, or all, and wait until what they received is stored."""
+        self._playbacks = {key: each for key, each in self._playbacks.items() if keys is not None and key not in keys}
         stopping = {key: over for key, over in dict(self._in_flight).items() if keys is None or key in keys}
         for key in stopping:
             self._client.stop(key)
         for over in stopping.values():
             over.wait(_STOP_SECONDS)
 
-    def forget(self, keys: Collection[str]) -> None:
-        """They stay in the store, from which an undo can bring them back."""
+    def forget(self, keys: Collection[str] | None = None) -> None:
+        """For runs that are being deleted."""
         self.stop(keys)
-        for key in keys:
+        for key in list(self._known) if keys is None else keys:
             self._known.pop(key, None)
 
-    async def _send(self, run: Run, draft: Draft) -> None:
-        url, body = run.request.url, revealed(run.request.body, draft.secrets)
-        saving = asyncio.create_task(self._keep_saving(run))
-        try:
-            while True:
-                await self._client.exchange(
-                    run.attempt, url, headers(draft.endpoint, url, body), body, draft.redactor()
-                )
-                delay = retries.delay(run.attempt, len(run.attempts) - 1, WIRES[run.request.dialect].vendor)
-                if delay is None:
-                    return
-                run.retry_at = time.time() + delay
-                await asyncio.sleep(delay)
-                run.retry_at = None
-                run.attempts.append(Attempt())
-        finally:
-            saving.cancel()
-
-    async def _keep_saving(self, run: Run) -> None:
-        """So that a crash loses only the last moments of a long reply."""
-        saved = None
+    async def _exchange(self, run: Run, outgoing: Outgoing, may_retry: bool) -> None:
+        url, body = run.request.url, revealed(run.request.body, outgoing.secrets)
         while True:
+            sent = headers(outgoing.endpoint, url, body)
+            await self._client.exchange(run.attempt, url, sent, body, outgoing.redactor())
+            delay = retries.delay(run.attempt, len(run.attempts) - 1, WIRES[run.request.dialect].vendor)
+            if delay is None or not may_retry:
+                return
+            run.retry_at = time.time() + delay
+            await asyncio.sleep(delay)
+            run.retry_at = None
+            run.attempts.append(Attempt())
+
+    async def _keep_saving(self, progress: Progress) -> None:
+        """So that history shows a run as it happens, and a crash loses only the last moments of a long reply."""
+        saved = None
+        await asyncio.sleep(_FIRST_SAVE_SECONDS)
+        while True:
+            if saved != (saved := len(progress.run.attempt.chunks)):
+                await asyncio.to_thread(self._sink, progress)
             await asyncio.sleep(_SAVE_SECONDS)
-            if saved != (saved := len(run.attempt.chunks)):
-                await asyncio.to_thread(self._sink, run)

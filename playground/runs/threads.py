@@ -1,9 +1,10 @@
 """How each pane's thread goes on: replies, tool results and follow-ups."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from playground.model import edits
 from playground.model.conversation import Conversation, Message, Text, ToolCall, ToolResult
@@ -19,19 +20,36 @@ from playground.runs.runner import Runner
 MOST_RESUMPTIONS = 5
 
 
+def turns_of(thread: Thread, runner: Runner) -> list[Message | Progress]:
+    due = takewhile(lambda turn: not isinstance(turn, str) or runner.is_due(turn), thread.turns)
+    return [found for turn in due if (found := runner.get(turn) if isinstance(turn, str) else turn)]
+
+
+def thread_of(keys: list[str], runner: Runner) -> Thread:
+    """The thread in which these recorded runs were made."""
+    thread = Thread()
+    for progress in filter(None, map(runner.recorded, keys)):
+        thread = thread.then(*progress.run.said, progress.run.key)
+    return thread
+
+
 class Threads:
     def __init__(self, workspace: OpenWorkspace, drafts: Drafts, runner: Runner) -> None:
         self._workspace = workspace
         self._drafts = drafts
         self._runner = runner
+        self._held: dict[str, Progress | None] = {}
+        """Keeps the threads' runs in memory."""
+        self.when_answered: Callable[[Pane], None] = lambda _: None
 
     def draft(self, pane: Pane) -> Draft:
         """What Run would send now."""
         return self._drafts.remembered(self._workspace.conversation, pane)
 
     def turns(self, pane: Pane) -> list[Message | Progress]:
-        turns = (self._runner.get(turn) if isinstance(turn, str) else turn for turn in pane.thread.turns)
-        return [turn for turn in turns if turn]
+        """During a replay, those that it has reached."""
+        self._held |= {key: self._runner.recorded(key) for key in pane.thread.run_keys if key not in self._held}
+        return turns_of(pane.thread, self._runner)
 
     def runs(self, pane: Pane) -> list[Progress]:
         return [turn for turn in self.turns(pane) if isinstance(turn, Progress)]
@@ -54,11 +72,13 @@ class Threads:
         return [part for part in runs[-1].message.parts if isinstance(part, ToolCall)]
 
     def run(self) -> None:
-        """Start every pane's thread afresh. A pane that cannot send says why itself, and holds up no other."""
-        with self.changing():
-            for pane in self._workspace.value.panes:
-                with suppress(InputError):
-                    self._send(pane, self._fresh())
+        for pane in self._workspace.value.panes:
+            self.restart(pane)
+
+    def restart(self, pane: Pane) -> None:
+        """Start the pane's thread afresh. A pane that cannot send says why itself, and holds up no other."""
+        with self.changing(), suppress(InputError):
+            self._send(pane, self._fresh())
 
     def follow_up(self, text: str) -> None:
         """A pane that is still answering, or waiting for tool results, keeps the message and sends it after them."""
@@ -73,7 +93,11 @@ class Threads:
     def answer(self, pane_key: str, results: list[ToolResult]) -> None:
         with self.changing():
             pane = self._workspace.value.pane(pane_key)
-            if pane is None or [call.id for call in self.waiting_calls(pane)] != [r.call_id for r in results]:
+            if (
+                pane is None
+                or not results
+                or [call.id for call in self.waiting_calls(pane)] != [r.call_id for r in results]
+            ):
                 raise InputError("These calls are no longer waiting for results.")
             self._send(pane, pane.thread.sent.then(Message("tool", list(results)), *pane.thread.unsent))
 
@@ -83,6 +107,38 @@ class Threads:
             if pane := self._workspace.value.pane(pane_key):
                 thread = self._open_thread(pane)
                 self._send(pane, replace(thread, turns=thread.sent.turns[:-1]), thread.unsent, is_undoable=True)
+
+    def revise(self, pane_key: str, position: int, message: Message) -> None:
+        """Put a message in the place of one of the thread's, and go on from there. Undo brings the rest back."""
+        with self.changing():
+            pane = self._workspace.value.pane(pane_key)
+            if pane is None or [getattr(turn, "key", None) for turn in pane.thread.turns[position:][:1]] != [
+                message.key
+            ]:
+                raise InputError("This thread has changed since.")
+            self._send(pane, pane.thread.before(position).then(message), is_undoable=True)
+
+    def replay(self, recorded: Callable[[str], list[str]]) -> None:
+        """A pane whose thread has failed, or is missing, plays the last one that was recorded for its request."""
+        with self.changing():
+            self.stop()
+            for pane in self._workspace.value.panes:
+                runs = self.runs(pane)
+                with suppress(InputError):
+                    if not (runs and runs[-1].is_complete) and (keys := recorded(self.draft(pane).digest)):
+                        thread = replace(thread_of(keys, self._runner), after=self._fresh().after)
+                        self._workspace.update_pane(pane.key, thread=thread)
+            if not self._workspace.value.run_keys:
+                raise InputError("Nothing has been recorded for these requests yet. Run them once.")
+            for pane in self._workspace.value.panes:
+                self._runner.replay(pane.thread.run_keys)
+
+    def drop_deleted(self) -> None:
+        """A thread cannot go on without one of its runs."""
+        self._held = {}
+        for pane in self._workspace.value.panes:
+            if not all(map(self._runner.recorded, pane.thread.run_keys)):
+                self._set_thread(pane, Thread())
 
     def send_rest(self, pane_key: str) -> None:
         """Go on from where the thread stands: with its unsent messages, or with a paused turn."""
@@ -106,7 +162,9 @@ class Threads:
         with self._workspace.lock:
             before = self._workspace.value.run_keys
             yield
-            self._runner.forget(before - self._workspace.value.run_keys)
+            after = self._workspace.value.run_keys
+            self._runner.stop(before - after)
+            self._held = {key: self._runner.recorded(key) for key in after}
 
     def _fresh(self) -> Thread:
         messages = self._workspace.conversation.messages
@@ -123,7 +181,7 @@ class Threads:
         return self._fresh() if not pane.thread.turns or self._is_kept(pane) else pane.thread
 
     def _said(self, thread: Thread) -> list[Message]:
-        turns = (self._runner.get(turn) if isinstance(turn, str) else turn for turn in thread.turns)
+        turns = (self._runner.recorded(turn) if isinstance(turn, str) else turn for turn in thread.turns)
         said = (turn if isinstance(turn, Message) else turn and turn.run.done and turn.message for turn in turns)
         return [message for message in said if isinstance(message, Message)]
 
@@ -143,7 +201,8 @@ class Threads:
         settings = settings_of(draft.conversation, pane)
         schema = {"json_schema": settings.output_schema, "json_object": {}}.get(settings.output_format or "")
         run = Run(draft.request, draft.conversion.changes, basis.digest, draft.conversation.contexts()[-1], schema)
-        self._runner.start(run, draft, partial(self._go_on, pane.key))
+        run.follows, run.said = next(reversed(thread.run_keys), None), thread.unsent
+        self._runner.send(run, draft, may_retry=True, then=partial(self._go_on, pane.key))
         if is_undoable:
             self._workspace.update_pane(pane.key, thread=thread.then(run.key, *held))
         else:
@@ -161,3 +220,5 @@ class Threads:
                     self._send(pane, pane.thread.sent, pane.thread.unsent)
             elif pane.thread.unsent and not self.waiting_calls(pane):
                 self._send(pane, pane.thread)
+            else:
+                self.when_answered(pane)

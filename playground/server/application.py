@@ -8,14 +8,14 @@ from contextlib import asynccontextmanager
 
 from starlette.middleware import Middleware
 
-from playground.server import offers, simulator
+from playground.server import capture, offers, simulator
 from playground.server.address import app_port, app_url
 from playground.server.guard import Guard, Tokens
 from playground.server.services import services
 
 _tokens = Tokens()
 
-ROUTES = [*simulator.ROUTES, *offers.ROUTES]
+ROUTES = [*simulator.ROUTES, *capture.ROUTES, *offers.ROUTES]
 MIDDLEWARE = [Middleware(Guard, _tokens, app_port)]
 
 

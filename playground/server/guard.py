@@ -10,7 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 _LOOPBACK_ADDRESSES = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
-_OPEN_PATHS = ("/simulator/",)  # they reach no stored secret
+_OPEN_PATHS = ("/simulator/", "/capture/")  # they reach no stored secret
 _SAFETY_HEADERS = {
     # Whatever a model writes, the page then fetches nothing from elsewhere.
     "content-security-policy": (

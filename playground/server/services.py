@@ -2,37 +2,40 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache, partial
+from collections.abc import Callable
+from functools import cache, cached_property
 
-from playground.dialects.registry import WIRES
 from playground.model.errors import StorageError
-from playground.model.example import example
-from playground.model.workspace import Pane, Workspace
+from playground.runs.bench import Bench
+from playground.runs.case import Case
 from playground.runs.client import Client
 from playground.runs.connections import Connection
 from playground.runs.costs import Costs
 from playground.runs.directory import Directory
 from playground.runs.document import OpenWorkspace
 from playground.runs.drafts import Drafts
+from playground.runs.progress import Progress
 from playground.runs.run import Run
 from playground.runs.runner import Runner
 from playground.runs.threads import Threads
+from playground.runs.tool_loop import ToolLoop
 from playground.runs.vault import Vault
 from playground.server.address import app_url
+from playground.server.notices import Notices
+from playground.server.shelf import Shelf
+from playground.store import sharing
 from playground.store.connections import load_connections, save_connection
 from playground.store.database import Database, data_folder
+from playground.store.history import History
 from playground.store.keys import Keyring
-from playground.store.runs import load_run, prune_runs, save_run
-from playground.store.workspaces import WorkspaceFile, workspace_names
+from playground.store.state import load_state, save_state
 
 
 class Services:
     def __init__(self, database: Database, simulator_url: Callable[[], str]) -> None:
-        self.notices: dict[str, str] = {}
-        """What the user must know about their saved work, by topic."""
+        self.notices = Notices()
         self.database = database
+        self.history = History(database)
         self.keyring = Keyring()
         self.client = Client()
         self.runner = Runner(self.client, self._load_run, self._save_run)
@@ -41,56 +44,62 @@ class Services:
         connections = load_connections(database)
         self.directory = Directory(connections, self._save_connection, self.keyring, os.environ, simulator_url)
         self.drafts = Drafts(self.directory, self.vault)
-        self.workspace_names = workspace_names(database)
-        self._opened: list[tuple[WorkspaceFile, OpenWorkspace]] = []
-        self.open(next(iter(self.workspace_names), None))
-        with self._noting("run"):
-            prune_runs(database)
+        self.shelf = Shelf(database, self.notices, self.drafts, self.runner)
 
-    def open(self, workspace_id: str | None) -> None:
-        """With no id, start from the example. One that was open before keeps its undo steps and its runs."""
-        opened = next((entry for entry in self._opened if entry[0].id == workspace_id), None)
-        if opened is None:
-            file = WorkspaceFile(self.database, workspace_id)
-            panes = tuple(Pane(dialect, WIRES[dialect].default_model) for dialect in ("openai-chat", "anthropic"))
-            workspace = file.load() if workspace_id else example(panes)
-            self._opened.append(opened := (file, OpenWorkspace(workspace, partial(self._save_workspace, file))))
-        self.file, self.workspace = opened
-        self.threads = Threads(self.workspace, self.drafts, self.runner)
-        self.notices.pop("conflict", None)
+    @property
+    def workspace(self) -> OpenWorkspace:
+        return self.shelf.desk.workspace
 
-    def _save_workspace(self, file: WorkspaceFile, workspace: Workspace) -> None:
-        before = file.id
-        with self._noting("workspace"):
-            file.save(workspace)
-            if file.id != before:
-                self.workspace_names = workspace_names(self.database)
-                self.notices["conflict"] = (
-                    f"Another running copy of the app changed this workspace, so your edits go on in `{file.name}`."
-                )
+    @property
+    def threads(self) -> Threads:
+        return self.shelf.desk.threads
 
-    def _save_run(self, run: Run) -> None:
-        with self._noting("run"):
-            save_run(self.database, run)
+    @property
+    def loop(self) -> ToolLoop:
+        return self.shelf.desk.loop
+
+    @cached_property
+    def bench(self) -> Bench:
+        case = Case()
+        with self.notices.reading("The body on the Debug page"):
+            case = load_state(self.database, "debug", case)
+        return Bench(case, self._save_case, self.directory, self.vault, self.runner)
+
+    def export_workspace(self, *, with_runs: bool) -> bytes:
+        desk = self.shelf.desk
+        keys = [key for pane in desk.workspace.value.panes for key in pane.thread.run_keys] if with_runs else []
+        runs = [progress.run for key in keys if (progress := self.runner.recorded(key)) and progress.run.done]
+        return sharing.export(sharing.Shared(desk.file.name, desk.workspace.value, runs))
+
+    def import_workspace(self, data: bytes) -> None:
+        shared = sharing.read(data, self.directory.connections)
+        for run in shared.runs:
+            if self.runner.recorded(run.key) is None:
+                self.history.save(Progress(run))
+        self.shelf.create(shared.name, shared.workspace)
+
+    def delete_runs(self, key: str | None) -> None:
+        """None deletes all."""
+        self.runner.forget(None if key is None else [key])
+        self.history.delete(key)
+        self.shelf.drop_deleted_runs()
+
+    def _save_run(self, progress: Progress) -> None:
+        with self.notices.saving("run"):
+            self.history.save(progress)
+
+    def _save_case(self, case: Case) -> None:
+        with self.notices.saving("body on the Debug page"):
+            save_state(self.database, "debug", case)
 
     def _save_connection(self, name: str, connection: Connection | None) -> None:
-        with self._noting("connection"):
+        with self.notices.saving("connection"):
             save_connection(self.database, name, connection)
 
     def _load_run(self, key: str) -> Run | None:
-        try:
-            return load_run(self.database, key)
-        except StorageError as error:
-            self.notices["reading"] = f"A saved reply could not be read. {error}"
-            return None
-
-    @contextmanager
-    def _noting(self, topic: str) -> Iterator[None]:
-        try:
-            yield
-            self.notices.pop(topic, None)
-        except StorageError as error:
-            self.notices[topic] = f"The {topic} could not be saved, and lasts only until the app stops. {error}"
+        with self.notices.reading("A saved run"):
+            return self.history.load(key)
+        return None
 
 
 _starting = threading.Lock()

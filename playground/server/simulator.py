@@ -1,7 +1,9 @@
 """The simulator over HTTP."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+import time
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import replace
 from functools import partial
 
 from starlette.concurrency import run_in_threadpool
@@ -10,76 +12,118 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from playground import catalog
-from playground.dialects.api import write_reply, write_stream
+from playground.dialects.api import read_request, write_reply, write_stream
 from playground.dialects.registry import WIRES
 from playground.dialects.shared.wire import Wire
-from playground.model.conversation import Conversation
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, encode, parse
-from playground.model.reply import ProviderError, Reply, Usage
-from playground.runs.directory import SIMULATOR_PACE_HEADER
-from playground.simulator import tokens
+from playground.model.jsontext import Json, at, encode, parse
+from playground.model.reply import Reply, Usage
+from playground.rules.api import lint
+from playground.runs.directory import SIMULATOR_FAULT_HEADER, SIMULATOR_PACE_HEADER
+from playground.server.bodies import read_body
+from playground.simulator import faults, tokens
 from playground.simulator.answer import answer
+from playground.simulator.faults import Failure
 
 _LABEL = {"x-simulated": "true"}
 _REQUEST_ID_HEADERS = {"openai": "x-request-id", "anthropic": "request-id"}
 _SLOWEST_MS = 1000
 _PAGE_SIZE = 20
+_STALL_SECONDS = 120
+_MEMORY_SECONDS = 10
+
+_refused_once: dict[str | None, float] = {}
+"""When a request got its one 429, by the id of the reply that it will get."""
 
 
 def _json(body: Json, status: int = 200, headers: dict[str, str] = _LABEL) -> Response:
     return Response(encode(body, indent=2), status, headers, "application/json")
 
 
-def _read(wire: Wire, data: bytes) -> tuple[Json, Conversation]:
+def _failed(wire: Wire, failure: Failure) -> Response:
+    headers = _LABEL | {_REQUEST_ID_HEADERS[wire.vendor]: "req_simulated"} | failure.headers
+    return _json(wire.write_error(replace(failure.error, request_id="req_simulated")), failure.status, headers)
+
+
+def _reply(wire: Wire, data: bytes, version: str | None, betas: list[str]) -> tuple[Reply | Failure, bool]:
     body = parse(data.decode(errors="replace"))
-    if not isinstance(body, dict) or not isinstance(body.get("model"), str):
-        raise InputError("The body must be a JSON object with a `model`.")
-    conversation = wire.read_request(body)
-    if not conversation.messages:
-        raise InputError("The request needs at least one message.")
-    return body, conversation
+    for finding in lint(body, wire.dialect, api_version=version, betas=",".join(betas))[:1]:
+        if finding.severity == "error":
+            return faults.refusal(finding, wire), False
+    if not isinstance(body.get("model"), str):
+        raise InputError("The body needs a `model`.")
+    reply, is_stream = answer(wire.read_request(body), wire.dialect, body["model"]), body.get("stream") is True
+    if is_stream and wire.dialect == "openai-chat" and not at(body, "stream_options", "include_usage"):
+        reply.usage = Usage()
+    return reply, is_stream
 
 
-def _refusal(wire: Wire, error: InputError) -> Response:
-    return _json(wire.write_error(ProviderError(f"Simulator: {error}", "invalid_request_error")), 400)
-
-
-def _reply(wire: Wire, data: bytes) -> tuple[Reply, bool]:
-    body, conversation = _read(wire, data)
-    reply = answer(conversation, wire.dialect, body["model"])
-    match body:
-        case {"stream_options": {"include_usage": True}}:
-            pass
-        case {"stream": True} if wire.dialect == "openai-chat":
-            reply.usage = Usage()
-    return reply, bool(conversation.settings.stream)
+def _staged(fault: str | None, reply: Reply, wire: Wire) -> Failure | None:
+    """The failures that come in place of any output."""
+    if fault not in (None, *faults.FAULTS):
+        return faults.invalid(f"`{SIMULATOR_FAULT_HEADER}` takes {', '.join(faults.FAULTS)}.")
+    for reply_id in [known for known, when in _refused_once.items() if time.time() - when > _MEMORY_SECONDS]:
+        del _refused_once[reply_id]
+    if fault == "rate-limit-once" and not _refused_once.pop(reply.id, None):
+        _refused_once[reply.id], fault = time.time(), "rate-limit"
+    return (
+        faults.rate_limit(wire.vendor)
+        if fault == "rate-limit"
+        else faults.overload(wire.vendor)
+        if fault == "overload"
+        else None
+    )
 
 
 async def _answer(wire: Wire, request: Request) -> Response:
+    given, fault = request.headers, request.headers.get(SIMULATOR_FAULT_HEADER)
     try:
-        reply, is_stream = await run_in_threadpool(_reply, wire, await request.body())
+        facts = (await read_body(request), given.get("anthropic-version"), given.getlist("anthropic-beta"))
+        reply, is_stream = await run_in_threadpool(_reply, wire, *facts)
     except InputError as error:
-        return _refusal(wire, error)
+        return _failed(wire, faults.invalid(str(error)))
+    if isinstance(reply, Failure):
+        return _failed(wire, reply)
+    if failure := _staged(fault, reply, wire) or (
+        faults.server_error(wire.vendor) if fault == "error" and not is_stream else None
+    ):
+        return _failed(wire, failure)
     headers = _LABEL | {_REQUEST_ID_HEADERS[wire.vendor]: f"req_{reply.id}"}
-    if not is_stream:
+    if not is_stream and fault not in ("cut", "stall"):
         return _json(write_reply(reply, wire.dialect).body, headers=headers)
-    delay = min(_whole_number(request.headers.get(SIMULATOR_PACE_HEADER), 0), _SLOWEST_MS) / 1000
-    return StreamingResponse(_paced(write_stream(reply, wire.dialect), delay), 200, headers, "text/event-stream")
+    delay = min(_whole_number(given.get(SIMULATOR_PACE_HEADER), 0), _SLOWEST_MS) / 1000
+    pieces = _paced(_pieces(reply, wire, fault, is_stream), delay, request if fault == "stall" else None)
+    return StreamingResponse(pieces, 200, headers, "text/event-stream" if is_stream else "application/json")
 
 
-async def _count(wire: Wire, request: Request) -> Response:
-    try:
-        _, conversation = await run_in_threadpool(_read, wire, await request.body())
-    except InputError as error:
-        return _refusal(wire, error)
-    return _json({"input_tokens": tokens.prompt(conversation)})
+def _pieces(reply: Reply, wire: Wire, fault: str | None, is_stream: bool) -> Iterable[bytes]:
+    if not is_stream:
+        whole = encode(write_reply(reply, wire.dialect).body, indent=2)
+        return [whole[: len(whole) // 2]]
+    if fault not in ("error", "cut", "stall"):
+        return write_stream(reply, wire.dialect)
+    failed = replace(reply, error=faults.server_error(wire.vendor).error, outcome="error")
+    *events, last = write_stream(failed, wire.dialect)
+    return events[: len(events) // 2 + 1] + [last] * (fault == "error")
 
 
-async def _paced(events: Iterator[bytes], delay: float) -> AsyncIterator[bytes]:
+async def _paced(events: Iterable[bytes], delay: float, stalled: Request | None) -> AsyncIterator[bytes]:
     for event in events:
         yield event
         await asyncio.sleep(delay)
+    deadline = time.time() + _STALL_SECONDS
+    while stalled and time.time() < deadline and not await stalled.is_disconnected():
+        await asyncio.sleep(0.1)
+
+
+async def _count(wire: Wire, request: Request) -> Response:
+    def count(data: bytes) -> int:
+        return tokens.prompt(read_request(parse(data.decode(errors="replace")), wire.dialect))
+
+    try:
+        return _json({"input_tokens": await run_in_threadpool(count, await read_body(request))})
+    except InputError as error:
+        return _failed(wire, faults.invalid(str(error)))
 
 
 def _whole_number(text: str | None, default: int) -> int:

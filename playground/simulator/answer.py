@@ -1,8 +1,8 @@
 """The simulator's reply to a conversation."""
 
-import re
 from dataclasses import replace
 
+from playground.dialects.shared.schema_check import faults
 from playground.dialects.shared.sse import pieces
 from playground.model.conversation import (
     Audio,
@@ -14,18 +14,19 @@ from playground.model.conversation import (
     Message,
     Part,
     Text,
-    Tool,
     ToolCall,
     ToolResult,
     fingerprint,
 )
 from playground.model.jsontext import encode
 from playground.model.reply import Choice, Reply, Stop
-from playground.model.settings import NamedTool
 from playground.simulator import blocks, tokens
+from playground.simulator.calls import Turn, text_of
 from playground.simulator.sampling import sample
 
 LABEL = "**Simulated reply.**"
+SCRIPTED = "(Simulated)"
+_MOST_QUOTED = 24
 _CREATED = 1_798_761_600  # fixed, so that the same request gives the same bytes
 _MOST_CHOICES = 128
 _JSON = ("json_schema", "json_object")
@@ -45,17 +46,26 @@ def answer(conversation: Conversation, dialect: Dialect, model: str) -> Reply:
 
 
 def _choice(conversation: Conversation, dialect: Dialect, seed: str) -> Choice:
-    settings, question = conversation.settings, _question(conversation)
-    parts = blocks.thinking(conversation, dialect, _excerpt(question), seed)
-    if tool := _tool_to_call(conversation, question):
-        parts += [] if settings.output_format in _JSON else [Text(f"{LABEL} I will call `{tool.name}` to answer that.")]
-        parts.append(_call(tool, _ID_PREFIXES[dialect][1] + seed, question))
+    settings, turn = conversation.settings, Turn(conversation)
+    line, question = turn.line, _excerpt(turn.question)
+    thought = f"{SCRIPTED} {line.thinking}" if line and line.thinking else f"Simulated thinking about: {question}"
+    parts = blocks.thinking(conversation, dialect, thought, seed)
+    if turn.calls:
+        names = ", ".join(dict.fromkeys(f"`{name}`" for name, _ in turn.calls))
+        opening = line.text and f"{SCRIPTED} {line.text}" if line else f"{LABEL} I will call {names} to answer that."
+        parts += [Text(opening)] if opening and settings.output_format not in _JSON else []
+        for number, (name, given) in enumerate(turn.calls):
+            call_id = _ID_PREFIXES[dialect][1] + seed + f"_{number + 1}" * bool(number)
+            parts.append(ToolCall(call_id, name, given, freeform=isinstance(given, str)))
     elif settings.output_format in _JSON:
-        schema = settings.output_schema or {"const": {"simulated": True, "question": _excerpt(question)}}
-        parts.append(Text(encode(sample(schema, question)).decode()))
+        schema = settings.output_schema or {"const": {"simulated": True, "question": question}}
+        is_scripted = line and not faults(line.text, schema)
+        parts.append(Text(line.text if line and is_scripted else encode(sample(schema, turn.question)).decode()))
+    elif line:
+        parts.append(Text(f"{SCRIPTED} {line.text}", citations=blocks.quoted(conversation, line.quote)))
     else:
-        parts += blocks.vendor_work(conversation, dialect, _excerpt(question), seed)
-        parts += [Text(_speech(conversation, question)), *blocks.cited(conversation, dialect, seed)]
+        parts += blocks.vendor_work(conversation, dialect, question, seed)
+        parts += [Text(_speech(turn)), *blocks.cited(conversation, dialect, seed)]
     choice = _limited(parts, conversation)
     said = choice.message.parts
     for index, part in enumerate(said):
@@ -66,71 +76,19 @@ def _choice(conversation: Conversation, dialect: Dialect, seed: str) -> Choice:
     return choice
 
 
-def _call(tool: Tool, call_id: str, question: str) -> ToolCall:
-    if tool.freeform is not None:
-        return ToolCall(call_id, tool.name, _excerpt(question), freeform=True)
-    arguments = sample(tool.parameters or {"type": "object"}, question)
-    return ToolCall(call_id, tool.name, arguments if isinstance(arguments, dict) else {})
-
-
-def _text(parts: list[Part]) -> str:
-    return " ".join(part.text for part in parts if isinstance(part, Text))
-
-
-def _question(conversation: Conversation) -> str:
-    asked = (_text(message.parts) for message in reversed(conversation.messages) if message.role == "user")
-    return next(filter(None, asked), "")
-
-
-def _latest_parts(conversation: Conversation) -> list[Part]:
-    """All that was said since the assistant last spoke."""
-    parts: list[Part] = []
-    for message in reversed(conversation.messages):
-        if message.role == "assistant":
-            break
-        parts[:0] = message.parts
-    return parts
-
-
-def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W_]{4,}", text.lower()))
-
-
-def _tool_to_call(conversation: Conversation, question: str) -> Tool | None:
-    """Left to itself it opens with a call, and later calls again only for a question in a tool's own words."""
-    allowed = conversation.settings.allowed_tools
-    tools = [tool for tool in conversation.tools if isinstance(tool, Tool) and (not allowed or tool.name in allowed)]
-    choice = conversation.settings.tool_choice
-    if not tools or choice == "none":
-        return None
-    if isinstance(choice, NamedTool):
-        return next((tool for tool in tools if tool.name == choice.name), None)
-    asked = _words(question)
-    fit = {tool.key: len(asked & _words(f"{tool.name} {tool.description or ''}")) for tool in tools}
-    best = max(tools, key=lambda tool: fit[tool.key])
-    if choice == "required":
-        return best
-    if any(isinstance(part, ToolResult) for part in _latest_parts(conversation)):
-        return None
-    has_called = any(isinstance(part, ToolCall) for message in conversation.messages for part in message.parts)
-    return best if fit[best.key] or not has_called else None
-
-
 def _excerpt(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= 300 else text[:300] + "…"
 
 
-def _speech(conversation: Conversation, question: str) -> str:
-    latest = _latest_parts(conversation)
-    names = {p.id: p.name for message in conversation.messages for p in message.parts if isinstance(p, ToolCall)}
-    paragraphs = [f"{LABEL} You asked:" if question else LABEL]
-    if question:
-        paragraphs.append(f"> {_excerpt(question)}")
-    for part in latest:
+def _speech(turn: Turn) -> str:
+    messages = turn.conversation.messages
+    names = {part.id: part.name for message in messages for part in message.parts if isinstance(part, ToolCall)}
+    paragraphs = [f"{LABEL} You asked:", f"> {_excerpt(turn.question)}"] if turn.question else [LABEL]
+    for part in turn.parts[-_MOST_QUOTED:]:
         if isinstance(part, ToolResult):
             outcome = "failed with" if part.is_error else "returned"
-            paragraphs += [f"`{names.get(part.call_id, 'A tool')}` {outcome}:", f"> {_excerpt(_text(part.content))}"]
+            paragraphs += [f"`{names.get(part.call_id, 'A tool')}` {outcome}:", f"> {_excerpt(text_of(part.content))}"]
         elif isinstance(part, Image | Document | Audio):
             form = part.source.media_type if isinstance(part.source, Blob) else "by reference"
             paragraphs.append(f"I received the {part.kind} ({form}).")

@@ -24,8 +24,8 @@ _PAGE = {"url": "https://example.com/", "title": "A simulated page"}
 _CODE, _OUTPUT = "print('Simulated: no code was run.')", "Simulated: no code was run.\n"
 
 
-def thinking(conversation: Conversation, dialect: Dialect, question: str, seed: str) -> list[Part]:
-    settings, text = conversation.settings, f"Simulated thinking about: {question}"
+def thinking(conversation: Conversation, dialect: Dialect, text: str, seed: str) -> list[Part]:
+    settings = conversation.settings
     if dialect == "anthropic" and settings.thinking in ("adaptive", "enabled"):
         text = "" if settings.thinking_display == "omitted" else text
         return [Thinking(text, dialect, {"type": "thinking", "thinking": text, "signature": seed})]
@@ -69,9 +69,8 @@ def _server_use(name: str, arguments: Json, result: object, seed: str) -> list[J
 
 def cited(conversation: Conversation, dialect: Dialect, seed: str) -> list[Part]:
     """A sentence for each source that the request lets a model cite."""
-    parts = (part for message in conversation.messages for part in message.parts)
-    documents = [part for part in parts if isinstance(part, Document)]
-    said = [_from_document(document, index) for index, document in enumerate(documents) if document.citable]
+    sentence = "\n\nThis sentence cites the start of a document."
+    said: list[Part] = [Text(sentence, citations=[citation]) for citation in _citations(conversation, "")]
     if any(isinstance(tool, VendorTool) and tool.name == "web_search" for tool in conversation.tools):
         wire = {"type": "web_search_result_location", "cited_text": "Simulated.", "encrypted_index": seed, **_PAGE}
         citation = Citation("anthropic", wire, seed, _PAGE["title"], _PAGE["url"])
@@ -79,20 +78,22 @@ def cited(conversation: Conversation, dialect: Dialect, seed: str) -> list[Part]
     return said
 
 
-def _from_document(document: Document, index: int) -> Part:
-    source = document.source
-    if isinstance(source, Blob) and source.media_type == "text/plain":
-        quote = source.data[:80]
-        place = {"type": "char_location", "start_char_index": 0, "end_char_index": len(quote)}
-    else:
-        quote, place = (
-            "Simulated: it was not read.",
-            {"type": "page_location", "start_page_number": 1, "end_page_number": 2},
-        )
-    wire = place | {"cited_text": quote, "document_index": index, "document_title": document.title}
-    return Text(
-        "\n\nThis sentence cites the start of a document.", citations=[Citation("anthropic", wire, document.key)]
-    )
+def quoted(conversation: Conversation, quote: str) -> list[Citation] | None:
+    return (quote and _citations(conversation, quote)[:1]) or None
+
+
+def _citations(conversation: Conversation, quote: str) -> list[Citation]:
+    parts = (part for message in conversation.messages for part in message.parts)
+    citations = []
+    for index, document in enumerate(part for part in parts if isinstance(part, Document)):
+        place: Json = {"type": "page_location", "start_page_number": 1, "end_page_number": 2}
+        cited = quote or "Simulated: it was not read."
+        if isinstance(document.source, Blob) and document.source.media_type == "text/plain":
+            cited = document.source.data[:80]
+            place = {"type": "char_location", "start_char_index": 0, "end_char_index": len(cited)}
+        wire = place | {"cited_text": cited, "document_index": index, "document_title": document.title}
+        citations += [Citation("anthropic", wire, document.key)] if document.citable else []
+    return citations
 
 
 def speech(transcript: str, audio_format: str | None, seed: str) -> Audio:

@@ -23,7 +23,14 @@ FORMAT_VERSION = 1
 _SCHEMA = (
     "CREATE TABLE workspaces (id TEXT PRIMARY KEY, name TEXT, revision INTEGER, saved REAL, data TEXT, digests TEXT)",
     "CREATE TABLE messages (workspace TEXT, digest TEXT, data TEXT, PRIMARY KEY (workspace, digest))",
-    "CREATE TABLE runs (key TEXT PRIMARY KEY, started REAL, data TEXT, request BLOB, responses BLOB)",
+    "CREATE TABLE runs (key TEXT PRIMARY KEY, request BLOB, data TEXT, responses BLOB)",
+    "CREATE TABLE media (digest TEXT PRIMARY KEY, data BLOB)",
+    "CREATE TABLE run_media (run TEXT, position INTEGER, digest TEXT, PRIMARY KEY (run, position))",
+    "CREATE TABLE history (key TEXT PRIMARY KEY, started REAL, origin TEXT, follows TEXT, basis TEXT, "
+    "words TEXT, entry TEXT)",
+    *(f"CREATE INDEX history_by_{name} ON history ({name}, started)" for name in ("origin", "follows", "basis")),
+    "CREATE INDEX history_by_time ON history (started)",
+    "CREATE TABLE state (name TEXT PRIMARY KEY, data TEXT)",
     "CREATE TABLE connections (name TEXT PRIMARY KEY, data TEXT)",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
@@ -51,7 +58,9 @@ class Database:
             for statement in _SCHEMA if version == 0 else ():
                 sql.execute(statement)
         with self._explaining():
-            self._connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
+            self._connection.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON"
+            )
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -59,13 +68,18 @@ class Database:
             sql.execute("BEGIN IMMEDIATE")
             yield sql
 
+    def flush(self) -> None:
+        """So that what was deleted does not linger in the log."""
+        with self._lock, self._explaining():
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
             raise StorageError(f"{self.path} cannot be used: {error}.") from None
-        except ValueError:
+        except (ValueError, LookupError, TypeError):
             raise StorageError(f"{self.path} holds a damaged record.") from None
 
 

@@ -1,43 +1,58 @@
-"""Saved runs. Bodies are kept as the bytes that they were."""
+"""Saved runs. Bodies are kept as the bytes that they were, and the media in requests are kept once."""
 
 import json
-import time
+import re
+import sqlite3
 from dataclasses import replace
 from io import BytesIO
 
-from playground.model.jsontext import encode
+from playground.model.conversation import fingerprint
+from playground.model.jsontext import Json, encode
 from playground.runs.run import Run
-from playground.store.database import Database, build, plain
+from playground.store.database import build, plain
 
-_GRACE_SECONDS = 24 * 3600
-
-
-def save_run(database: Database, run: Run) -> None:
-    """The run may still be growing. It is read inside the transaction, so that a later save never holds less."""
-    with database.transaction() as sql:
-        attempts = [replace(attempt, chunks=list(attempt.chunks)) for attempt in run.attempts]
-        fields = plain(replace(run, attempts=attempts))
-        request = fields["request"].pop("body")
-        for attempt in fields["attempts"]:
-            attempt["chunks"] = [(round(seconds, 4), len(chunk)) for seconds, chunk in attempt["chunks"]]
-        row = (run.key, attempts[0].started, encode(fields).decode(), request, b"".join(each.body for each in attempts))
-        sql.execute("INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?)", row)
+_MEDIA = re.compile(rb'(?<=[",])([A-Za-z0-9+/]{4096}[^"]*+)')
 
 
-def prune_runs(database: Database) -> None:
-    """Delete the runs that no thread holds. Recent ones stay, since another running copy can still undo to them."""
-    with database.transaction() as sql:
-        is_held = "EXISTS (SELECT 1 FROM workspaces WHERE instr(workspaces.data, key))"
-        sql.execute(f"DELETE FROM runs WHERE started < ? AND NOT {is_held}", (time.time() - _GRACE_SECONDS,))
+def taken_apart(run: Run) -> tuple[Json, bytes]:
+    """Its fields but for the request's body, and the bytes of all its responses. The run may still be growing."""
+    attempts = [replace(attempt, chunks=list(attempt.chunks)) for attempt in run.attempts]
+    fields = plain(replace(run, attempts=[replace(attempt, chunks=[]) for attempt in attempts]))
+    del fields["request"]["body"]
+    for written, attempt in zip(fields["attempts"], attempts, strict=True):
+        written["chunks"] = [(round(seconds, 4), len(chunk)) for seconds, chunk in attempt.chunks]
+    return fields, b"".join(attempt.body for attempt in attempts)
 
 
-def load_run(database: Database, key: str) -> Run | None:
-    with database.transaction() as sql:
-        row = sql.execute("SELECT data, request, responses FROM runs WHERE key = ?", (key,)).fetchone()
-        if row is None:
-            return None
-        fields, responses = json.loads(row[0]), BytesIO(row[2])
-        fields["request"]["body"] = row[1]
-        for attempt in fields["attempts"]:
-            attempt["chunks"] = [(seconds, responses.read(size)) for seconds, size in attempt["chunks"]]
-        return build(Run, fields)
+def put_together(fields: Json, request: bytes, responses: bytes) -> Run:
+    stream = BytesIO(responses)
+    attempts = [
+        attempt | {"chunks": [(seconds, stream.read(size)) for seconds, size in attempt["chunks"]]}
+        for attempt in fields["attempts"]
+    ]
+    return build(Run, fields | {"request": fields["request"] | {"body": request}, "attempts": attempts})
+
+
+def write_run(sql: sqlite3.Connection, run: Run) -> None:
+    fields, responses = taken_apart(run)
+    row = (encode(fields).decode(), responses, run.key)
+    if sql.execute("UPDATE runs SET data = ?, responses = ? WHERE key = ?", row).rowcount:
+        return
+    pieces = _MEDIA.split(run.request.body)
+    position = 0
+    for text, media in zip(pieces[::2], pieces[1::2], strict=False):
+        position += len(text)
+        sql.execute("INSERT OR IGNORE INTO media VALUES (?, ?)", (digest := fingerprint(media), media))
+        sql.execute("INSERT INTO run_media VALUES (?, ?, ?)", (run.key, position, digest))
+    sql.execute("INSERT INTO runs (data, responses, key, request) VALUES (?, ?, ?, ?)", (*row, b"".join(pieces[::2])))
+
+
+def read_run(sql: sqlite3.Connection, key: str) -> Run | None:
+    row = sql.execute("SELECT data, request, responses FROM runs WHERE key = ?", (key,)).fetchone()
+    if row is None:
+        return None
+    pieces, start = [], 0
+    query = "SELECT position, data FROM run_media LEFT JOIN media USING (digest) WHERE run = ? ORDER BY position"
+    for position, media in sql.execute(query, (key,)):
+        pieces += [row[1][start : (start := position)], media]
+    return put_together(json.loads(row[0]), b"".join([*pieces, row[1][start:]]), row[2])

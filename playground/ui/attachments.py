@@ -16,6 +16,7 @@ from playground.ui import actions, markup, pictures
 
 KINDS = {"Image": "PNG, JPEG, GIF or WebP", "Document": "PDF or text", "Audio": "WAV or MP3"}
 
+MOST_BYTES = 32_000_000
 _FETCH_SECONDS = 4
 _MOST_REDIRECTS = 3
 
@@ -37,7 +38,13 @@ def form(message: Message) -> None:
         return
     with st.container(border=True, gap="xsmall"):
         upload, link = actions.queued(_add_uploads, message, kind), actions.queued(_add_url, message, kind)
-        st.file_uploader(f"Upload {KINDS[kind]}", accept_multiple_files=True, key="attached-files", on_change=upload)
+        st.file_uploader(
+            f"Upload {KINDS[kind]}",
+            accept_multiple_files=True,
+            key="attached-files",
+            on_change=upload,
+            max_upload_size=MOST_BYTES // 10**6,
+        )
         if kind != "Audio":
             label = "Or give an image's URL" if kind == "Image" else "Or give a PDF's URL"
             st.text_input(label, key="attached-url", placeholder="https://…", on_change=link)
@@ -56,6 +63,8 @@ def _add_uploads(message: Message, kind: str) -> None:
 
 def _read(kind: str, name: str, data: bytes) -> Part:
     """The type comes from the bytes, since file names often lie."""
+    if len(data) > MOST_BYTES:
+        raise InputError(f"It is over the limit of {MOST_BYTES // 10**6} MB.")
     if kind == "Image":
         return Image(pictures.read(data))
     encoded = base64.b64encode(data).decode()

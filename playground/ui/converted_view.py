@@ -60,7 +60,7 @@ def _response(pane: Pane, draft: Draft, wire: Wire) -> None:
     if tab == "Events":
         with box:
             events_view.paged([(None, event.decode().rstrip()) for event in write_stream(reply, wire.dialect)], name)
-    markup.show(markup.tag("div", "status", *status_view.labels(runs[-1].run, draft)))
+    markup.show(markup.tag("div", "status", *status_view.labels(runs[-1], draft)))
 
 
 def _conversion(

@@ -5,10 +5,19 @@ from pathlib import Path
 
 import streamlit as st
 
+from playground.model.errors import PlaygroundError
 from playground.server.services import services
 from playground.ui import actions, markup
 
 _ASSETS = Path(__file__).parent / "assets"
+_PAGES = (
+    ("compare", "Playground", "vertical_split"),
+    ("tools", "Tools", "handyman"),
+    ("debug", "Debug", "bug_report"),
+    ("history", "History", "history"),
+    ("differences", "Differences", "difference"),
+    ("connections", "Connections", "key"),
+)
 
 
 @cache
@@ -20,14 +29,11 @@ def draw(pages: Path) -> None:
     st.set_page_config("LLM API Playground", _asset("icon.svg"), "wide", initial_sidebar_state=350)
     st.logo(_asset("icon.svg"), size="large")
     st.html(f"<style>{_asset('style.css')}</style>")
-    page = st.navigation(
-        [
-            st.Page(pages / "compare.py", title="Playground", icon=":material/vertical_split:", default=True),
-            st.Page(pages / "tools.py", title="Tools", icon=":material/handyman:"),
-            st.Page(pages / "connections.py", title="Connections", icon=":material/key:"),
-        ],
-        position="top",
-    )
+    known = {
+        name: st.Page(pages / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "compare")
+        for name, title, icon in _PAGES
+    }
+    page = st.navigation(list(known.values()), position="top")
     with st.container(key="script"):
         st.html(f"<script>{_asset('page.js')}</script>", unsafe_allow_javascript=True)
         st.button("Refresh", "refresh")  # the script presses it on a return to this tab, since another may have edited
@@ -35,4 +41,9 @@ def draw(pages: Path) -> None:
         actions.run_queued()
         for notice in list(services().notices.values()):
             markup.callout("warning", notice)
-    page.run()
+    if (wanted := known.get(st.session_state.pop("next page", ""), page)).title != page.title:
+        st.switch_page(wanted)
+    try:
+        page.run()
+    except PlaygroundError as error:
+        markup.callout("error", str(error))

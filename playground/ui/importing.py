@@ -4,22 +4,28 @@ import streamlit as st
 
 from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, decode, parse
+from playground.model.jsontext import decode
+from playground.paste.api import read_paste
 from playground.runs.importing import with_body
 from playground.server.services import services
 from playground.ui import markup
 
 
-def open_in_editor(body: Json, dialect: str | None) -> None:
+def _import(text: str, dialect: str | None) -> None:
     app = services()
+    paste = read_paste(text, app.vault.hide)
+    if paste.troubles or len(paste.requests) != 1:
+        several = f"There are {len(paste.requests):,} requests in it. Choose one on the Debug page."
+        raise InputError(next(iter(paste.troubles), several if paste.requests else "There is no request in it."))
+    (found,) = paste.requests
     with app.threads.changing():
-        app.workspace.replace_all(with_body(app.workspace.value, app.vault.hide(body), dialect))
+        app.workspace.replace_all(with_body(app.workspace.value, found.body, dialect or found.dialect))
 
 
 @st.dialog("Import a request body", width="medium")
 def dialog() -> None:
     markup.note("It takes the place of the conversation, its tools and its settings. Undo brings them back.")
-    text = st.text_area("Request body", height=220, key="json-import", placeholder='{"model": …, "messages": […]}')
+    text = st.text_area("Request body", height=220, key="json-import", placeholder="JSON, curl or SDK code")
     file = st.file_uploader("Or upload a file")
     titles = {None: "Recognise the API"} | {wire.dialect: wire.title for wire in WIRES.values()}
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
@@ -29,7 +35,7 @@ def dialog() -> None:
         is_asked = st.button("Import", "import", type="primary")
     if is_asked:
         try:
-            open_in_editor(parse(decode(file.getvalue()) if file else text), dialect)
+            _import(decode(file.getvalue()) if file else text, dialect)
         except InputError as error:
             markup.callout("error", str(error))
         else:

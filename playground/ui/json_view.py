@@ -35,7 +35,7 @@ def show(value: Any, name: str, focus: Collection[str] = ()) -> None:
 
 
 def folded(value: Any) -> str:
-    return code(encode(_Folder((), whole=False).folded(value, ""), indent=2).decode())
+    return code(text_of(value))
 
 
 def excerpt(value: Any, pointer: str) -> str:
@@ -44,10 +44,30 @@ def excerpt(value: Any, pointer: str) -> str:
     outline = code(encode(_outline(value, steps(pointer)), indent=2).decode())
     before, _, after = outline.partition(f'<span class="string">"{_PLACE}"</span>')
     indent = "\n" + "  " * len(steps(pointer))
-    inner = encode(_Folder((), whole=False).folded(found, ""), indent=2).decode()
+    inner = text_of(found)
     if len(inner) > _LONGEST_EXCERPT:
-        inner = encode(_glimpse(found, depth=2), indent=2).decode()
-    return before + markup.tag("mark", "", _painted(inner.replace("\n", indent))) + after
+        inner = encode(glimpse(found, depth=2), indent=2).decode()
+    return before + markup.tag("mark", "", painted(inner.replace("\n", indent))) + after
+
+
+def added(name: str, items: list[Any], known: int, echoed: int) -> str:
+    """An array with its first `known` items folded and the rest marked. The first `echoed` of those open on a click."""
+
+    def marked(some: list[Any]) -> str:
+        return markup.tag("pre", "json added", painted(",\n".join(map(text_of, some)))) if some else ""
+
+    sent_back = f"<summary>The model's last turn, sent back</summary>{marked(items[known:][:echoed])}"
+    return (
+        code(f'"{name}": [ "{fold(min(known, len(items)), "earlier item")}"')
+        + (markup.tag("details", "added note", sent_back) if echoed > 0 else "")
+        + marked(items[known + max(echoed, 0) :])
+        + code("]")
+    )
+
+
+def text_of(value: Any) -> str:
+    """With its folds marked, for `code` to paint."""
+    return encode(_Folder((), whole=False).folded(value, ""), indent=2).decode()
 
 
 def _outline(value: Any, path: list[str]) -> Any:
@@ -58,37 +78,37 @@ def _outline(value: Any, path: list[str]) -> Any:
         return [*_gap(index), _outline(value[index], path[1:]), *_gap(len(value) - index - 1)]
     beside = list(value)[:_ITEMS_SHOWN]
     return {
-        name: _outline(item, path[1:]) if name == path[0] else _glimpse(item, depth=0)
+        name: _outline(item, path[1:]) if name == path[0] else glimpse(item, depth=0)
         for name, item in value.items()
         if name == path[0] or name in beside
     }
 
 
-def _glimpse(value: Any, depth: int) -> Any:
+def glimpse(value: Any, depth: int) -> Any:
     if isinstance(value, dict) and value:
         shown = list(value.items())[:_LONGEST_ARRAY]
-        return {name: _glimpse(item, depth - 1) for name, item in shown} if depth else _fold(len(value), "field")
+        return {name: glimpse(item, depth - 1) for name, item in shown} if depth else fold(len(value), "field")
     if isinstance(value, list) and value:
-        shown = [_glimpse(item, depth - 1) for item in value[:_ITEMS_SHOWN]] if depth else []
-        return [*shown, *_gap(len(value) - len(shown))] if depth else _fold(len(value), "item")
+        shown = [glimpse(item, depth - 1) for item in value[:_ITEMS_SHOWN]] if depth else []
+        return [*shown, *_gap(len(value) - len(shown))] if depth else fold(len(value), "item")
     return f"{value[:60]}{_FOLD}{_FOLD}" if isinstance(value, str) and len(value) > 70 else value
 
 
-def _fold(number: int, noun: str) -> str:
+def fold(number: int, noun: str) -> str:
     return f"{_FOLD}{markup.count(number, noun)}{_FOLD}"
 
 
 def code(text: str) -> str:
-    return markup.tag("pre", "json", _painted(text))
+    return markup.tag("pre", "json", painted(text))
 
 
-def _painted(text: str) -> str:
+def painted(text: str) -> str:
     shown = escape(text[:MOST_SHOWN], quote=False)
     if len(shown) <= _MOST_COLOURED:
         shown = _TOKEN.sub(_coloured, shown)
     if len(text) > MOST_SHOWN:
         shown += f"\n{_FOLD}the rest is in the download{_FOLD}"
-    return _FOLDED.sub(lambda fold: markup.tag("i", "fold", fold[1] or fold[2] or ""), shown)
+    return _FOLDED.sub(lambda found: markup.tag("i", "fold", found[1] or found[2] or ""), shown)
 
 
 def _coloured(token: re.Match[str]) -> str:
@@ -124,7 +144,7 @@ class _Folder:
 
 
 def _gap(number: int) -> list[str]:
-    return [_fold(number, "more item")] if number else []
+    return [fold(number, "more item")] if number else []
 
 
 def _folded_text(text: str) -> str:

@@ -15,7 +15,8 @@ from playground.model.workspace import Pane
 from playground.runs.connections import VENDORS
 from playground.runs.request import Draft
 from playground.server.services import services
-from playground.ui import actions, converted_view, markup, request_view, response_view
+from playground.simulator.faults import FAULTS
+from playground.ui import actions, converted_view, flow_view, markup, request_view, response_view
 
 _AUTOMATIC = ""
 
@@ -24,7 +25,10 @@ def draw(pane: Pane, view: str, live: Collection[str]) -> list[Callable[[], None
     """Returns what must be painted again while its run is among the live ones."""
     with st.container(key=f"head-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.popover(
-            f"**{WIRES[pane.dialect].title}**", type="tertiary", key=f"setup-{pane.key}", help="API, connection, remove"
+            f"**{WIRES[pane.dialect].title}**",
+            type="tertiary",
+            key=f"setup-{pane.key}",
+            help="API, connection, failures, remove",
         ):
             _setup(pane)
         _model(pane)
@@ -37,6 +41,8 @@ def draw(pane: Pane, view: str, live: Collection[str]) -> list[Callable[[], None
     if view == "Converted":
         converted_view.draw(pane, draft)
         return []
+    if view == "Flow":
+        return flow_view.draw(pane, draft, live)
     if view != "Response":
         request_view.draw(pane, draft)
     return [] if view == "Request" else response_view.draw(pane, draft, live)
@@ -55,7 +61,15 @@ def _address(pane: Pane, draft: Draft) -> None:
     conversion = draft.conversion
     problems = [problem for problem in conversion.problems if problem not in conversion.shortfalls]
     callouts = (markup.tag("div", "callout warning", markup.sentence(text)) for text in problems[:2])
-    markup.show(markup.tag("div", "address", server, url), *callouts)
+    staged = (
+        markup.chip(FAULTS[pane.fault], "warning", "Staged in this pane's menu")
+        if pane.fault and request.simulated
+        else ""
+    )
+    markup.show(markup.tag("div", "address", server, staged, url), *callouts)
+    errors = [finding for finding in draft.findings if finding.severity == "error"]
+    if errors and not conversion.problems:
+        markup.callout("error", f"{errors[0].message} See Lint.")
     if conversion.shortfalls:
         _offer_switch(pane, conversion.shortfalls)
 
@@ -86,6 +100,15 @@ def _setup(pane: Pane) -> None:
         partial(_connect, pane),
         format_func=lambda name: names.get(name, name),
         width=340,
+    )
+    faults = {"": "None"} | FAULTS
+    actions.select(
+        "Failure, on the simulator",
+        f"fault-{pane.key}",
+        list(faults),
+        pane.fault or "",
+        lambda fault: app.workspace.update_pane(pane.key, fault=fault or None),
+        format_func=faults.get,
     )
     remove, is_last = actions.queued(app.workspace.remove_pane, pane.key), len(app.workspace.value.panes) == 1
     st.button("Remove this pane", f"remove-{pane.key}", icon=":material/close:", on_click=remove, disabled=is_last)

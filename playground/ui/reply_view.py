@@ -2,7 +2,9 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+
+import streamlit as st
 
 from playground.model.conversation import Audio, Message, Part, Text, ToolResult
 from playground.model.reply import Choice, ProviderError
@@ -20,6 +22,15 @@ _ENDINGS = {
     "model_context_window_exceeded": "The reply filled the model's context window.",
     "schema_enforcement_failed": "The output broke its schema. Discard it, and run none of its calls.",
 }
+
+
+def turns(thread: Sequence[Message | Progress]) -> None:
+    for turn in thread:
+        if isinstance(turn, Message):
+            said(turn, is_sent=True)
+        else:
+            with st.container(gap=None):
+                reply(turn)
 
 
 def said(message: Message, *, is_sent: bool) -> None:
@@ -89,9 +100,15 @@ def _ending(run: Run, reading: Reading, *, is_done: bool) -> Iterator[str]:
     elif run.stopped:
         yield tag("div", "note", "Stopped. What had arrived is kept." if reply.parts else "Stopped before any output.")
     elif is_done and reply.outcome == "truncated":
-        yield tag("div", "callout error", "<b>The response was cut short.</b> ", advice.CUT_STREAM)
+        yield tag("div", "callout error", "<b>The response was cut short.</b> ", *_cut(run, reading))
     elif not reply.parts and not reply.error:
         yield tag("div", "note", "The reply is empty." if is_done else "Waiting for the first token…")
+
+
+def _cut(run: Run, reading: Reading) -> tuple[str, str]:
+    place = f"It ends at event {len(reading.events):,}" if reading.events else "It ends"
+    ending = run.attempt.body.rstrip()[-160:].decode(errors="replace")
+    return "" if run.origin == "paste" else f"{advice.CUT_STREAM} ", f"{place}, with:" + tag("pre", "", escape(ending))
 
 
 def _error(error: ProviderError, attempt: Attempt) -> str:

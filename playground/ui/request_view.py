@@ -9,9 +9,9 @@ from playground.export import LANGUAGES
 from playground.model.workspace import Pane
 from playground.runs.exporting import as_call
 from playground.runs.queries import count_tokens
-from playground.runs.request import Draft, Request
+from playground.runs.request import Draft
 from playground.server.services import services
-from playground.ui import actions, changes_view, editor, json_view, markup, prose, section
+from playground.ui import actions, changes_view, editor, exchange_view, findings_view, json_view, markup, prose, section
 
 _BASE64 = re.compile(r"([A-Za-z0-9+/]{24})[A-Za-z0-9+/]{400,}=*")
 _CODE_SHOWN = 20_000
@@ -19,16 +19,19 @@ _CODE_SHOWN = 20_000
 
 def draw(pane: Pane, draft: Draft) -> None:
     name, conversion = f"request-{pane.key}", draft.conversion
-    tab, bar = section.bar(name, ["Request", "Headers", "Changes", "Code"], {"Changes": len(conversion.changes)})
+    counts = {"Changes": len(conversion.changes), "Lint": len(draft.findings)}
+    tab, bar = section.bar(name, ["Request", "Headers", "Changes", "Lint", "Code"], counts)
     offered = draft.request.body, f"{pane.dialect}-request.json"
     with section.box(name):
         if tab == "Request":
             _remarks(pane, draft)
             json_view.show(conversion.body, name, editor.places_in_view(conversion))
         elif tab == "Headers":
-            markup.show(head(draft.request))
+            markup.show(exchange_view.request_head(draft.request))
         elif tab == "Changes":
             changes_view.show(conversion.changes, name, conversion.body)
+        elif tab == "Lint":
+            _findings(draft, name)
         else:
             offered = _code(draft, name)
     with bar:
@@ -37,8 +40,11 @@ def draw(pane: Pane, draft: Draft) -> None:
         json_view.offer(offered[0], name, offered[1])
 
 
-def head(request: Request) -> str:
-    return markup.table([("POST", request.url), *request.headers])
+def _findings(draft: Draft, name: str) -> None:
+    if not draft.findings:
+        markup.empty("Lint finds nothing that a provider would refuse.")
+    for finding in findings_view.choosable(draft.findings, draft.conversion.body, f"findings-{name}"):
+        markup.show(json_view.excerpt(draft.conversion.body, finding.pointer) if finding.pointer else "")
 
 
 def _remarks(pane: Pane, draft: Draft) -> None:

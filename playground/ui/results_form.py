@@ -1,55 +1,43 @@
-"""Asking the user for the results of a reply's tool calls."""
+"""The results that a reply's tool calls will get, for the user to check, change or type."""
 
 from functools import partial
 
 import streamlit as st
 
-from playground.model.conversation import Text, ToolCall, ToolResult
+from playground.model.conversation import ToolCall
 from playground.model.workspace import Pane
+from playground.runs.tool_loop import argument_faults, proposal
 from playground.server.services import services
 from playground.ui import actions, markup
 
+_SOURCES = {"mock": " (from its mock)", "check": " (an error, since the call is not valid)"}
+
 
 def draw(pane: Pane, calls: list[ToolCall]) -> None:
-    set_draft = services().workspace.set_draft
+    app = services()
+    workspace, set_draft = app.workspace.value, app.workspace.set_draft
+    if app.loop.is_at_limit(pane):
+        markup.callout("warning", f"Stopped at the limit of {markup.count(workspace.most_rounds, 'round')}.")
     with st.container(key=f"results-{pane.key}", gap="xsmall"):
         for call in calls:
-            result = _result(call)
+            made = proposal(call, workspace)
+            for fault in argument_faults(call, workspace):
+                markup.callout("warning", fault)
             actions.bound(
                 st.text_area,
-                f"Result of {markup.label(call.name)}",
+                f"Result of {markup.label(call.name)}{_SOURCES.get(made.source or '', '')}",
                 f"result-{call.key}",
-                _text(call),
+                made.text,
                 partial(set_draft, f"result/{call.key}"),
                 height="content",
                 placeholder="What the tool returned",
             )
             row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
             with row:
-                flag = partial(_flag, call)
-                actions.bound(st.checkbox, "It failed", f"failed-{call.key}", result.is_error, flag)
-        label = "Send result" if len(calls) == 1 else "Send results"
-        row.button(label, f"send-{pane.key}", type="primary", size="small", on_click=actions.queued(_send, pane, calls))
+                actions.bound(st.checkbox, "It failed", f"failed-{call.key}", made.is_error, partial(_flag, call))
+        label, send = "Send result" if len(calls) == 1 else "Send results", actions.queued(app.loop.answer, pane.key)
+        row.button(label, f"send-{pane.key}", type="primary", size="small", on_click=send)
 
 
 def _flag(call: ToolCall, has_failed: bool) -> None:
-    services().workspace.set_draft(f"failed/{call.key}", "yes" if has_failed else None)
-
-
-def _text(call: ToolCall) -> str:
-    """It starts as what was last sent for this tool, so that every pane can be given the same."""
-    drafts = services().workspace.value.drafts
-    return drafts.get(f"result/{call.key}", drafts.get(f"result/{call.name}", ""))
-
-
-def _result(call: ToolCall) -> ToolResult:
-    return ToolResult(call.id, [Text(_text(call))], f"failed/{call.key}" in services().workspace.value.drafts)
-
-
-def _send(pane: Pane, calls: list[ToolCall]) -> None:
-    app = services()
-    app.threads.answer(pane.key, [_result(call) for call in calls])
-    for call in calls:
-        app.workspace.set_draft(f"result/{call.name}", _text(call))
-        app.workspace.set_draft(f"result/{call.key}", None)
-        _flag(call, False)
+    services().workspace.set_draft(f"failed/{call.key}", "yes" if has_failed else "no")

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 import streamlit as st
@@ -19,23 +21,24 @@ def page(name: str, length: int, size: int) -> range:
     return range((number - 1) * size, min(number * size, length))
 
 
+@contextmanager
+def row(key: str, is_open: bool, choose: Callable[[], None], label: str = "Show details") -> Iterator[None]:
+    """The style sheet spreads its button over it."""
+    with st.container(key=f"row-{'open' if is_open else 'shut'}-{key}", gap=None):
+        yield
+        st.button("Hide details" if is_open else label, f"open-{key}", on_click=choose)
+
+
 def choosable(name: str, items: Sequence[T], describe: Callable[[T], str], *, first_open: bool = False) -> Iterator[T]:
     """Draws the rows, and yields the open one at the point where its details belong."""
     state = f"open row {name}"
     chosen = st.session_state.get(state, 0 if first_open else None)
-
-    def choose(index: int) -> None:
-        st.session_state[state] = None if index == chosen else index
-
     for index in page(name, len(items), _ROWS):
-        # The style sheet spreads the button over its row.
-        with st.container(key=f"row-{'open' if index == chosen else 'shut'}-{name}-{index}", gap=None):
+        with row(
+            f"{name}-{index}",
+            index == chosen,
+            partial(st.session_state.__setitem__, state, None if index == chosen else index),
+        ):
             markup.show(describe(items[index]))
-            st.button(
-                "Hide details" if index == chosen else "Show details",
-                f"open-{name}-{index}",
-                on_click=choose,
-                args=(index,),
-            )
         if index == chosen:
             yield items[index]

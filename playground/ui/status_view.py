@@ -2,45 +2,51 @@
 
 from collections.abc import Iterator
 
+from playground.runs.entry import state_of
 from playground.runs.progress import Progress, Reading
 from playground.runs.rate_limits import rate_limits
 from playground.runs.request import Draft
-from playground.runs.run import Attempt, Run
+from playground.runs.run import Attempt
 from playground.server.services import services
 from playground.ui import markup
 from playground.ui.markup import chip, escape, tag
 
 
-def labels(run: Run, draft: Draft) -> list[str]:
-    """What must be said wherever a run's output is shown."""
-    simulated = chip("Simulated", "accent", "No model wrote this.") if run.request.simulated else ""
-    stale = chip("Stale", "warning", "The request has changed since. Run again.") if run.basis != draft.digest else ""
-    return [simulated, stale]
+def labels(progress: Progress, draft: Draft | None) -> list[str]:
+    """What must be said wherever a run's output is shown. `draft` is what its pane would send now."""
+    run = progress.run
+    is_simulated = run.request.simulated or run.attempt.header("x-simulated") == "true"
+    return [
+        chip("Replay", "warning", "This is a recording. Nothing is sent.") if progress.is_replay else "",
+        chip("Simulated", "accent", "No model wrote this.") if is_simulated else "",
+        chip("Imported", "plain", "It was recorded elsewhere.") if run.origin == "import" else "",
+        chip("Pasted", "plain") if run.origin == "paste" else "",
+        chip("Stale", "warning", "The request has changed since. Run again.")
+        if draft and run.basis != draft.digest
+        else "",
+    ]
 
 
-def status(progress: Progress, draft: Draft) -> None:
-    run, reading = progress.run, progress.readings()[-1]
-    figures = (f'<span title="{hint}">{escape(text)}</span>' for text, hint in (*_figures(reading), *_cost(progress)))
+def status(progress: Progress, draft: Draft | None) -> None:
+    reading = progress.readings()[-1]
+    facts = (*_tokens(reading), *(() if progress.run.origin == "paste" else _times(reading)), *_cost(progress))
+    figures = (f'<span title="{hint}">{escape(text)}</span>' for text, hint in facts)
     limits = "; ".join(limit_texts(reading.attempt))
     markup.show(
-        tag("div", "status", _state(run, reading), *labels(run, draft), *figures),
+        tag("div", "status", state(progress), *labels(progress, draft), *figures),
         f'<div class="limits" title="{escape(limits)}">{escape(limits)}</div>' if limits else "",
     )
 
 
-def _state(run: Run, reading: Reading) -> str:
-    code, reply = reading.attempt.status, reading.reply
-    if not run.done:
-        return chip("Retrying" if run.retry_at else "Streaming" if reading.events else "Waiting", "accent")
-    if run.stopped:
-        return chip("Stopped", "warning")
-    if reply.outcome == "complete":
-        reason = reply.choices[0].stop_reason if reply.choices else None
-        return chip(f"{code} {reason or 'OK'}", "good", "Status and stop reason")
-    return chip("Cut short" if reply.outcome == "truncated" else f"{code or ''} Error".strip(), "error")
+def state(progress: Progress) -> str:
+    run = progress.run
+    tone: markup.Tone = (
+        "good" if progress.is_complete else "warning" if run.stopped else "error" if run.done else "accent"
+    )
+    return chip(state_of(progress), tone, "Status and stop reason")
 
 
-def _figures(reading: Reading) -> Iterator[tuple[str, str]]:
+def _tokens(reading: Reading) -> Iterator[tuple[str, str]]:
     usage, attempt = reading.reply.usage, reading.attempt
     if usage.input_tokens is not None and usage.output_tokens is not None and attempt.seconds is not None:
         yield f"{usage.input_tokens:,} in, {usage.output_tokens:,} out", "Tokens. Input includes cached tokens."
@@ -50,6 +56,10 @@ def _figures(reading: Reading) -> Iterator[tuple[str, str]]:
         "reasoning": usage.reasoning_tokens,
     }
     yield from ((f"{number:,} {what}", "Tokens") for what, number in shares.items() if number)
+
+
+def _times(reading: Reading) -> Iterator[tuple[str, str]]:
+    attempt = reading.attempt
     if reading.first_output is not None:
         yield f"first token {markup.duration(reading.first_output)}", "From sending the request"
     elif attempt.seconds is not None:

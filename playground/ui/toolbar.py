@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 import streamlit as st
 
 from playground.dialects.registry import WIRES
 from playground.model.workspace import MOST_PANES, Pane
+from playground.runs.bench import Bench
+from playground.runs.document import OpenWorkspace
 from playground.server.services import services
 from playground.ui import actions, importing, markup
 
-VIEWS = ("Split", "Request", "Response", "Converted")
+VIEWS = ("Split", "Request", "Response", "Converted", "Flow", "Summary")
 
 
 def tabs(name: str, choices: list[str], describe: Callable[[str], str] = str) -> str:
@@ -32,8 +34,7 @@ def tabs(name: str, choices: list[str], describe: Callable[[str], str] = str) ->
     return chosen if chosen in choices else choices[0]
 
 
-def undo_buttons() -> None:
-    workspace = services().workspace
+def undo_buttons(workspace: OpenWorkspace | Bench) -> None:
     actions.icon_button("Undo", "undo", "undo", actions.queued(workspace.undo), disabled=not workspace.can_undo)
     actions.icon_button("Redo", "redo", "redo", actions.queued(workspace.redo), disabled=not workspace.can_redo)
 
@@ -50,43 +51,60 @@ def sidebar_section() -> str:
             size="small",
         ):
             importing.dialog()
-        undo_buttons()
+        undo_buttons(services().workspace)
     return section
 
 
 def draw(*, is_live: bool) -> str:
     """Returns the view that all panes show."""
     app = services()
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.session_state.setdefault("view", VIEWS[0])
+    if wanted := st.session_state.pop("next view", None):
+        st.session_state["view"], st.session_state["flow step"] = wanted, None
+    with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
         view = st.segmented_control(
-            "View", VIEWS, default=VIEWS[0], required=True, key="view", label_visibility="collapsed",
-            persist_state="session",
-        )  # fmt: skip
+            "View", VIEWS, required=True, key="view", label_visibility="collapsed", persist_state="session"
+        )
         additions = {
             wire.title: partial(app.workspace.add_pane, Pane(wire.dialect, wire.default_model))
             for wire in WIRES.values()
         }
         is_full = len(app.workspace.value.panes) >= MOST_PANES
-        actions.menu("Add pane", "add-pane", additions, icon=":material/add:", size=None, disabled=is_full)
-        if len(app.workspace_names) > 1:
-            _workspace_picker()
+        actions.menu(
+            "Add pane",
+            "icon-add-pane",
+            additions,
+            icon=":material/add:",
+            size=None,
+            disabled=is_full,
+            help="Add a pane",
+        )
         st.space("stretch")
-        st.button("Stop", icon=":material/stop:", disabled=not is_live, on_click=app.threads.stop)
-        st.button("Run", "run", type="primary", icon=":material/play_arrow:", shortcut="Ctrl+Enter", on_click=_run)
+        replay = partial(app.threads.replay, app.history.latest)
+        hint = "Play the recorded replies at their own pace, with no network"
+        st.button("Replay", help=hint, type="tertiary", on_click=_start, args=(replay,))
+        st.button("Stop", disabled=not is_live, on_click=app.loop.stop)
+        st.button("Step", help="One exchange in every pane", on_click=_start, args=(app.loop.step, "Flow"))
+        hint = f"Answer calls from their mocks, for up to {app.workspace.value.most_rounds} rounds"
+        st.button("Run to the end", help=hint, on_click=_start, args=(app.loop.run_to_the_end, "Flow"))
+        st.button(
+            "Run",
+            "run",
+            type="primary",
+            icon=":material/play_arrow:",
+            shortcut="Ctrl+Enter",
+            on_click=_start,
+            args=(app.loop.run,),
+        )
     return view or VIEWS[0]
 
 
-def _run() -> None:
-    actions.queued(services().threads.run)()
-    if st.session_state.get("view") == "Request":
-        st.session_state["view"] = "Split"
-
-
-def _workspace_picker() -> None:
-    app = services()
-    names = app.workspace_names
-    options: dict[str, Any] = {"format_func": names.get, "label_visibility": "collapsed", "width": 220}
-    actions.select("Workspace", "workspace", list(names), app.file.id, app.open, **options)
+def _start(action: Callable[[], None], view: str | None = None) -> None:
+    """A view that would not show what happens gives way to one that does."""
+    actions.queued(action)()
+    st.session_state.pop("flow step", None)
+    if st.session_state.get("view") in (("Request", "Split", None) if view else ("Request",)):
+        st.session_state["view"] = view or "Split"
 
 
 def menu_list(titles: dict[str, str], chosen: str | None, choose: Callable[[str], None]) -> None:

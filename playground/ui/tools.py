@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,8 +15,9 @@ from playground.model.conversation import AnyTool, CacheMark, Opaque, Tool, Vend
 from playground.model.errors import InputError
 from playground.model.jsontext import encode, parse_object, resolve
 from playground.model.settings import NamedTool
+from playground.paste.tools import find_tools, read_tool
 from playground.server.services import services
-from playground.ui import actions, changes_view, extras, json_view, markup, section, settings, toolbar
+from playground.ui import actions, changes_view, extras, json_view, markup, mocks, section, settings, toolbar
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _MOST_LISTED = 12
@@ -48,7 +50,7 @@ def pick() -> AnyTool | None:
     tools = {tool.key: tool for tool in services().workspace.conversation.tools}
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
         st.markdown("**Tools**", width="stretch")
-        toolbar.undo_buttons()
+        toolbar.undo_buttons(services().workspace)
     chosen = tools.get(st.session_state.get("chosen tool", "")) or next(iter(tools.values()), None)
     if chosen and len(tools) > _MOST_LISTED:
         titles = {key: f"{number}. {_title(tool)}" for number, (key, tool) in enumerate(tools.items(), 1)}
@@ -59,7 +61,25 @@ def pick() -> AnyTool | None:
         st.button("Add tool", icon=":material/add:", on_click=actions.queued(_add, edits.add_tool), width="stretch")
         entries = {title: partial(_add, edits.add_vendor_tool, name) for name, (title, _) in _VENDOR_TOOLS.items()}
         actions.menu("Vendor's", "add-vendor-tool", entries, type="secondary", size=None)
+    if st.button("Paste definitions", icon=":material/content_paste:", type="tertiary"):
+        _paste_dialog()
     return chosen
+
+
+@st.dialog("Paste tool definitions", width="medium")
+def _paste_dialog() -> None:
+    markup.note(
+        "As any of the three APIs has them, or an MCP `tools/list` result. One with a name in use replaces that tool."
+    )
+    text = st.text_area("Definitions", key="json-import", height=220)
+    if st.button("Add them", type="primary"):
+        try:
+            tools = [read_tool(definition) for definition in services().vault.hide(find_tools(text))]
+        except InputError as error:
+            markup.callout("error", str(error))
+        else:
+            _add(edits.put_tools, tools)
+            st.rerun()
 
 
 def choice() -> None:
@@ -84,6 +104,16 @@ def choice() -> None:
         title = next(title for title, value in _PARALLEL.items() if value is conversation.settings.parallel_calls)
         actions.select("Parallel calls", "parallel_calls", list(_PARALLEL), title, write_parallel)
         settings.verdicts("parallel_calls", False)
+    workspace = services().workspace
+    actions.bound(
+        st.number_input,
+        "Most rounds for Run to the end",
+        "most-rounds",
+        workspace.value.most_rounds,
+        lambda rounds: workspace.update(partial(replace, most_rounds=rounds)),
+        min_value=1,
+        max_value=100,
+    )
 
 
 def edit(tool: AnyTool | None) -> None:
@@ -113,7 +143,7 @@ def edit(tool: AnyTool | None) -> None:
             "Delete tool", icon=":material/delete:", on_click=actions.queued(actions.edit, edits.delete_tool, tool.key)
         )
     with sent:
-        _as_sent(tool)
+        _beside(tool)
 
 
 def _vendor_tool(tool: VendorTool) -> None:
@@ -185,10 +215,15 @@ def _schema(tool: Tool) -> None:
                 )
 
 
-def _as_sent(tool: AnyTool) -> None:
+def _beside(tool: AnyTool) -> None:
     app = services()
-    panes = {f"{WIRES[pane.dialect].title}, {pane.model}": pane for pane in app.workspace.value.panes}
-    title, _ = section.bar("tool", list(panes))
+    panes = {f"As {WIRES[pane.dialect].title}": pane for pane in reversed(app.workspace.value.panes)}
+    title, _ = section.bar(
+        "tool", ["Mocks", *reversed(panes)], {"Mocks": len(app.workspace.value.mocks.get(tool.key, ()))}
+    )
+    if title == "Mocks":
+        mocks.draw(tool)
+        return
     with suppress(InputError):
         conversion = app.threads.draft(panes[title]).conversion
         if changes := [change for change in conversion.changes if change.subject == tool.key]:

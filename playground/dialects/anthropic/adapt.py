@@ -11,7 +11,17 @@ from playground.dialects.shared.history import Names, fit_history
 from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.schemas import FORMATS, StrictSubset
 from playground.dialects.shared.tools import fit_tools
-from playground.model.conversation import Conversation, Document, Message, Part, Text, Thinking, Tool, ToolResult
+from playground.model.conversation import (
+    Conversation,
+    Document,
+    Message,
+    Part,
+    Text,
+    Thinking,
+    Tool,
+    ToolCall,
+    ToolResult,
+)
 
 DEFAULT_MAX_TOKENS = 4096
 LEAST_BUDGET = 1024
@@ -41,7 +51,8 @@ STRICT = StrictSubset(
 def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
     facts = ledger.target.facts
     conversation = fit_tools(_only_allowed_tools(conversation, ledger), ledger, NAMES, STRICT, lambda *_: None)
-    messages = _place_instructions(fit_history(conversation, ledger, ids=IDS, names=NAMES), ledger)
+    messages = _without_emptied(fit_history(conversation, ledger, ids=IDS, names=NAMES), ledger)
+    messages = _place_instructions(messages, ledger)
     fit = Fitting(conversation, ledger)
     fit.tool_settings()
     if fit.settings.max_tokens is None:
@@ -57,12 +68,34 @@ def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
     if facts:
         fit.cap("max_tokens", facts.max_output)
         _thinking(fit, facts)
+        if fit.settings.thinking == "enabled" and _is_loop_without_thinking(messages):
+            because = "A thinking budget cannot start in the middle of a tool loop."
+            fit.drop("thinking", "thinking_budget", "thinking_display", because=because)
         _sampling(fit, facts)
         _forced_tool(fit, facts)
         _stops_and_user(fit)
         messages = _prefill(messages, fit, facts)
         messages = _without_citations(messages, ledger) if fit.settings.output_format else messages
     return conversation.replace(messages=messages, settings=fit.settings)
+
+
+def _without_emptied(messages: list[Message], ledger: Ledger) -> list[Message]:
+    """What is left out here decides what the messages beside it may be."""
+    if messages and messages[-1].role == "user" and not messages[-1].parts:
+        ledger.problem("Nothing of the last message can be sent. Add text to it.")
+    emptied = [message for message in messages if not message.parts and not message.extra]
+    for message in emptied:
+        ledger.leave_out(message)
+    return [message for message in messages if message.parts or message.extra] if emptied else messages
+
+
+def _is_loop_without_thinking(messages: list[Message]) -> bool:
+    opening: list[Part] = []
+    for message in reversed(messages):
+        if message.role == "user" and not any(isinstance(part, ToolResult) for part in message.parts):
+            break
+        opening = message.parts if message.role == "assistant" else opening
+    return any(isinstance(part, ToolCall) for part in opening) and not isinstance(opening[0], Thinking)
 
 
 def _place_instructions(messages: list[Message], ledger: Ledger) -> list[Message]:
@@ -91,8 +124,6 @@ def _place_instructions(messages: list[Message], ledger: Ledger) -> list[Message
 
 def _prefill(messages: list[Message], fit: Fitting, facts: Model) -> list[Message]:
     """Only plain speech is a prefill. A turn that holds server tool blocks is a paused one being resumed."""
-    if messages[1:] and messages[-1].role == "user" and messages[-2].role != "user" and not messages[-1].parts:
-        fit.ledger.problem("Nothing of the last message can be sent. Add text to it.")
     while messages and (last := messages[-1]).role == "assistant":
         if not all(isinstance(part, Text | Thinking) for part in last.parts):
             break

@@ -1,0 +1,10 @@
+"""The History page."""
+
+import streamlit as st
+
+from playground.ui import history
+
+with st.sidebar:
+    key = history.pick()
+
+history.show(key)

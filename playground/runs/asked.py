@@ -1,0 +1,52 @@
+"""The gist of a run's request, for lists and for search."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from playground.dialects.api import read_request
+from playground.model.conversation import Conversation, Part, Text, ToolCall, ToolResult
+from playground.model.errors import InputError
+from playground.model.jsontext import parse
+from playground.runs.run import Run
+
+_LONGEST = 1500
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    question: str
+    """The last thing that the user said."""
+    words: str
+    """The question, with the system prompt, the tools' names and the latest results."""
+    faults: list[str]
+    """Lint's errors. A pane shows its own before it sends, so its runs have none here."""
+
+
+def text_of(parts: list[Part]) -> str:
+    def words(part: Part) -> str:
+        match part:
+            case Text():
+                return part.text
+            case ToolCall():
+                return f"{part.name}({part.arguments_text})"
+        return text_of(part.content) if isinstance(part, ToolResult) else ""
+
+    return " ".join(filter(None, map(words, parts)))
+
+
+def asked_in(run: Run) -> Asked:
+    conversation = Conversation()
+    try:
+        body = parse(run.request.body.decode(errors="replace"))
+    except InputError as error:
+        return Asked("", "", [str(error)])
+    with suppress(InputError):
+        conversation = read_request(body, run.request.dialect)
+    messages = conversation.messages
+    spoken = ([part for part in m.parts if isinstance(part, Text)] for m in reversed(messages) if m.role == "user")
+    question = text_of(list(next(filter(None, spoken), [])))[:_LONGEST]
+    ends = (text_of(message.parts)[: _LONGEST // 3] for message in (*messages[:1], *messages[-2:]))
+    names = " ".join(tool.name for tool in conversation.tools)[: _LONGEST // 3]
+    findings = run.request.lint(body) if run.origin in ("capture", "debug") else []
+    faults = [finding.message for finding in findings if finding.severity == "error"]
+    return Asked(question, " ".join(dict.fromkeys((question, *ends, names))), faults)

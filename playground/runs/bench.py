@@ -1,0 +1,144 @@
+"""The Debug page's state: taking in a paste, fixing with undo, and sending the body as it is."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from playground.dialects.registry import WIRES
+from playground.model.body_secrets import without_keys
+from playground.model.conversation import Dialect
+from playground.model.errors import InputError
+from playground.model.findings import Fix
+from playground.model.jsontext import encode
+from playground.paste.api import Found, read_paste
+from playground.paste.places import named_in
+from playground.rules import api as rules
+from playground.runs.case import Case, Verdict, case_of
+from playground.runs.connections import header_value
+from playground.runs.directory import Directory, Endpoint
+from playground.runs.progress import Progress
+from playground.runs.request import Request, outgoing
+from playground.runs.run import Attempt, Run
+from playground.runs.runner import Runner
+from playground.runs.vault import Vault
+
+_UNDO_STEPS = 30
+_LONGEST_ERROR = 5000
+
+
+def _as_run(dialect: Dialect, data: bytes) -> Progress:
+    request = Request("", (), b"", dialect, "", "", simulated=False, compatible=False)
+    return Progress(
+        Run(request, origin="paste", attempts=[Attempt(status=200, chunks=[(0, data)], seconds=0)], done=True)
+    )
+
+
+class Bench:
+    def __init__(
+        self, case: Case, save: Callable[[Case], None], directory: Directory, vault: Vault, runner: Runner
+    ) -> None:
+        self.verdict = Verdict(case)
+        self.found: list[Found] = []
+        """All that the last paste held."""
+        self.sent: list[str] = []
+        self.pasted: Progress | None = None
+        """A response that was pasted."""
+        self._save = save
+        self._directory = directory
+        self._vault = vault
+        self._runner = runner
+        self._past: deque[Case] = deque(maxlen=_UNDO_STEPS)
+        self._future: list[Case] = []
+        self._lock = threading.RLock()
+
+    @property
+    def case(self) -> Case:
+        return self.verdict.case
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def open(self, case: Case) -> None:
+        with self._lock:
+            self.sent, self.pasted = [], None
+            self._step(case)
+
+    def read(self, text: str) -> list[str]:
+        """Take in a request, a provider's error or a response. Returns why any of it could not be read."""
+        paste = read_paste(text, self._vault.hide)
+        with self._lock:
+            if paste.requests:
+                self.found = paste.requests
+                self.open(case_of(paste.requests[0], paste.error or ""))
+            elif paste.troubles:
+                raise InputError(paste.troubles[0])
+            elif paste.response:
+                self.sent, self.pasted = [], _as_run(*paste.response)
+            elif self.case.text and (paste.error or named_in(text, self.verdict.body or {})):
+                self.change(error=paste.error or text.strip()[:_LONGEST_ERROR])
+            else:
+                what = "This is only the error" if paste.error else "There is no request or response in this"
+                raise InputError(f"{what}. Paste the request's body. If your SDK does not log it, use Capture.")
+        return paste.troubles
+
+    def change(self, **fields: Any) -> None:
+        with self._lock:
+            self._step(replace(self.case, **fields))
+
+    def undo(self) -> None:
+        with self._lock:
+            if self._past:
+                self._future.append(self.case)
+                self._set(self._past.pop())
+
+    def redo(self) -> None:
+        with self._lock:
+            if self._future:
+                self._past.append(self.case)
+                self._set(self._future.pop())
+
+    def apply(self, verdict: Verdict, fix: Fix | None) -> None:
+        """With no fix given, it applies all the safe ones."""
+        with self._lock:
+            case, body = verdict.case, verdict.body
+            if case.text != self.case.text or body is None:
+                raise InputError("The body has changed since. Look at its findings again.")
+            if fix:
+                fixed = rules.apply(body, [fix])
+            elif (fixed := rules.fix(body, case.dialect, api_version=case.api_version, betas=case.betas)) == body:
+                raise InputError("Each safe fix would bring out another error. Look at them one by one.")
+            self.change(text=encode(fixed, indent=2).decode())
+
+    def endpoint(self, connection: str | None) -> Endpoint:
+        """The version and betas that the body was linted for go in place of the connection's."""
+        case, wire = self.case, WIRES[self.case.dialect]
+        endpoint = self._directory.endpoint(self._directory.choose(connection, wire), wire)
+        if wire.vendor != "anthropic":
+            return endpoint
+        given = {"anthropic-version": case.api_version, "anthropic-beta": ",".join(case.betas or ())}
+        checked = {name: header_value(value, f"`{name}`") for name, value in given.items() if value}
+        return replace(endpoint, headers=endpoint.headers | checked)
+
+    def send(self, connection: str | None) -> None:
+        case, model = self.case, str((self.verdict.body or {}).get("model") or "")
+        body = case.text.encode(errors="backslashreplace")
+        sent = outgoing(body, case.dialect, model, self.endpoint(connection), self._vault)
+        self._runner.send(run := Run(sent.request, origin="debug"), sent, may_retry=False)
+        self.sent, self.pasted = [*self.sent[-7:], run.key], None
+
+    def _step(self, case: Case) -> None:
+        if case != self.case:
+            self._past.append(self.case)
+            self._future.clear()
+            self._set(replace(case, text=self._vault.hide_in(case.text), error=without_keys(case.error)))
+
+    def _set(self, case: Case) -> None:
+        self.verdict = Verdict(case)
+        self._save(case)

@@ -1,0 +1,73 @@
+"""A body that is being debugged, and what lint and the provider say of it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from playground.model.conversation import Dialect, new_key
+from playground.model.errors import InputError
+from playground.model.findings import Finding
+from playground.model.jsontext import Json, encode, parse, steps
+from playground.paste.api import Found, repeated_keys
+from playground.paste.places import named_in
+from playground.rules import api as rules
+from playground.runs.request import Request
+
+PROVIDER_ERROR = "provider-error"
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    text: str = ""
+    dialect: Dialect = "openai-chat"
+    api_version: str | None = None
+    betas: list[str] | None = None
+    compatible: bool = False
+    error: str = ""
+    """What the provider said."""
+
+    def lint(self, body: Json) -> list[Finding]:
+        return rules.lint(
+            body, self.dialect, api_version=self.api_version, betas=self.betas, compatible=self.compatible
+        )
+
+
+def case_of(source: Found | Request, error: str = "") -> Case:
+    if isinstance(source, Request):
+        text = source.body.decode(errors="replace")
+    else:
+        text = source.json or encode(source.body, indent=2).decode()
+    return Case(text, source.dialect, source.api_version, source.betas, source.compatible, error)
+
+
+class Verdict:
+    def __init__(self, case: Case) -> None:
+        self.case = case
+        self.key = new_key()
+        self.body: Json | None = None
+        self.trouble = "A request body is a JSON object."
+        try:
+            self.body = value if isinstance(value := parse(case.text), dict) else None
+        except InputError as error:
+            self.trouble = str(error)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Those at the places that the provider's error names come first. A place with none gets the error itself."""
+        if self.body is None:
+            return []
+        findings = self.case.lint(self.body) + repeated_keys(self.case.text)
+        unexplained = [place for place in self.named if not any(_are_close(place, f.pointer) for f in findings)]
+        said = [Finding(PROVIDER_ERROR, "error", place, self.case.error[:400]) for place in unexplained]
+        return sorted(findings + said, key=lambda finding: not self.is_named(finding))
+
+    @cached_property
+    def named(self) -> list[str]:
+        return named_in(self.case.error, self.body) if self.case.error and self.body else []
+
+    def is_named(self, finding: Finding) -> bool:
+        return any(_are_close(place, finding.pointer) for place in self.named)
+
+
+def _are_close(one: str, other: str) -> bool:
+    """They are in one message, tool or top-level field."""
+    return bool(one and other) and all(a == b for a, b in zip(steps(one)[:2], steps(other)[:2], strict=False))

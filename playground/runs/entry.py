@@ -1,0 +1,62 @@
+"""A run as history lists it."""
+
+from dataclasses import dataclass
+
+from playground.model.conversation import Dialect
+from playground.runs.asked import text_of
+from playground.runs.progress import Progress
+from playground.runs.run import Origin
+
+_SHOWN = 200
+_SEARCHED = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    key: str
+    started: float
+    origin: Origin
+    dialect: Dialect
+    model: str
+    connection: str
+    simulated: bool
+    state: str
+    is_complete: bool
+    question: str
+    answer: str
+    faults: int
+    first_fault: str
+
+
+def state_of(progress: Progress) -> str:
+    run, reading = progress.run, progress.readings()[-1]
+    code, reply = "" if run.origin == "paste" else reading.attempt.status or "", reading.reply
+    if not run.done:
+        return "Retrying" if run.retry_at else "Streaming" if reading.events else "Waiting"
+    if reply.outcome == "complete":
+        return f"{code} {(reply.choices and reply.choices[0].stop_reason) or 'OK'}".strip()
+    return "Stopped" if run.stopped else "Cut short" if reply.outcome == "truncated" else f"{code} Error".strip()
+
+
+def entry_of(progress: Progress) -> tuple[Entry, str]:
+    """With the words by which it can be found."""
+    run, request, asked, reply = progress.run, progress.run.request, progress.asked, progress.reply
+    answer = reply.error.message if reply.error else text_of(reply.parts)
+    entry = Entry(
+        run.key,
+        run.attempts[0].started,
+        run.origin,
+        request.dialect,
+        request.model,
+        request.connection,
+        request.simulated,
+        state_of(progress),
+        progress.is_complete,
+        asked.question[:_SHOWN],
+        answer[:_SHOWN],
+        len(asked.faults),
+        next(iter(asked.faults), ""),
+    )
+    request_id = run.attempt.header("x-request-id") or run.attempt.header("request-id") or ""
+    labels = (entry.origin, entry.dialect, entry.model, entry.connection, entry.state, request_id)
+    return entry, " ".join((*labels, asked.words, answer[:_SEARCHED]))

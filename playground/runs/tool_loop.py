@@ -1,0 +1,123 @@
+"""The tool loop: the results that a reply's calls get, and stepping through it."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+from playground.dialects.shared.schema_check import faults
+from playground.model import mocks
+from playground.model.conversation import Text, Tool, ToolCall, ToolResult
+from playground.model.errors import InputError
+from playground.model.jsontext import encode, parse
+from playground.model.workspace import Pane, Workspace
+from playground.runs.document import OpenWorkspace
+from playground.runs.threads import Threads
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """The result that a call gets unless the user changes it."""
+
+    text: str
+    is_error: bool
+    source: str | None
+    """`typed`, `mock` or `check`. None means that there is none yet, so the user must be asked."""
+
+    def result(self, call: ToolCall) -> ToolResult:
+        return ToolResult(call.id, [Text(self.text)], self.is_error)
+
+
+def argument_faults(call: ToolCall, workspace: Workspace) -> list[str]:
+    tools = workspace.conversation.tools
+    tool = next((tool for tool in tools if isinstance(tool, Tool) and tool.name == call.name), None)
+    if tool is None:
+        is_known = any(not isinstance(other, Tool) for other in tools)  # it may be a vendor's own
+        return [] if is_known else [f"There is no tool named `{call.name}`."]
+    return [] if call.freeform else _faults(call.arguments_text or "{}", encode(tool.parameters or {"type": "object"}))
+
+
+@lru_cache(maxsize=256)
+def _faults(arguments: str, schema: bytes) -> list[str]:
+    return faults(arguments, parse(schema.decode()))
+
+
+def proposal(call: ToolCall, workspace: Workspace) -> Proposal:
+    if problems := argument_faults(call, workspace):
+        made = Proposal(f"The call is not valid. {' '.join(problems)}", True, "check")
+    elif mock := mocks.choose(workspace.mocks_of(call.name), call.input or {}):
+        made = Proposal(mock.filled(call.input or {}), mock.is_error, "mock")
+    else:
+        made = Proposal(workspace.drafts.get(f"result/{call.name}", ""), False, None)  # the last that was typed for it
+    text, flag = (workspace.drafts.get(f"{what}/{call.key}") for what in ("result", "failed"))
+    is_error = made.is_error if flag is None else flag == "yes"
+    return Proposal(made.text, is_error, made.source) if text is None else Proposal(text, is_error, "typed")
+
+
+class ToolLoop:
+    def __init__(self, workspace: OpenWorkspace, threads: Threads) -> None:
+        self._workspace = workspace
+        self._threads = threads
+        self._rounds_left: dict[str, int] = {}
+        """For each pane that is running to the end."""
+        threads.when_answered = self._go_on
+
+    def run(self) -> None:
+        self._rounds_left = {}
+        self._threads.run()
+
+    def step(self) -> None:
+        self._advance({})
+
+    def run_to_the_end(self) -> None:
+        workspace = self._workspace.value
+        self._advance({pane.key: workspace.most_rounds - 1 for pane in workspace.panes})
+
+    def stop(self) -> None:
+        self._rounds_left = {}
+        self._threads.stop()
+
+    def is_at_limit(self, pane: Pane) -> bool:
+        return self._rounds_left.get(pane.key) == 0
+
+    def answer(self, pane_key: str) -> None:
+        """Send the results that the pane's calls have now."""
+        with self._workspace.lock:
+            workspace = self._workspace.value
+            calls = self._threads.waiting_calls(pane) if (pane := workspace.pane(pane_key)) else []
+            proposals = [proposal(call, workspace) for call in calls]
+            self._threads.answer(pane_key, [made.result(call) for call, made in zip(calls, proposals, strict=True)])
+            for call, made in zip(calls, proposals, strict=True):
+                self._clear_drafts(call, made)
+
+    def _clear_drafts(self, call: ToolCall, sent: Proposal) -> None:
+        if sent.source == "typed":
+            self._workspace.set_draft(f"result/{call.name}", sent.text)
+        for name in self._workspace.value.drafts.keys() & {f"result/{call.key}", f"failed/{call.key}"}:
+            self._workspace.set_draft(name, None)
+
+    def _advance(self, rounds_left: dict[str, int]) -> None:
+        """Once no pane is in the middle of a loop, all start afresh."""
+        with self._threads.changing():
+            self._rounds_left = rounds_left
+            threads, panes = self._threads, self._workspace.value.panes
+            live = threads.live_runs()
+            idle = [pane for pane in panes if not live.intersection(pane.thread.run_keys)]
+            waiting = [pane for pane in idle if threads.waiting_calls(pane)]
+            ready = [pane for pane in waiting if self._has_results(pane)]
+            for pane in ready:
+                self.answer(pane.key)
+            for pane in idle:
+                if not (live or waiting) or not pane.thread.run_keys:
+                    threads.restart(pane)
+            if waiting and not ready and not live:
+                raise InputError("A call has no mock. Type its result in the pane, or add a mock on the Tools page.")
+
+    def _has_results(self, pane: Pane) -> bool:
+        calls = self._threads.waiting_calls(pane)
+        return bool(calls) and all(proposal(call, self._workspace.value).source for call in calls)
+
+    def _go_on(self, pane: Pane) -> None:
+        if not self._threads.waiting_calls(pane):
+            self._rounds_left.pop(pane.key, None)
+        elif self._rounds_left.get(pane.key) and self._has_results(pane):
+            self._rounds_left[pane.key] -= 1
+            self.answer(pane.key)

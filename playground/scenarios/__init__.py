@@ -1,0 +1,1 @@
+"""Ready workspaces, and the natural replies that the simulator gives to their questions."""

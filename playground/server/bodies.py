@@ -1,0 +1,16 @@
+"""Reading the body of a request to one of the open routes."""
+
+from starlette.requests import Request
+
+from playground.model.errors import InputError
+
+MOST_BYTES = 100_000_000
+
+
+async def read_body(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise InputError(f"The body is over the limit of {MOST_BYTES // 10**6} MB.")
+    return bytes(body)

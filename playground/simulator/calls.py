@@ -1,0 +1,118 @@
+"""Which tools the simulator calls, and with what."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from playground.dialects.shared.schema_check import faults
+from playground.model.conversation import Conversation, Message, Part, Text, Tool, ToolCall, ToolResult
+from playground.model.jsontext import Json, encode
+from playground.model.settings import NamedTool
+from playground.scenarios.library import SCRIPTS
+from playground.scenarios.scenario import Line
+from playground.simulator.sampling import sample
+
+Call = tuple[str, Json | str]
+
+_MOST_CALLS = 4
+_NAME = r"[A-Z][\w-]+(?: [A-Z][\w-]+)?"
+_NAMES = re.compile(rf"(?<=[a-z] ){_NAME}(?:, {_NAME}){{0,4}},? (?:and|or) {_NAME}")
+
+
+def text_of(parts: list[Part]) -> str:
+    return " ".join(part.text for part in parts if isinstance(part, Text))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]{4,}", text.lower()))
+
+
+@dataclass
+class Turn:
+    """The user's last question, and what has been done about it so far."""
+
+    conversation: Conversation
+
+    @cached_property
+    def _start(self) -> int:
+        messages = self.conversation.messages
+        asked = (n for n in reversed(range(len(messages))) if messages[n].role == "user" and text_of(messages[n].parts))
+        return next(asked, 0)
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        return self.conversation.messages[self._start :]
+
+    @cached_property
+    def question(self) -> str:
+        return next((text_of(message.parts) for message in self.messages if message.role == "user"), "")
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        return [part for message in self.messages for part in message.parts]
+
+    @cached_property
+    def _tools(self) -> list[Tool]:
+        allowed, choice = self.conversation.settings.allowed_tools, self.conversation.settings.tool_choice
+        allowed = [choice.name] if isinstance(choice, NamedTool) else allowed
+        tools = [] if choice == "none" else [tool for tool in self.conversation.tools if isinstance(tool, Tool)]
+        return [tool for tool in tools if not allowed or tool.name in allowed]
+
+    @cached_property
+    def _is_forced(self) -> bool:
+        return self.conversation.settings.tool_choice not in (None, "auto", "none")
+
+    @cached_property
+    def line(self) -> Line | None:
+        """The scripted reply, for as long as the request still fits the script."""
+        script, position = SCRIPTS.get(self.question, ()), sum(message.role == "assistant" for message in self.messages)
+        if position >= len(script):
+            return None
+        line, tools = script[position], {tool.name: tool.parameters or {} for tool in self._tools}
+        results = " ".join(text_of(part.content) for part in self.parts if isinstance(part, ToolResult))
+        are_offered = all(
+            name in tools and not faults(encode(given).decode(), tools[name]) for name, given in line.calls
+        )
+        is_serial = self.conversation.settings.parallel_calls is False and line.calls[1:]
+        fits = are_offered and all(text in results for text in line.given) and (line.calls or not self._is_forced)
+        return line if fits and not is_serial else None
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        """Left to itself it calls the tool that best fits the question, and any that the question names, once each."""
+        if self.line or not self._tools:
+            return list(self.line.calls) if self.line else []
+        asked = _words(self.question)
+        fit = {tool.name: len(asked & _words(f"{tool.name} {tool.description or ''}")) for tool in self._tools}
+        best = max(self._tools, key=lambda tool: fit[tool.name])
+        named = [tool for tool in self._tools if tool is not best and (words := _words(tool.name)) and words <= asked]
+        wanted = [call for tool in (best, *named[:_MOST_CALLS]) for call in self._calls_to(tool)][:_MOST_CALLS]
+        made = [part.name for part in self.parts if isinstance(part, ToolCall)]
+        due = [
+            call
+            for n, call in enumerate(wanted)
+            if [name for name, _ in wanted[: n + 1]].count(call[0]) > made.count(call[0])
+        ]
+        has_called = any(isinstance(p, ToolCall) for message in self.conversation.messages for p in message.parts)
+        if self._is_forced:
+            due = due or wanted
+        elif has_called and (not fit[best.name] or (made and not set(made) <= {name for name, _ in wanted})):
+            due = []
+        return due[:1] if self.conversation.settings.parallel_calls is False else due
+
+    def _calls_to(self, tool: Tool) -> list[Call]:
+        """A question about several places gets a call for each."""
+        if tool.freeform is not None:
+            return [(tool.name, self.question[:300])]
+        found = _NAMES.search(self.question[:2000])
+        questions = (
+            [self.question.replace(found[0], name) for name in re.findall(_NAME, found[0])]
+            if found
+            else [self.question]
+        )
+        samples = [sample(tool.parameters or {"type": "object"}, question) for question in questions]
+        return [
+            (tool.name, given if isinstance(given, dict) else {})
+            for n, given in enumerate(samples)
+            if given not in samples[:n]
+        ]

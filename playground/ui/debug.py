@@ -1,0 +1,233 @@
+"""The body on the Debug page: its findings and fixes, and sending it."""
+
+from typing import Any
+
+import streamlit as st
+
+from playground.catalog import ANTHROPIC_VERSIONS
+from playground.dialects.api import convert
+from playground.dialects.registry import WIRES
+from playground.model.errors import InputError
+from playground.model.findings import Finding
+from playground.model.jsontext import Json, encode
+from playground.rules.api import apply
+from playground.rules.repro import repro
+from playground.rules.rule import RULES
+from playground.runs.case import Verdict
+from playground.runs.connections import SIMULATOR
+from playground.server.services import services
+from playground.ui import (
+    actions,
+    changes_view,
+    diff_view,
+    exchange_view,
+    findings_view,
+    json_view,
+    markup,
+    opening,
+    section,
+    timer,
+    toolbar,
+)
+
+_LONGEST_EDITED = 2_000_000
+_SERVERS = {False: "The vendor's rules", True: "A compatible server"}
+_EXAMPLE = "orphan-tool-result"
+
+
+def draw() -> None:
+    app = services()
+    bench, verdict = app.bench, app.bench.verdict
+    if not verdict.case.text and not bench.pasted and not bench.can_undo:
+        _welcome()
+        return
+    _toolbar(verdict)
+
+    def live_now() -> set[str]:
+        return set(filter(app.runner.is_live, bench.sent))
+
+    live = live_now()
+    with st.container(key="panes", horizontal=True, wrap=False, gap="xsmall"):
+        with st.container(key="pane-findings", border=True, gap=None):
+            pointer = _findings(verdict)
+        with st.container(key="pane-body", border=True, gap=None):
+            _body(verdict, pointer)
+            painters = _response(verdict, live)
+    timer.paint(painters, live, live_now)
+
+
+def _welcome() -> None:
+    _, body = RULES[_EXAMPLE].example()
+    with st.container(key="welcome", horizontal_alignment="center"):
+        markup.show(markup.tag("h3", "", "Why does this request get a 400?"), width="content")
+        markup.empty(
+            "Paste it on the left, or capture it from your program. Finding and fixing its faults needs no key."
+        )
+        st.button("Try an example", on_click=actions.queued(services().bench.read, encode(body, indent=2).decode()))
+
+
+def _toolbar(verdict: Verdict) -> None:
+    bench, case = services().bench, verdict.case
+    hidden: dict[str, Any] = {"label_visibility": "collapsed"}
+
+    def choice(label: str, field: str, titles: dict[Any, str], width: int) -> None:
+        def write(value: Any) -> None:
+            bench.change(**{field: None if value == "" else value})
+
+        value = "" if getattr(case, field) is None else getattr(case, field)
+        actions.select(
+            label,
+            f"debug-{field}",
+            list(titles),
+            value,
+            write,
+            format_func=lambda v: titles.get(v, v),
+            width=width,
+            **hidden,
+        )
+
+    with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
+        choice("API", "dialect", {wire.dialect: wire.title for wire in WIRES.values()}, 165)
+        choice("Server", "compatible", _SERVERS, 175)
+        if WIRES[case.dialect].vendor == "anthropic":
+            choice("API version", "api_version", {"": "Any version"} | {v: v for v in ANTHROPIC_VERSIONS}, 135)
+            actions.bound(
+                st.text_input,
+                "Beta headers",
+                "debug-betas",
+                ", ".join(case.betas or ()),
+                lambda typed: bench.change(betas=typed.replace(",", " ").split()),
+                placeholder="Betas: unknown" if case.betas is None else "Betas: none",
+                width=135,
+                **hidden,
+            )
+        st.space("stretch")
+        toolbar.undo_buttons(bench)
+        opened = actions.queued(opening.body_in_playground, verdict.body, case.dialect)
+        st.button("Open in Playground", on_click=opened, disabled=verdict.body is None)
+
+
+def _findings(verdict: Verdict) -> str | None:
+    """Returns the pointer of the one that is open."""
+    findings, body, pointer = verdict.findings, verdict.body, None
+    _, bar = section.bar("findings", ["Findings"], {"Findings": len(findings)})
+    if safe := sum(bool(finding.fix and finding.fix.safe) for finding in findings):
+        label = "Apply the safe fix" if safe == 1 else f"Apply {safe:,} safe fixes"
+        bar.button(label, "fix-all", size="small", on_click=actions.queued(services().bench.apply, verdict, None))
+    with section.box("findings"):
+        if body is None:
+            markup.callout(
+                "error",
+                f"{verdict.trouble} It can still be sent as it is." if verdict.case.text else "There is no body.",
+            )
+            return None
+        if not findings:
+            markup.callout("good", "Lint finds nothing that a provider would refuse.")
+        if verdict.case.error and not verdict.named:
+            markup.note("The provider's error names no place in this body.")
+        for finding in findings_view.choosable(findings, body, f"findings-{verdict.key}", verdict.is_named):
+            pointer = finding.pointer
+            _remedies(verdict, body, finding)
+    return pointer
+
+
+def _remedies(verdict: Verdict, body: Json, finding: Finding) -> None:
+    if fix := finding.fix:
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            kind = (
+                markup.chip("safe", "good")
+                if fix.safe
+                else markup.chip("unsafe", "warning", "It invents or deletes content.")
+            )
+            markup.show(f"<b>Fix:</b> {markup.sentence(fix.title)} {kind}")
+            st.button(
+                "Apply",
+                "fix",
+                type="primary",
+                size="small",
+                on_click=actions.queued(services().bench.apply, verdict, fix),
+            )
+        markup.show(markup.tag("div", "card", diff_view.diff(body, apply(body, [fix]))))
+    if finding.rule in RULES:
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            if not st.toggle(
+                "A small repro for a bug report", key=f"repro-{verdict.key}-{finding.rule}-{finding.pointer}"
+            ):
+                return
+            small = repro(body, finding, verdict.case.lint)
+            json_view.offer(encode(small, indent=2), "repro", "repro.json")
+        markup.show(markup.tag("div", "card", json_view.folded(small)))
+        markup.note(
+            "Texts and media are replaced. Names, ids and the fault itself are kept, so read it before you share it."
+        )
+
+
+def _body(verdict: Verdict, pointer: str | None) -> None:
+    case, body = verdict.case, verdict.body
+    tab, bar = section.bar("debug-body", ["Body", "Edit", "Converted"])
+    offered = case.text.encode(errors="backslashreplace"), f"{case.dialect}-request.json"
+    with section.box("request-debug"):
+        if tab == "Edit" or body is None:
+            _editor(case.text)
+        elif tab == "Converted":
+            offered = _converted(body, case.dialect) or offered
+        elif pointer and st.toggle("Only the finding's place", value=True):
+            markup.show(json_view.excerpt(body, pointer))
+        else:
+            json_view.show(body, "debug", [pointer] if pointer else ())
+    with bar:
+        json_view.offer(offered[0], "debug", offered[1])
+
+
+def _editor(text: str) -> None:
+    if len(text) > _LONGEST_EDITED:
+        markup.empty(f"A body over {markup.size(_LONGEST_EDITED)} cannot be edited here. Open it in the Playground.")
+        return
+
+    def write(typed: str) -> None:
+        services().bench.change(text=typed)
+
+    actions.bound(st.text_area, "Raw body", "json-raw", text, write, label_visibility="collapsed", height="content")
+
+
+def _converted(body: Json, dialect: str) -> tuple[bytes, str] | None:
+    titles = {wire.title: wire.dialect for wire in WIRES.values() if wire.dialect != dialect}
+    target = titles[section.options(f"debug-target-{dialect}", list(titles))]
+    try:
+        conversion = convert(body, target, source=dialect)
+    except InputError as error:
+        markup.callout("error", f"{error} Fix that first.")
+        return None
+    for problem in conversion.problems[:2]:
+        markup.callout("warning", problem)
+    changes_view.show(conversion.changes, "debug", conversion.body, body)
+    json_view.show(conversion.body, "debug-converted")
+    return encode(conversion.body, indent=2), f"{target}-request.json"
+
+
+def _response(verdict: Verdict, live: set[str]) -> list[timer.Painter]:
+    app, wire = services(), WIRES[verdict.case.dialect]
+    offered = {
+        name: found.title for name, found in app.directory.connections.items() if found.vendor in (None, wire.vendor)
+    }
+    with st.container(key="send", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        markup.show(markup.tag("div", "note", "Send these bytes to"), width="content")
+        name = st.selectbox(
+            "Connection", list(offered), list(offered).index(_usual_connection(verdict)), offered.__getitem__,
+            key=f"send-to-{wire.vendor}", label_visibility="collapsed", persist_state="session",
+        )  # fmt: skip
+        if live:
+            st.button("Stop", on_click=app.runner.stop, args=(live,))
+        else:
+            st.button(
+                "Send", type="primary", on_click=actions.queued(app.bench.send, name), disabled=not verdict.case.text
+            )
+    runs = [app.bench.pasted] if app.bench.pasted else list(filter(None, map(app.runner.get, app.bench.sent)))
+    return exchange_view.draw(runs, "response-debug", live) if runs else []
+
+
+def _usual_connection(verdict: Verdict) -> str:
+    try:
+        return services().directory.choose(None, WIRES[verdict.case.dialect]).name
+    except InputError:
+        return SIMULATOR

@@ -1,0 +1,112 @@
+"""Getting a body onto the Debug page: by pasting it, or by capturing it from a program."""
+
+from urllib.parse import quote
+
+import streamlit as st
+
+from playground.dialects.registry import WIRES
+from playground.model.errors import InputError
+from playground.model.jsontext import decode
+from playground.paste.api import Found
+from playground.runs.case import case_of
+from playground.runs.connections import VENDORS
+from playground.server.address import app_url
+from playground.server.services import services
+from playground.ui import actions, markup, opening, run_list, timer, toolbar
+
+_MOST_CAPTURES = 12
+_HINT = "JSON, curl, SDK code, a log line, a response or a stream. Keys are removed, and nothing is run."
+
+
+def draw() -> None:
+    with st.container(key="sidebar-bar"):
+        source = toolbar.tabs("source", ["Paste", "Capture"])
+    if source == "Paste":
+        _paste()
+    else:
+        _capture()
+
+
+def _paste() -> None:
+    bench, number = services().bench, st.session_state.get("pastes", 0)  # new fields after each, so no key stays
+    with st.form(f"results-paste-{number}", border=False), st.container(key="results-paste", gap="xsmall"):
+        st.text_area("Paste the request", key=f"json-paste-{number}", placeholder=_HINT)
+        read = actions.queued(lambda: _read(st.session_state[f"json-paste-{number}"]))
+        st.form_submit_button("Read", key="send-paste", type="primary", on_click=read, width="stretch")
+    st.file_uploader(
+        "Or a file, such as a HAR or a batch", key=f"upload-{number}", on_change=actions.queued(_read_file, number)
+    )
+    for trouble in st.session_state.get("troubles", ())[:3]:
+        markup.callout("error", trouble)
+    if bench.found[1:]:
+        found = bench.found
+        actions.select(
+            f"{len(found):,} requests found",
+            f"found-{id(found)}",
+            list(range(len(found))),
+            st.session_state.get("found", 0) % len(found),
+            _open_found,
+            format_func=lambda index: _title(index, found[index]),
+        )
+    if bench.case.text:
+        actions.bound(
+            st.text_area,
+            "The provider's error",
+            "provider-error",
+            bench.case.error,
+            lambda error: bench.change(error=error),
+            placeholder="Paste it to go to the place that it names",
+            height="content",
+        )
+
+
+def _title(index: int, found: Found) -> str:
+    turns = found.body.get(WIRES[found.dialect].history)
+    size = markup.count(len(turns), "message") if isinstance(turns, list) else WIRES[found.dialect].title
+    return markup.printable(f"{index + 1}. {str(found.body.get('model'))[:40]}, {size}")
+
+
+def _open_found(index: int) -> None:
+    st.session_state["found"] = index
+    services().bench.open(case_of(services().bench.found[index]))
+
+
+def _read_file(number: int) -> None:
+    if file := st.session_state[f"upload-{number}"]:
+        _read(file.getvalue())
+
+
+def _read(given: str | bytes) -> None:
+    try:
+        st.session_state["troubles"] = services().bench.read(given if isinstance(given, str) else decode(given))
+    except InputError as error:
+        st.session_state["troubles"] = [str(error)]
+    else:
+        st.session_state["pastes"], st.session_state["found"] = st.session_state.get("pastes", 0) + 1, 0
+
+
+def _capture() -> None:
+    app = services()
+    connections = app.directory.connections
+    name = st.selectbox(
+        "Pass requests on to",
+        list(connections),
+        format_func=lambda name: connections[name].title,
+        key="capturing",
+        persist_state="session",
+    )
+    url, vendor = f"{app_url()}/capture/{quote(name, safe='')}", connections[name].vendor
+    lines = [
+        f"export {setup.url_variable}={url}{'/v1' * (key == 'openai')}"
+        for key, setup in VENDORS.items()
+        if vendor in (None, key)
+    ]
+    markup.note("Start your program with this. It sends its own key, which is passed on and never kept.")
+    st.code("\n".join(lines), language=None, wrap_lines=True)
+    timer.watch(lambda: app.history.revision)
+    if entries := app.history.search(origin="capture", most=_MOST_CAPTURES):
+        run_list.draw(
+            entries, next(iter(app.bench.sent), None), lambda key: actions.queued(opening.run_in_debug, key)()
+        )
+    else:
+        markup.empty("Waiting for a request…")

@@ -1,0 +1,125 @@
+"""The wire behind one reply: its events, raw body, headers, and the request that was sent."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from playground.model.jsontext import parse_object
+from playground.runs.progress import Progress
+from playground.runs.request import Draft, Request
+from playground.ui import changes_view, events_view, json_view, markup, reply_view, section, status_view
+from playground.ui.timer import Painter
+
+TABS = ["Response", "Events", "Raw", "Headers", "Sent"]
+
+_RAW_TAIL = 4000
+_RAW_SHOWN = 200_000
+
+
+def draw(
+    runs: list[Progress], name: str, live: Collection[str], respond: Callable[[], None] | None = None
+) -> list[Painter]:
+    """Runs that belong to no pane. `respond` draws what comes before the last reply."""
+    tab, bar = section.bar(name, TABS[:3] if runs[-1].run.origin == "paste" else TABS)
+    is_live = runs[-1].run.key in live
+    box = section.box(f"{name}-{tab}", follow=is_live)
+    with box:
+        shown = runs[-1] if is_live or (respond and tab == "Response") else choose(runs, name)
+        if tab == "Response" and respond:
+            respond()
+        if tab == "Response" and not is_live:
+            with st.container(gap=None):
+                reply_view.reply(shown)
+        elif tab == "Sent" or not is_live:
+            wire(shown, tab, name)
+    if is_live:
+        return [painter(box.container(gap=None), shown, tab, None)]
+    with bar:
+        offer(shown, tab, name)
+    status_view.status(shown, None)
+    return []
+
+
+def painter(growing: DeltaGenerator, progress: Progress, tab: str, draft: Draft | None) -> Painter:
+    """Its status goes where this is called."""
+    return partial(_paint, growing, st.container(), progress, tab, draft)
+
+
+def _paint(box: DeltaGenerator, footer: DeltaGenerator, progress: Progress, tab: str, draft: Draft | None) -> None:
+    with footer:
+        status_view.status(progress, draft)
+    with box:
+        if tab == "Response":
+            reply_view.reply(progress)
+        elif tab == "Events":
+            events_view.tail(progress.readings()[-1].events)
+        elif tab == "Raw":
+            markup.show(_raw(progress.run.attempt.body[-_RAW_TAIL:]))
+        else:
+            markup.show(_response_head(progress) if tab == "Headers" else "")
+
+
+def choose(runs: list[Progress], name: str) -> Progress:
+    if len(runs) == 1:
+        return runs[0]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption("Exchange", width="content")
+        return runs[st.pagination(len(runs), default=len(runs), key=f"exchange-{name}-{runs[-1].run.key}") - 1]
+
+
+def wire(progress: Progress, tab: str, name: str) -> None:
+    run, body, events = progress.run, progress.run.attempt.body, progress.readings()[-1].events
+    if tab == "Sent":
+        markup.show(request_head(run.request))
+        sent = parse_object(run.request.body.decode(errors="replace"))
+        if sent is None:
+            _whole(run.request.body)
+        else:
+            json_view.show(sent, name)
+        if run.changes:
+            changes_view.show(run.changes, name, sent)
+    elif tab == "Headers":
+        markup.show(_response_head(progress))
+    elif tab == "Events" and events:
+        events_view.paged([(None, text) for _, text in events] if run.origin == "paste" else events, name)
+    elif tab == "Events":
+        markup.empty("This response was not a stream. Raw shows its body.")
+    elif body:
+        _whole(body)
+    else:
+        markup.empty("No body arrived.")
+
+
+def offer(progress: Progress, tab: str, name: str) -> None:
+    run = progress.run
+    if tab == "Sent":
+        json_view.offer(run.request.body, f"sent-{name}", f"{run.request.dialect}-request.json")
+    elif tab != "Response":
+        suffix = "sse" if progress.readings()[-1].is_stream else "json"
+        json_view.offer(run.attempt.body, name, f"{run.request.dialect}-response.{suffix}")
+
+
+def request_head(request: Request) -> str:
+    return markup.table([("POST", request.url), *request.headers])
+
+
+def _whole(body: bytes) -> None:
+    markup.show(_raw(body[:_RAW_SHOWN]))
+    if len(body) > _RAW_SHOWN:
+        markup.note(
+            f"These are the first {markup.size(_RAW_SHOWN)} of {markup.size(len(body))}. The download has it all."
+        )
+
+
+def _raw(body: bytes) -> str:
+    return markup.tag("pre", "json", markup.escape(body.decode(errors="replace")))
+
+
+def _response_head(progress: Progress) -> str:
+    attempt = progress.run.attempt
+    if attempt.status is None:
+        return markup.tag("div", "empty", "No headers have arrived.")
+    limits = [("Rate limit", text) for text in status_view.limit_texts(attempt)]
+    return markup.table([("Status", attempt.status), *limits, *attempt.headers])

@@ -1,0 +1,204 @@
+"""A pane's tool loop as a flow. The step that is chosen is the same in every pane, so that they can be compared."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from playground.dialects.api import write_reply
+from playground.dialects.registry import WIRES
+from playground.model.conversation import Message, Text, Thinking, ToolCall, ToolResult
+from playground.model.jsontext import at, parse_object
+from playground.model.workspace import Pane
+from playground.runs.asked import text_of
+from playground.runs.progress import Progress
+from playground.runs.request import Draft
+from playground.runs.tool_loop import argument_faults, proposal
+from playground.server.services import services
+from playground.ui import actions, json_view, markup, reply_view, response_view, rows, section, status_view
+from playground.ui.markup import chip, escape, tag
+from playground.ui.timer import Painter
+
+STEP = "flow step"
+
+_LONGEST = 400
+
+
+def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Painter]:
+    threads = services().threads
+    turns = threads.turns(replace(pane, thread=pane.thread.sent))
+    runs = [turn for turn in turns if isinstance(turn, Progress)]
+    streaming = runs[-1] if runs and runs[-1].run.key in live else None
+    turns = turns[: turns.index(streaming) + 1] if streaming else turns
+    chosen = st.session_state.get(STEP) if runs else None
+    is_open = chosen is not None and chosen <= len(turns) and not streaming
+    painters: list[Painter] = []
+    with section.box(f"flow-{'brief' if is_open else 'whole'}-{pane.key}", follow=not is_open):
+        for step, turn in enumerate([None, *turns]):
+            with rows.row(f"step-{pane.key}-{step}", is_open and step == chosen, partial(_choose, step)):
+                if turn is None:
+                    markup.show(_node("Question", "question", escape(_question(runs)[:_LONGEST])))
+                elif isinstance(turn, Message):
+                    markup.show(_message(turn))
+                elif turn is streaming:
+                    painters.append(partial(_paint, st.container(gap=None), turn))
+                else:
+                    _reply(turn)
+        if not runs:
+            markup.empty("Press Step for one exchange, or Run to the end.")
+        elif not streaming and not is_open:
+            _open_end(pane)
+    if is_open and chosen is not None:
+        _details(pane, turns, chosen)
+    if streaming:
+        painters.append(partial(_paint_status, st.container(), streaming, draft))
+    elif runs:
+        status_view.status(runs[-1], draft)
+    return painters
+
+
+def _choose(step: int) -> None:
+    st.session_state[STEP] = None if st.session_state.get(STEP) == step else step
+
+
+def _question(runs: list[Progress]) -> str:
+    messages = services().workspace.conversation.messages
+    asked = (text_of(message.parts) for message in reversed(messages) if message.role == "user")
+    return runs[0].asked.question if runs else next(asked, "")
+
+
+def _node(label: str, style: str, *content: str) -> str:
+    return tag("div", f"node {style}", tag("b", "", label), tag("div", "", *content))
+
+
+def _line(*content: str) -> str:
+    return tag("div", "line", *content)
+
+
+def _result_line(text: str, is_error: bool) -> str:
+    return _line(chip("error", "error") + " " if is_error else "", tag("code", "", escape(text[:_LONGEST])))
+
+
+def _message(message: Message) -> str:
+    if results := [part for part in message.parts if isinstance(part, ToolResult)]:
+        lines = (_result_line(text_of(result.content), result.is_error) for result in results)
+        return _node("Results" if results[1:] else "Result", "results", *lines)
+    return _node("Question", "question", escape(text_of(message.parts)[:_LONGEST]))
+
+
+def _paint(box: DeltaGenerator, progress: Progress) -> None:
+    with box:
+        _reply(progress)
+
+
+def _paint_status(footer: DeltaGenerator, progress: Progress, draft: Draft) -> None:
+    with footer:
+        status_view.status(progress, draft)
+
+
+def _reply(progress: Progress) -> None:
+    reply = progress.reply
+    calls = [part for part in reply.parts if isinstance(part, ToolCall)]
+    if calls and (progress.is_complete or not progress.run.done):
+        markup.show(_node("Calls" if calls[1:] else "Call", "calls", *_call_lines(progress)))
+        return
+    markup.show(
+        _node("Answer" if progress.is_complete else "Reply", "answer", tag("span", "gist", escape(reply.text[:80])))
+    )
+    reply_view.reply(progress)
+
+
+def _call_lines(progress: Progress) -> Iterator[str]:
+    for part in progress.reply.parts:
+        if isinstance(part, ToolCall):
+            faults = argument_faults(part, services().workspace.value) if progress.run.done else []
+            flag = " " + chip("not valid", "warning", " ".join(faults)) if faults else ""
+            yield _line(tag("code", "", f"<b>{escape(part.name)}</b> {escape(part.arguments_text[:_LONGEST])}"), flag)
+        elif isinstance(part, Text | Thinking) and part.text:
+            yield tag("div", "line note", "<b>Thinking</b> " * isinstance(part, Thinking), escape(part.text[:_LONGEST]))
+
+
+def _open_end(pane: Pane) -> None:
+    app = services()
+    proposals = [proposal(call, app.workspace.value) for call in app.threads.waiting_calls(pane)]
+    if proposals and all(made.source == "mock" for made in proposals) and not app.loop.is_at_limit(pane):
+        lines = (_result_line(made.text, made.is_error) for made in proposals)
+        markup.show(_node("Next", "next", *lines, tag("div", "note", "Step sends these mock results.")))
+    else:
+        response_view.open_end(pane)
+
+
+def _details(pane: Pane, turns: list[Message | Progress], step: int) -> None:
+    """A question or a result belongs to the round that sent it."""
+    position = max(step - 1, 0)
+    earlier = [turn for turn in turns[:position] if isinstance(turn, Progress)]
+    progress = next((turn for turn in turns[position:] if isinstance(turn, Progress)), None)
+    if progress is None:
+        return
+    said, name = turns[position] if step else None, f"round-{pane.key}"
+    results = said if isinstance(said, Message) and said.role == "tool" else None
+    tab, bar = section.bar(name, [f"Round {len(earlier) + 1}", *["Edit the results"] * bool(results)])
+    with bar:
+        json_view.offer(progress.run.request.body, name, f"{pane.dialect}-request.json")
+    with section.box(name):
+        if results and tab == "Edit the results":
+            _edit(pane, position, results)
+        else:
+            sides = [_request(progress, earlier[-1] if earlier else None), _response(progress)]
+            markup.show(*(reversed(sides) if said is progress else sides))
+
+
+def _request(progress: Progress, before: Progress | None) -> str:
+    name = WIRES[progress.run.request.dialect].history
+    body, earlier = (
+        parse_object(each.run.request.body.decode(errors="replace")) or {} for each in (progress, before or progress)
+    )
+    if before is None or not isinstance(body.get(name), list):
+        return tag("div", "title", "<b>Request</b>") + json_view.folded(body)
+    known = len(earlier[name]) if isinstance(earlier.get(name), list) else 1
+    heading = tag("div", "title", "<b>Request</b>", tag("span", "note", "<mark>added since the last round</mark>"))
+    items = body[name]
+    said = next((n for n in reversed(range(len(items))) if _is_the_models(items[n])), 0) + 1
+    return heading + json_view.added(name, items, known, said - known)
+
+
+def _is_the_models(item: object) -> bool:
+    return at(item, "role") == "assistant" or str(at(item, "type")).endswith(("_call", "reasoning"))
+
+
+def _response(progress: Progress) -> str:
+    whole = (
+        None if progress.readings()[-1].is_stream else parse_object(progress.run.attempt.body.decode(errors="replace"))
+    )
+    remark = "" if whole else tag("span", "note", "its events, put together")
+    body = whole or write_reply(progress.reply, progress.run.request.dialect).body
+    return tag("div", "title", "<b>Response</b>", remark) + json_view.folded(body)
+
+
+def _edit(pane: Pane, position: int, message: Message) -> None:
+    results = [part for part in message.parts if isinstance(part, ToolResult)]
+    with st.container(key=f"results-{pane.key}", gap="xsmall"):
+        for result in results:
+            text, key = text_of(result.content), f"revised-{result.key}"
+            st.text_area(
+                f"Result for {markup.label(result.call_id)}",
+                markup.printable(text),
+                key=f"result-{key}",
+                height="content",
+            )
+            row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
+            row.checkbox("It failed", result.is_error, key=f"failed-{key}")
+        go_on = actions.queued(_revise, pane, position, message, results)
+        row.button("Go on from here", f"send-{pane.key}", type="primary", size="small", on_click=go_on)
+
+
+def _revise(pane: Pane, position: int, message: Message, results: list[ToolResult]) -> None:
+    typed = st.session_state
+    revised = [
+        ToolResult(r.call_id, [Text(typed[f"result-revised-{r.key}"])], typed[f"failed-revised-{r.key}"])
+        for r in results
+    ]
+    services().threads.revise(pane.key, position, replace(message, parts=[*revised]))
+    st.session_state[STEP] = None

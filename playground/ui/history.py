@@ -1,0 +1,195 @@
+"""Recorded runs: searching, reopening, comparing, replaying and deleting them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from playground.dialects.api import write_reply
+from playground.dialects.registry import WIRES
+from playground.model.conversation import Message
+from playground.model.errors import StorageError
+from playground.model.jsontext import parse_object
+from playground.runs.progress import Progress
+from playground.runs.threads import thread_of, turns_of
+from playground.server.services import services
+from playground.ui import (
+    actions,
+    diff_view,
+    exchange_view,
+    markup,
+    opening,
+    reply_view,
+    run_list,
+    section,
+    status_view,
+    timer,
+)
+
+_PAGE = 10
+
+
+def _choose(key: str) -> None:
+    st.session_state["chosen run"], st.session_state["replaying loop"] = key, False
+
+
+def _turn_to(page: int) -> None:
+    st.session_state["history page"] = page
+
+
+def pick() -> str | None:
+    history, state = services().history, st.session_state
+    first_page: dict[str, Any] = {
+        "on_change": partial(_turn_to, 0),
+        "label_visibility": "collapsed",
+        "persist_state": "session",
+    }
+    words = st.text_input(
+        "Search",
+        key="search",
+        placeholder="Search prompts, replies, models, errors",
+        icon=":material/search:",
+        **first_page,
+    )
+    origin = st.pills(
+        "From",
+        list(run_list.ORIGINS),
+        format_func=run_list.ORIGINS.__getitem__,
+        key="origin",
+        size="small",
+        **first_page,
+    )
+    page = state.get("history page", 0)
+    try:
+        found = history.search(words, origin, skip=page * _PAGE, most=_PAGE + 1)
+    except StorageError as error:
+        markup.callout("error", str(error))
+        return None
+    entries, more = found[:_PAGE], found[_PAGE:]
+    chosen: str | None = state.get("chosen run") or next((entry.key for entry in entries), None)
+    run_list.draw(entries, chosen, _choose)
+    if not entries and (words or origin):
+        markup.empty("No run matches.")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if page or more:
+            st.button("Newer", size="small", on_click=_turn_to, args=(page - 1,), disabled=not page)
+            st.button("Older", size="small", on_click=_turn_to, args=(page + 1,), disabled=not more)
+        st.space("stretch")
+        if entries and st.button("Delete all", type="tertiary", size="small"):
+            _delete_all()
+    return chosen
+
+
+@st.dialog("Delete all runs")
+def _delete_all() -> None:
+    markup.note(f"All {services().history.count():,} will be gone for good, also from the panes that show them.")
+    if st.button("Delete them", type="primary"):
+        actions.queued(_delete, None)()
+        st.rerun()
+
+
+def _delete(key: str | None) -> None:
+    services().delete_runs(key)
+    st.session_state["chosen run"] = st.session_state["compared run"] = None
+    _turn_to(0)
+
+
+def _replay(key: str, keys: list[str]) -> None:
+    _choose(key)
+    st.session_state["replaying loop"] = len(keys) > 1
+    services().runner.replay(keys)
+
+
+def _compare(key: str | None) -> None:
+    st.session_state["compared run"] = key
+
+
+def show(key: str | None) -> None:
+    app = services()
+    if key is None or (progress := app.runner.get(key)) is None:
+        markup.empty(
+            "Every run is recorded here, with no credentials: from the Playground, from Debug and from Capture."
+        )
+        return
+    loop = app.history.loop(key)
+    other = app.runner.recorded(st.session_state.get("compared run") or "")
+
+    def live_now() -> set[str]:
+        return set(filter(app.runner.is_live, loop))
+
+    live = live_now()
+    _toolbar(progress, loop, live, is_comparing=other is not None)
+    painters: list[timer.Painter] = []
+    with st.container(key="panes", horizontal=True), st.container(key="pane-run", border=True, gap=None):
+        if other and other.run.key != key:
+            _differences(other, progress)
+        else:
+            markup.show(_title(progress))
+            if other:
+                markup.callout("accent", "Choose the run to compare it with.")
+            thread = thread_of(
+                loop if st.session_state.get("replaying loop") else loop[: loop.index(key) + 1], app.runner
+            )
+            turns = turns_of(thread, app.runner) or [progress]
+            runs = [turn for turn in turns if isinstance(turn, Progress)] or [progress]
+            painters = exchange_view.draw(runs, "response-history", live, partial(_lead_in, turns, runs))
+    timer.paint(painters, live, live_now)
+
+
+def _lead_in(turns: list[Message | Progress], runs: list[Progress]) -> None:
+    if question := runs[0].asked.question:
+        markup.show(markup.tag("div", "said", markup.escape(question)))
+    reply_view.turns(turns[len(runs[0].run.said) : turns.index(runs[-1])] if runs[-1] in turns else [])
+
+
+def _toolbar(progress: Progress, loop: list[str], live: set[str], *, is_comparing: bool) -> None:
+    key = progress.run.key
+    with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
+        if live:
+            st.button("Stop", icon=":material/stop:", on_click=services().runner.stop, args=(loop,))
+        else:
+            st.button("Replay", icon=":material/replay:", on_click=actions.queued(_replay, key, [key]))
+        if loop[1:]:
+            st.button(
+                f"Replay all {len(loop)} rounds", on_click=actions.queued(_replay, key, loop), disabled=bool(live)
+            )
+        st.button(
+            "End the comparison" if is_comparing else "Compare",
+            on_click=_compare,
+            args=(None if is_comparing else key,),
+        )
+        st.space("stretch")
+        st.button("Debug", "debug-run", on_click=actions.queued(opening.run_in_debug, key))
+        st.button("Open in Playground", on_click=actions.queued(opening.run_in_playground, key))
+        actions.icon_button("Delete this run", "delete", "delete-run", actions.queued(_delete, key), size=None)
+
+
+def _title(progress: Progress, *labels: str) -> str:
+    request = progress.run.request
+    words = f"{request.model} · {request.connection} · {run_list.when(progress.run.attempts[0].started)}"
+    return markup.tag(
+        "div",
+        "title heading",
+        *labels,
+        f"<b>{WIRES[request.dialect].title}</b>",
+        markup.tag("span", "note", markup.escape(words)),
+    )
+
+
+def _differences(before: Progress, after: Progress) -> None:
+    def request(progress: Progress) -> object:
+        text = progress.run.request.body.decode(errors="replace")
+        return parse_object(text) or text.split("\n")
+
+    sides: dict[str, Callable[[Progress], object]] = {
+        "Request": request,
+        "Response": lambda progress: write_reply(progress.reply, progress.run.request.dialect).body,
+        "Headers": lambda p: {"sent": dict(p.run.request.headers), "received": dict(p.run.attempt.headers)},
+    }
+    for progress, sign, tone in ((before, "-", "error"), (after, "+", "good")):
+        markup.show(_title(progress, markup.tag("b", f"chip {tone}", sign), *status_view.labels(progress, None)))
+    tab, _ = section.bar("difference", list(sides))
+    with section.box("difference"):
+        old, new = sides[tab](before), sides[tab](after)
+        markup.show(markup.tag("div", "empty", "They are the same.") if old == new else diff_view.diff(old, new))

@@ -1,0 +1,93 @@
+"""A tool's mock results."""
+
+import re
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from playground.dialects.shared import schemas
+from playground.model.conversation import AnyTool, Tool
+from playground.model.errors import InputError
+from playground.model.jsontext import Json, encode, parse
+from playground.model.mocks import Mock
+from playground.server.services import services
+from playground.ui import actions, markup
+
+
+def draw(tool: AnyTool) -> None:
+    mocks = services().workspace.value.mocks.get(tool.key, ())
+    names = list(schemas.properties(tool.parameters or {})) if isinstance(tool, Tool) else []
+    example = markup.printable(str(next(iter(names), "city")))
+    markup.note(
+        f"A call gets the first mock whose condition it fits. `{{{{{example}}}}}` stands for that argument."
+        if mocks
+        else "With no mock, the pane asks you to type each result."
+    )
+    for mock in mocks:
+        update = partial(_update, tool.key, mock.key)
+        with st.container(border=True, gap="xsmall"):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+                actions.bound(
+                    st.text_input,
+                    "Only when",
+                    f"when-{mock.key}",
+                    _written(mock.when),
+                    partial(_write_condition, tool.key, mock.key),
+                    keeps_refused=True,
+                    placeholder=f"Always, or only when: {example} = value",
+                    label_visibility="collapsed",
+                )
+                actions.bound(st.checkbox, "Error", f"is-error-{mock.key}", mock.is_error, partial(update, "is_error"))
+                actions.icon_button(
+                    "Delete mock", "delete", f"mock-{mock.key}", actions.queued(_delete, tool.key, mock.key)
+                )
+            options: dict[str, Any] = {
+                "height": "content",
+                "placeholder": "What the tool returns",
+                "label_visibility": "collapsed",
+            }
+            actions.bound(
+                st.text_area, "Mock result", f"result-{mock.key}", mock.result, partial(update, "result"), **options
+            )
+    st.button("Add a mock", icon=":material/add:", on_click=actions.queued(_add, tool.key))
+
+
+def _written(when: Json) -> str:
+    return ", ".join(f"{name} = {encode(value).decode()}" for name, value in when.items())
+
+
+def _read(typed: str) -> Json:
+    """`city = Paris, days = 3`. A value that is not JSON is text."""
+    when = {}
+    for condition in re.split(r',(?=\s*[\w.-]+\s*=)(?=(?:[^"]*"[^"]*")*[^"]*$)', typed) if typed.strip() else ():
+        name, sign, value = (piece.strip() for piece in condition.partition("="))
+        if not name or not sign:
+            raise InputError("A condition looks like `city = Paris, days = 3`.")
+        try:
+            when[name] = parse(value)
+        except InputError:
+            when[name] = value
+    return when
+
+
+def _write_condition(tool_key: str, mock_key: str, typed: str) -> None:
+    _update(tool_key, mock_key, "when", _read(typed))
+
+
+def _mocks(tool_key: str) -> tuple[Mock, ...]:
+    return services().workspace.value.mocks.get(tool_key, ())
+
+
+def _update(tool_key: str, mock_key: str, field: str, value: Any) -> None:
+    mocks = tuple(replace(mock, **{field: value}) if mock.key == mock_key else mock for mock in _mocks(tool_key))
+    services().workspace.set_mocks(tool_key, mocks, (mock_key, field))
+
+
+def _add(tool_key: str) -> None:
+    services().workspace.set_mocks(tool_key, (*_mocks(tool_key), Mock()))
+
+
+def _delete(tool_key: str, mock_key: str) -> None:
+    services().workspace.set_mocks(tool_key, tuple(mock for mock in _mocks(tool_key) if mock.key != mock_key))

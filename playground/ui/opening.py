@@ -1,0 +1,47 @@
+"""Taking a body or a recorded run to another page. It opens as a new workspace, so no work is replaced."""
+
+import streamlit as st
+
+from playground.model.errors import InputError
+from playground.model.jsontext import Json
+from playground.runs.case import case_of
+from playground.runs.importing import with_body, with_loop
+from playground.runs.progress import Progress
+from playground.runs.threads import thread_of
+from playground.server.services import services
+
+
+def go_to(page: str) -> None:
+    st.session_state["next page"] = page
+
+
+def body_in_playground(body: Json, dialect: str) -> None:
+    app = services()
+    app.shelf.create("Debugged request", with_body(app.workspace.value, body, dialect))
+    go_to("compare")
+
+
+def run_in_playground(key: str) -> None:
+    app = services()
+    thread = thread_of(app.history.loop(key) or [key], app.runner)
+    first = next(map(app.runner.recorded, thread.run_keys), None)
+    if first is None:
+        raise InputError("That run was deleted.")
+    app.shelf.create(
+        first.asked.question[:30].strip() or "Reopened run", with_loop(app.workspace.value, first.run, thread)
+    )
+    go_to("compare")
+
+
+def run_in_debug(key: str) -> None:
+    app = services()
+    if (progress := app.runner.recorded(key)) is None:
+        raise InputError("That run was deleted.")
+    app.bench.open(case_of(progress.run.request, _error(progress)))
+    app.bench.found, app.bench.sent = [], [key]
+    go_to("debug")
+
+
+def _error(progress: Progress) -> str:
+    error = progress.reply.error
+    return f"{error.message} ({error.param})" if error and error.param else error.message if error else ""

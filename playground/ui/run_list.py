@@ -1,0 +1,46 @@
+"""Recorded runs as rows to choose from."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from playground.dialects.registry import WIRES
+from playground.runs.entry import Entry
+from playground.runs.run import Origin
+from playground.ui import markup, rows
+from playground.ui.markup import chip, escape, tag
+
+ORIGINS: dict[Origin, str] = {"pane": "Playground", "debug": "Debug", "capture": "Captured", "import": "Imported"}
+
+
+def draw(entries: list[Entry], chosen: str | None, choose: Callable[[str], None]) -> None:
+    for entry in entries:
+        with rows.row(f"run-{entry.key}", entry.key == chosen, partial(choose, entry.key), "Open this run"):
+            markup.show(_row(entry))
+
+
+def when(started: float) -> str:
+    is_today = time.localtime(started)[:3] == time.localtime()[:3]
+    return time.strftime("%H:%M:%S" if is_today else "%d %b %H:%M", time.localtime(started))
+
+
+def _row(entry: Entry) -> str:
+    labels = (
+        chip(entry.state, "good" if entry.is_complete else "error" if "Error" in entry.state else "warning"),
+        chip("Simulated", "accent") if entry.simulated else "",
+        chip(ORIGINS[entry.origin]) if entry.origin in ORIGINS and entry.origin != "pane" else "",
+        chip(markup.count(entry.faults, "lint error"), "error") if entry.faults else "",
+    )
+    return tag(
+        "div",
+        "entry",
+        tag(
+            "div",
+            "title",
+            f"<b>{escape(entry.model or WIRES[entry.dialect].title)}</b>",
+            tag("span", "pointer", when(entry.started)),
+        ),
+        tag("div", "line", escape(entry.question)),
+        tag("div", "line note", escape(entry.first_fault or entry.answer)),
+        tag("div", "chips", *labels),
+    )

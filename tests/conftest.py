@@ -7,6 +7,7 @@ import keyring.backends.fail
 import pytest
 from hypothesis import HealthCheck, settings
 
+from playground.runs import directory
 from playground.server import services
 from tests.support.launch import VENDOR_VARIABLES, App, launch_browser
 from tests.support.provider import Provider
@@ -89,6 +90,14 @@ def restart():
 def keyless_app(tmp_path_factory):
     with App(tmp_path_factory.mktemp("keyless")) as app:
         yield app
+
+
+@pytest.fixture
+def simulator(keyless_app, monkeypatch):
+    """Pages under AppTest have no server of their own, so they borrow a running app's simulator, at full speed."""
+    monkeypatch.setattr(services, "app_url", lambda: keyless_app.url)
+    monkeypatch.setattr(directory, "_READABLE_PACE_MS", "0")
+    return keyless_app
 
 
 @pytest.fixture(scope="session")

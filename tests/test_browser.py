@@ -36,7 +36,8 @@ def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     screen.pane(1).get_by_label("Result of").fill("heavy snow")
     screen.page.keyboard.press("Control+Enter")  # here it sends the result, and does not start afresh
     expect(screen.status(1)).to_contain_text("200 stop")
-    expect(screen.response(1).locator("blockquote")).to_have_text(["And tomorrow?", "heavy snow"])
+    expect(screen.response(1).locator("blockquote")).to_have_text(["And tomorrow?"])
+    expect(screen.response(1)).to_contain_text("heavy snow")
     expect(screen.status(2)).to_contain_text("200 tool_use")
 
     screen.press("Keep", screen.pane(1))
@@ -50,6 +51,7 @@ def test_the_server_receives_the_bytes_that_the_pane_offered(open_app, provider)
     screen, page, image = (opened := open_app(provider.environment)), opened.page, picture()
     screen.go("Tools")
     screen.press("Add tool")
+    screen.tab("As Messages")
     expect(page.get_by_text('"name": "tool_1"')).to_be_visible()
     page.get_by_label("Name", exact=True).fill("name_colour")
     page.get_by_label("Parameters").fill('{"type": "object", "properties": {"colour": {"type": "text"}}}')
@@ -196,7 +198,7 @@ def test_an_image_url_is_previewed_once_and_sent_as_a_url(open_app, provider):
     assert len(wait_until(lambda: provider.received)) == 1
 
 
-def test_a_real_model_streams_text_and_a_tool_call_in_every_pane(open_app, pytestconfig):
+def test_a_real_model_finishes_a_tool_loop_in_every_dialect(open_app, pytestconfig):
     url, key, model = (pytestconfig.getoption(f"real_{name}") for name in ("server", "key", "model"))
     if not url:
         pytest.skip("needs --real-server URL")
@@ -215,31 +217,30 @@ def test_a_real_model_streams_text_and_a_tool_call_in_every_pane(open_app, pytes
     screen.go("Playground")
     screen.text(1).fill("What is the weather in Paris?")
     screen.menu("Message menu", "Delete")  # with a system prompt, a very small model forgets its tools
-    for pane, title in zip(PANES, ("Chat Completions", "Messages"), strict=True):
+    screen.menu("Add pane", "Responses")
+    panes = {1: "Chat Completions", 2: "Messages", 3: "Responses"}
+    for pane, title in panes.items():
         screen.press(title, screen.pane(pane))
         screen.choose("Connection", "Real")
         expect(screen.request(pane)).to_contain_text(model)
         screen.press(title, screen.pane(pane))
-    screen.run()
-    for pane in PANES:
-        expect(screen.response(pane).locator(".call")).to_contain_text("get_weather", timeout=120_000)
-        screen.press("Send result", screen.pane(pane))
-    for pane in PANES:
-        expect(screen.status(pane)).to_contain_text(
-            re.compile("200 (stop|end_turn|length|max_tokens)"), timeout=120_000
-        )
-        expect(screen.response(pane).locator(".prose").last).to_contain_text(re.compile(r"\w+ \w+"))
-        expect(screen.status(pane)).to_contain_text("first token")
+    screen.press("Run to the end")
+    for pane in panes:
+        expect(screen.pane(pane).locator(".node.calls").first).to_contain_text("get_weather", timeout=120_000)
+        expect(screen.pane(pane).locator(".node.results").first).to_contain_text("light rain", timeout=120_000)
+        expect(screen.pane(pane).locator(".node.answer")).to_contain_text("Answer", timeout=120_000)
+        expect(screen.pane(pane).locator(".prose").last).to_contain_text(re.compile(r"\w+ \w+"))
+        expect(screen.status(pane)).to_contain_text(re.compile("200.*first token"))
         expect(screen.status(pane)).not_to_contain_text("Simulated")
 
 
 def test_an_imported_body_runs_and_exports(open_app):
     screen = open_app()
-    body = {"model": "gpt-6.3-astra", "input": "Hello from a log", "tomorrow": 1}
+    body = {"model": "gpt-6.3-astra", "input": "Hello from a log", "truncation": "auto"}
     screen.press("Import a request body")
     screen.page.get_by_label("Request body", exact=True).fill(json.dumps(body))
     screen.page.get_by_role("button", name="Import", exact=True).click()
-    expect(screen.request(1)).to_contain_text("tomorrow")
+    expect(screen.request(1)).to_contain_text("truncation")
     assert json.loads(screen.download(screen.pane(1))) == body
     screen.run()
     expect(screen.status(1)).to_contain_text(re.compile(r"200 completed.*≈ \$"))

@@ -1,6 +1,7 @@
 """Connections, and where a key may go."""
 
 import json
+import re
 
 import pytest
 
@@ -64,8 +65,8 @@ def test_a_url_that_is_unusable_or_holds_a_secret_is_refused(typed, home):
     page = open_page("connections")
     labelled(page.text_input, "Base URL").set_value(typed).run()
     assert "A base URL" in shown(page) and "hunter2" not in shown(page)
-    assert labelled(page.text_input, "Base URL").value == typed
-    assert "A base URL" in save_key(page).toast[0].value, "a key meant for that URL must not go to the one before"
+    assert labelled(page.text_input, "Base URL").value == re.sub(r"me:hunter2@|\?key=hunter2", "", typed)
+    assert "base URL" in save_key(page).toast[0].value, "a key meant for that URL must not go to the one before"
     assert "/simulator/" in urls()[0]
     assert not any(b"hunter2" in file.read_bytes() for file in home.iterdir())
 

@@ -208,7 +208,7 @@ IMPORTED = {
 
 
 def test_an_imported_body_is_written_back_whole_until_an_edit_invalidates_its_thinking(restart):
-    open_in_editor(IMPORTED, None)
+    open_in_editor(json.dumps(IMPORTED), None)
     restart()
     page = open_page()
     assert bodies()[0] == IMPORTED and "Messages also gets tomorrow" in shown(page)
@@ -218,7 +218,7 @@ def test_an_imported_body_is_written_back_whole_until_an_edit_invalidates_its_th
 
 def test_a_secret_in_a_body_reaches_the_wire_and_nothing_else(provider, home, os_keyring, restart):
     server = {"type": "url", "url": "https://example.com/mcp", "authorization_token": "sk-inside-the-body-0123"}
-    open_in_editor(IMPORTED | {"mcp_servers": [server]}, None)
+    open_in_editor(json.dumps(IMPORTED | {"mcp_servers": [server]}), None)
     restart()
     provider.script = lambda request: Answer([request.body], 400)
     text = shown(press(open_page(), "Run"))

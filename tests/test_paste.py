@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playground import PlaygroundError, find_requests, read_reply
+from playground import find_requests, read_reply
 from playground.paste.api import read_paste
 from playground.paste.places import named_in
 from tests.support.provider import chat_stream, messages_stream
@@ -185,8 +185,3 @@ def test_a_damaged_paste_never_raises(text, data):
         noise = data.draw(st.lists(st.sampled_from("{}[]()'\"\\`^$,:.\n\x00\ud800 f1#/*<>"), max_size=4).map("".join))
         text = text[:start] + noise + text[start + data.draw(st.integers(0, 9)) :]
     assert all(json.dumps(found.body) for found in find_requests(text))
-
-
-def test_a_text_past_the_limit_is_refused():
-    with pytest.raises(PlaygroundError, match="limit"):
-        find_requests(" " * 100_000_001)

@@ -8,7 +8,7 @@ import jsonschema
 import openai
 import pytest
 
-from playground import catalog
+from playground import catalog, read_reply
 
 SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}, "required": ["city"]}
 QUESTION = [{"role": "user", "content": "Is it raining in New York?"}]
@@ -127,3 +127,59 @@ def test_openai_sdk_finishes_a_tool_loop_on_responses(gpt, stream):
     result = {"type": "function_call_output", "call_id": first.output[2].call_id, "output": "drizzle"}
     second = ask([*QUESTION, *first.output, result])
     assert "drizzle" in second.output_text and second.usage.output_tokens_details.reasoning_tokens > 0
+
+
+REQUESTS = {
+    "openai-chat": ("/chat/completions", {"model": "gpt-5.4", "messages": QUESTION}),
+    "anthropic": ("/messages", {"model": "claude-haiku-5-5", "max_tokens": 99, "messages": QUESTION}),
+    "openai-responses": ("/responses", {"model": "gpt-5.4", "input": QUESTION}),
+}
+
+
+def test_it_refuses_what_lint_calls_an_error_in_the_vendors_shape(gpt, claude):
+    with pytest.raises(openai.BadRequestError) as refused:
+        gpt.chat.completions.create(
+            model="gpt-5.4", messages=[*QUESTION, {"role": "tool", "tool_call_id": "c", "content": ""}]
+        )
+    assert (refused.value.param, refused.value.type) == ("messages[1]", "invalid_request_error")
+    with pytest.raises(anthropic.BadRequestError, match="temperature: API version 2026-10-21 refuses"):
+        claude.messages.create(**REQUESTS["anthropic"][1], extra_body={"temperature": 1})
+    assert gpt.chat.completions.create(model="o3", messages=QUESTION).choices, "a warning is no refusal"
+
+
+@pytest.mark.parametrize("dialect", REQUESTS)
+def test_it_stages_each_failure(keyless_app, dialect):
+    path, body = REQUESTS[dialect]
+
+    def ask(fault, **fields):
+        url, headers = f"{keyless_app.url}/simulator/v1{path}", {"x-simulator-fault": fault}
+        return httpx.post(url, json=body | {"stream": True} | fields, headers=headers, timeout=1)
+
+    limited = ask("rate-limit")
+    assert limited.status_code == 429 and any("remaining" in name for name in limited.headers)
+    assert [ask("rate-limit-once").status_code for _ in range(3)] == [429, 200, 429]
+    assert ask("overload").status_code == (529 if dialect == "anthropic" else 503)
+    for fault, outcome in (("error", "error"), ("cut", "truncated")):
+        reply = read_reply([ask(fault).content], dialect)
+        assert (reply.outcome, reply.text[:11]) == (outcome, "**Simulated")
+        assert read_reply([ask(fault, stream=False).content], dialect).outcome == outcome
+    with pytest.raises(httpx.ReadTimeout):
+        ask("stall")
+
+
+def test_it_calls_in_parallel_unless_told_not_to_and_obeys_the_choice(gpt):
+    def cities(**options):
+        tools = [{"type": "function", "function": {"name": name, "parameters": SCHEMA}} for name in ("weather", "f")]
+        messages = [{"role": "user", "content": "The weather in Oslo, Bergen and New York?"}]
+        calls = (
+            gpt.chat.completions.create(model="gpt-5.4", messages=messages, tools=tools, **options)
+            .choices[0]
+            .message.tool_calls
+        )
+        return [(call.function.name, json.loads(call.function.arguments)["city"]) for call in calls or ()]
+
+    assert cities() == [("weather", "Oslo"), ("weather", "Bergen"), ("weather", "New York")]
+    assert cities(parallel_tool_calls=False, tool_choice={"type": "function", "function": {"name": "f"}}) == [
+        ("f", "Oslo")
+    ]
+    assert cities(tool_choice="none") == []

@@ -1,5 +1,6 @@
 """One side of a comparison: a conversation as a vendor would be sent it, and would answer it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from playground.catalog import ANTHROPIC_VERSIONS
@@ -32,6 +33,15 @@ def to_vendor(conversation: Conversation, pane: Pane, vault: Vault) -> Draft:
 
 def request(sent: Draft) -> str:
     return sent.request.body.decode()
+
+
+def fields(*names: str) -> Callable[[Draft], object]:
+    return lambda sent: {name: value for name, value in sent.conversion.body.items() if name in names}
+
+
+def results(sent: Draft) -> object:
+    wire, body = WIRES[sent.request.dialect], sent.conversion.body
+    return body[wire.history][int(wire.outline(body).results[0].path[1]) :]
 
 
 def head(sent: Draft) -> str:

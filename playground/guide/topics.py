@@ -30,6 +30,8 @@ class Topic:
     exhibit: Callable[[Draft], str] = exhibits.request
     outdated: tuple[str, str] | None = None
     """A common belief, and what holds today."""
+    focus: Callable[[Draft], object] = lambda sent: sent.conversion.body
+    """The part of the request that is shown."""
 
     @property
     def title(self) -> str:
@@ -104,6 +106,7 @@ TOPICS = (
         "The same name, description and JSON Schema, in three wrappings. Responses takes a tool as strict unless told "
         "otherwise. From GPT-5.4, Chat Completions takes function tools only while the model does not reason.",
         outdated=("Strict schemas are OpenAI's alone.", "Anthropic has `strict` too, with a different subset."),
+        focus=exhibits.fields("tools", "reasoning_effort"),
     ),
     Topic(
         _with_tool("Tool calls", "Press Step, and choose the calls in the flow."),
@@ -115,6 +118,7 @@ TOPICS = (
         _with_tool("Tool results", "Edit the results, and watch each request.", _ASKED, _CALLED, _ANSWERED),
         "Chat Completions takes one `tool` message for each call, and Responses one item. Messages takes all the "
         "results first in one user message, and alone has an error flag. Every call needs its result straight away.",
+        focus=exhibits.results,
     ),
     Topic(
         _with_tool(
@@ -126,6 +130,7 @@ TOPICS = (
         "OpenAI's `required` is Anthropic's `any`, and each API names one tool in its own way. The switch for "
         "parallel calls is inverted on Messages, and stands inside `tool_choice`.",
         outdated=("A tool can always be forced.", "The newest Claude models refuse both `any` and `tool`."),
+        focus=exhibits.fields("tool_choice", "parallel_tool_calls"),
     ),
     Topic(
         _example(

@@ -12,7 +12,7 @@ PLACEHOLDER = re.compile(r'"\$(PLAYGROUND_SECRET_[0-9A-F]{12})"')
 
 _SECRET_NAME = re.compile(r"authorization(_token)?|(x-)?api[_-]?key|access_token|client_secret|password", re.IGNORECASE)
 _SAID_OR_DESCRIBED = ("parameters", "input_schema", "schema", "input_examples", "arguments")
-_API_KEY = re.compile(r"sk-(?<![\w-]sk-)[\w-]{20,}", re.ASCII)
+_API_KEY = re.compile(r"sk-(?:(?<![\w-]sk-)|(?<=\\[nrt]sk-))[\w-]{20,}", re.ASCII)
 _SIGNS = (b"authorization", b'key"', b"access_token", b"client_secret", b"password", b'"headers"', b'"domain"')
 
 MASK = "********"

@@ -1,5 +1,6 @@
 """What a paste holds."""
 
+import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -9,6 +10,7 @@ from playground import catalog
 from playground.dialects.batches import unwrap
 from playground.dialects.registry import WIRES, detect
 from playground.model import body_secrets
+from playground.model.body_secrets import MASK, without_keys
 from playground.model.conversation import Dialect
 from playground.model.errors import InputError
 from playground.model.findings import Finding
@@ -20,6 +22,7 @@ from playground.paste.literals import Repeated, read_json
 from playground.paste.scan import Broken, Literal, scan, tidied
 
 MOST_CHARACTERS = 100_000_000
+KEY_REMOVED = "key-removed"
 
 _NEAR = 4000
 _MOST_LAYERS = 4
@@ -42,7 +45,7 @@ class Found:
     host: str | None = None
     line: int = 1
     findings: list[Finding] = field(default_factory=list)
-    """What only its text shows: keys that were given twice."""
+    """What only its text shows: keys that were given twice, and API keys that were removed."""
     json: str | None = field(default=None, repr=False)
     """The body exactly as it was written, if that was plain JSON with no secret in it."""
     column: int | None = None
@@ -67,6 +70,12 @@ class Paste:
     """What a provider said in refusing."""
     response: tuple[Dialect, bytes] | None = None
 
+    @property
+    def remarks(self) -> list[str]:
+        """What the user must be told, although a request was found."""
+        removed = (each.message for found in self.requests for each in found.findings if each.rule == KEY_REMOVED)
+        return [*self.troubles, *dict.fromkeys(removed)]
+
 
 def find_requests(text: str) -> list[Found]:
     """Every request body in a text, with its credentials removed."""
@@ -77,18 +86,27 @@ def read_paste(text: str, hide: Hide | None) -> Paste:
     """`hide` deals with the secrets inside a body. With None, the user's own text is left as it is."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"The text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}.")
-    text = tidied(body_secrets.without_keys(text) if hide else text)
+    text = tidied(text)
     paste, values = Paste(), list[Any]()
     with collector_paused():
         try:
             for found in _requests(text, paste, values, 0):
-                is_clean = hide is None or (body := hide(found.body)) == found.body
-                paste.requests.append(found if is_clean else replace(found, body=body, json=None, envelope=None))
+                paste.requests.append(_cleared(found, hide) if hide else found)
         except InputError as error:
             paste.troubles.append(str(error))
-    paste.error = responses.error_in(values)
-    paste.response = responses.response_in(text, values) if not paste.requests else None
+    paste.error = without_keys(responses.error_in(values) or "") or None
+    if not paste.requests and (response := responses.response_in(text, values)):
+        paste.response = response[0], without_keys(response[1]).encode(errors="backslashreplace")
     return paste
+
+
+def _cleared(found: Found, hide: Hide) -> Found:
+    body = hide(found.body)
+    text = found.json if found.json and body == found.body else encode(body).decode()
+    if (cleared := without_keys(text)) != text:
+        removed = Finding(KEY_REMOVED, "warning", "", f"An API key inside the body was replaced with `{MASK}`.")
+        return replace(found, body=json.loads(cleared), json=None, envelope=None, findings=[*found.findings, removed])
+    return found if body == found.body else replace(found, body=body, json=None, envelope=None)
 
 
 def _requests(text: str, paste: Paste, values: list[Any], layer: int) -> Iterator[Found]:
@@ -186,8 +204,8 @@ def _sent_by_call(arguments: Json, context: Context, before: str) -> tuple[Json,
     return body, replace(context, api_version=headers.api_version or context.api_version, betas=betas or context.betas)
 
 
-def repeated_keys(json: str) -> list[Finding]:
-    return list(_repeats(read_json(json, json.index("{"))[0], ()))
+def repeated_keys(text: str) -> list[Finding]:
+    return list(_repeats(read_json(text, text.index("{"))[0], ()))
 
 
 def _repeats(value: Any, path: Path) -> Iterator[Finding]:

@@ -84,6 +84,8 @@ def unquoted(token: str) -> str:
     """A string literal's text, with a gap for each value that it would have filled in."""
     prefix = token[: len(token) - len(token.lstrip("rRbBuUfF"))].lower()
     literal = token[len(prefix) :]
+    if not prefix and literal[0] != "`" and "\\" not in literal and not literal.startswith(literal[0] * 3):
+        return literal[1:-1]
     if literal[0] == '"' and not prefix:
         with suppress(ValueError):
             return str(json.loads(literal, strict=False))

@@ -25,7 +25,7 @@ def error_in(values: list[Any]) -> str | None:
     return None
 
 
-def response_in(text: str, values: list[Any]) -> tuple[Dialect, bytes] | None:
+def response_in(text: str, values: list[Any]) -> tuple[Dialect, str] | None:
     """Copying loses blank lines and adds other output, so a stream is framed anew from its own lines."""
     if lines := _EVENT_LINE.findall(text):
         data = "".join(line.rstrip() + ("\n\n" if line.startswith("data") else "\n") for line in lines)
@@ -38,7 +38,7 @@ def response_in(text: str, values: list[Any]) -> tuple[Dialect, bytes] | None:
         )
         data = encode(next(whole, None), indent=2).decode()
     dialect = next((dialect for dialect, sign in _SIGNS.items() if sign.search(data)), None)
-    return (dialect, data.encode(errors="backslashreplace")) if dialect else None
+    return (dialect, data) if dialect else None
 
 
 def _is_event(value: Any) -> bool:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from playground.model.errors import InputError
@@ -19,8 +20,9 @@ _START = re.compile(
     r"""|\((?:(?<=create\()|(?<=stream\()|(?<=parse\()|(?<=completion\())"""
 )
 _REQUEST_WORD = re.compile(r"""\b(?:model|messages|input|max_tokens)\\*["']?\s*[:=]""")
-_PATIENCE = 20
-_MOST_LAYERS = 4
+_PATIENCE = 6
+_MOST_BROKEN = 5000
+_MOST_LAYERS = 2
 
 
 @dataclass(slots=True)
@@ -48,7 +50,7 @@ def tidied(text: str) -> str:
 
 def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal | Broken]:
     """The outermost literals. A broken one counts if it holds a `wanted` word, and the search goes on inside it."""
-    position, effort = 0, 0
+    position, effort, broken = 0, 0, count()
     while found := _START.search(text, position):
         start = found.start()
         outcome = _literal_at(text, start, 0)
@@ -56,8 +58,8 @@ def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal
             position = outcome.end
             yield outcome
             continue
-        position, effort = start + 1, effort + (outcome.end - start) + start // 200
-        if effort > _PATIENCE * len(text) + 1_000_000:
+        position, effort = start + 1, effort + outcome.end - start
+        if effort > _PATIENCE * len(text) + 1_000_000 or next(broken) > _MOST_BROKEN:
             raise InputError("There are too many broken brackets and quotes here. Paste only the request.")
         if outcome.cause and wanted.search(text, start, outcome.end):
             yield outcome

@@ -71,7 +71,7 @@ class Bench:
             self._step(case)
 
     def read(self, text: str) -> list[str]:
-        """Take in a request, a provider's error or a response. Returns why any of it could not be read."""
+        """Take in a request, a provider's error or a response. Returns remarks on what was passed over."""
         paste = read_paste(text, self._vault.hide)
         with self._lock:
             if paste.requests:
@@ -86,7 +86,7 @@ class Bench:
             else:
                 what = "This is only the error" if paste.error else "There is no request or response in this"
                 raise InputError(f"{what}. Paste the request's body. If your SDK does not log it, use Capture.")
-        return paste.troubles
+        return paste.remarks
 
     def change(self, **fields: Any) -> None:
         with self._lock:

@@ -17,6 +17,7 @@ from playground.runs.request import Headers
 from playground.runs.run import Attempt
 
 MOST_RESPONSE_BYTES = 64_000_000
+MOST_RESPONSE_LINES = 1_000_000
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 
@@ -114,12 +115,12 @@ class Client:
                     (name, _kept(name, value, redactor)) for name, value in response.headers.multi_items()
                 )
                 attempt.status = response.status_code
-                size, redactor = 0, redactor.for_replies() if attempt.is_success else redactor
+                size, lines, redactor = 0, 0, redactor.for_replies() if attempt.is_success else redactor
                 async for chunk in response.aiter_bytes():
-                    if (size := size + len(chunk)) > MOST_RESPONSE_BYTES:
-                        attempt.failure = ProviderError(
-                            f"The response passed {MOST_RESPONSE_BYTES:,} bytes.", "too_long"
-                        )
+                    size, lines = size + len(chunk), lines + max(chunk.count(b"\n"), chunk.count(b"\r"), 1)
+                    if size > MOST_RESPONSE_BYTES or lines > MOST_RESPONSE_LINES:
+                        limits = f"{MOST_RESPONSE_BYTES // 10**6} MB or {MOST_RESPONSE_LINES:,} lines"
+                        attempt.failure = ProviderError(f"The response passed the limit of {limits}.", "too_long")
                         break
                     if relay:
                         relay.chunk(chunk)

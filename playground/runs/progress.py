@@ -62,7 +62,7 @@ class Reading:
         if attempt.status is not None and not attempt.is_success:
             phrase = next((status.phrase for status in HTTPStatus if status == attempt.status), "Error")
             error = error if error and error.message else ProviderError(phrase)
-        elif error is None and reply.outcome != "complete":
+        elif attempt.failure and reply.outcome != "complete" and (error is None or attempt.failure.type == "too_long"):
             error = attempt.failure
         if error is None:
             return reply

@@ -48,8 +48,7 @@ class Threads:
 
     def turns(self, pane: Pane) -> list[Message | Progress]:
         """During a replay, those that it has reached."""
-        self._held |= {key: self._runner.recorded(key) for key in pane.thread.run_keys if key not in self._held}
-        return turns_of(pane.thread, self._runner)
+        return turns_of(pane.thread, self._runner) if self._is_whole(pane.thread) else []
 
     def runs(self, pane: Pane) -> list[Progress]:
         return [turn for turn in self.turns(pane) if isinstance(turn, Progress)]
@@ -128,17 +127,13 @@ class Threads:
                     if not (runs and runs[-1].is_complete) and (keys := recorded(self.draft(pane).digest)):
                         thread = replace(thread_of(keys, self._runner), after=self._fresh().after)
                         self._workspace.update_pane(pane.key, thread=thread)
-            if not self._workspace.value.run_keys:
+            if not any(map(self.runs, self._workspace.value.panes)):
                 raise InputError("Nothing has been recorded for these requests yet. Run them once.")
             for pane in self._workspace.value.panes:
                 self._runner.replay(pane.thread.run_keys)
 
-    def drop_deleted(self) -> None:
-        """A thread cannot go on without one of its runs."""
+    def forget_runs(self) -> None:
         self._held = {}
-        for pane in self._workspace.value.panes:
-            if not all(map(self._runner.recorded, pane.thread.run_keys)):
-                self._set_thread(pane, Thread())
 
     def send_rest(self, pane_key: str) -> None:
         """Go on from where the thread stands: with its unsent messages, or with a paused turn."""
@@ -166,6 +161,11 @@ class Threads:
             self._runner.stop(before - after)
             self._held = {key: self._runner.recorded(key) for key in after}
 
+    def _is_whole(self, thread: Thread) -> bool:
+        """A thread cannot go on once one of its runs has been deleted."""
+        self._held |= {key: self._runner.recorded(key) for key in thread.run_keys if not self._held.get(key)}
+        return all(map(self._held.get, thread.run_keys))
+
     def _fresh(self) -> Thread:
         messages = self._workspace.conversation.messages
         return Thread(messages[-1].key if messages else None)
@@ -178,7 +178,8 @@ class Threads:
         )
 
     def _open_thread(self, pane: Pane) -> Thread:
-        return self._fresh() if not pane.thread.turns or self._is_kept(pane) else pane.thread
+        is_open = pane.thread.turns and self._is_whole(pane.thread) and not self._is_kept(pane)
+        return pane.thread if is_open else self._fresh()
 
     def _said(self, thread: Thread) -> list[Message]:
         turns = (self._runner.recorded(turn) if isinstance(turn, str) else turn for turn in thread.turns)

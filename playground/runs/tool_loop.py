@@ -106,7 +106,7 @@ class ToolLoop:
             for pane in ready:
                 self.answer(pane.key)
             for pane in idle:
-                if not (live or waiting) or not pane.thread.run_keys:
+                if not (live or waiting) or not threads.runs(pane):
                     threads.restart(pane)
             if waiting and not ready and not live:
                 raise InputError("A call has no mock. Type its result in the pane, or add a mock on the Tools page.")

@@ -35,6 +35,10 @@ def checked(typed: str) -> str:
     return url._replace(path=path, fragment="").geturl()
 
 
+def without_secrets(typed: str) -> str:
+    return re.sub(r"(?<=//).*@|^[^/]*@|[?#].*", "", typed)
+
+
 def origin(url: str) -> str:
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.hostname}:{parts.port or _DEFAULT_PORTS[parts.scheme]}"

@@ -12,6 +12,7 @@ from playground.server import capture, offers, simulator
 from playground.server.address import app_port, app_url
 from playground.server.guard import Guard, Tokens
 from playground.server.services import services
+from playground.server.stopping import when_told_to_stop
 
 _tokens = Tokens()
 
@@ -26,5 +27,6 @@ async def lifespan(_: object) -> AsyncIterator[None]:
     if not os.environ.get("PLAYGROUND_NO_BROWSER"):
         link = f"{app_url()}/?token={_tokens.issue_ticket()}"
         threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    when_told_to_stop(lambda: services().runner.stop())
     yield
     services().runner.stop()

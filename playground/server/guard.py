@@ -55,6 +55,8 @@ class Guard:
                 MutableHeaders(scope=message).update(_SAFETY_HEADERS)
             await send(message)
 
+        if scope["type"] == "http":  # on loopback compression only costs time, and it would hold captured replies back
+            scope["headers"] = [header for header in scope["headers"] if header[0] != b"accept-encoding"]
         response = None if scope["type"] == "lifespan" else self._intercept(HTTPConnection(scope))
         if response and scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})

@@ -82,7 +82,7 @@ class Services:
         """None deletes all."""
         self.runner.forget(None if key is None else [key])
         self.history.delete(key)
-        self.shelf.drop_deleted_runs()
+        self.shelf.forget_runs()
 
     def _save_run(self, progress: Progress) -> None:
         with self.notices.saving("run"):

@@ -57,7 +57,6 @@ class Shelf:
         if desk is None:
             file = WorkspaceFile(self._database, workspace_id)
             desk = self._desk(file, file.load())
-            desk.threads.drop_deleted()
         self._put_on_top(desk)
         with self._notices.saving("workspace"):
             desk.file.mark_as_latest()
@@ -95,9 +94,9 @@ class Shelf:
         self._open_latest(but=desk)
         self._desks.remove(desk)
 
-    def drop_deleted_runs(self) -> None:
+    def forget_runs(self) -> None:
         for desk in self._desks:
-            desk.threads.drop_deleted()
+            desk.threads.forget_runs()
 
     def _open_latest(self, but: Desk | None = None) -> None:
         others = [desk.file.id for desk in reversed(self._desks) if desk is not but]

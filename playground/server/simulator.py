@@ -21,6 +21,7 @@ from playground.model.reply import Reply, Usage
 from playground.rules.api import lint
 from playground.runs.directory import SIMULATOR_FAULT_HEADER, SIMULATOR_PACE_HEADER
 from playground.server.bodies import read_body
+from playground.server.stopping import STOPPING
 from playground.simulator import faults, tokens
 from playground.simulator.answer import answer
 from playground.simulator.faults import Failure
@@ -110,9 +111,9 @@ def _pieces(reply: Reply, wire: Wire, fault: str | None, is_stream: bool) -> Ite
 async def _paced(events: Iterable[bytes], delay: float, stalled: Request | None) -> AsyncIterator[bytes]:
     for event in events:
         yield event
-        await asyncio.sleep(delay)
+        await asyncio.sleep(0 if STOPPING.is_set() else delay)
     deadline = time.time() + _STALL_SECONDS
-    while stalled and time.time() < deadline and not await stalled.is_disconnected():
+    while stalled and time.time() < deadline and not STOPPING.is_set() and not await stalled.is_disconnected():
         await asyncio.sleep(0.1)
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import cycle
+from itertools import count, cycle
 from typing import Any
 
 from playground.model.errors import InputError
@@ -10,6 +10,7 @@ from playground.model.jsontext import Json
 
 _DEEPEST = 8
 _MOST_ITEMS = 100
+_MOST_VALUES = 20_000
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z][\w-]+)*")
 _FORMATS = {
     "date": "2027-01-02",
@@ -28,11 +29,14 @@ _FORMATS = {
 class Sampler:
     def __init__(self, root: Json, question: str) -> None:
         self._root = root
+        self._made = count()
         self._question = question.lower()
         self._names = cycle(_NAME.findall(question) or [" ".join(question.split()[:8]) or "example"])
         self._numbers = cycle([int(digits) for digits in re.findall(r"\b[0-9]{1,9}\b", question)] or [1])
 
     def value(self, schema: Any, depth: int = 0) -> Any:
+        if next(self._made) > _MOST_VALUES:
+            raise InputError(f"The schema calls for over {_MOST_VALUES:,} values.")
         if not isinstance(schema, dict) or depth > _DEEPEST:
             return None
         match schema:

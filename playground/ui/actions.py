@@ -57,13 +57,14 @@ def bound(
     *,
     initial: Callable[[Any], dict[str, Any]] = lambda value: {"value": value},
     keeps_refused: bool = False,
+    scrub: Callable[[Any], Any] = lambda typed: typed,
     **options: Any,
 ) -> None:
     """Draw a widget that shows `value` and calls `write` when the user changes it.
 
     A keyed widget ignores a new value, so it gets a new key when the value changes elsewhere: by undo, or in a
     second tab. While the user types, the key stays, and with it the focus. With `keeps_refused`, text that `write`
-    refuses stays in the field, above the reason.
+    refuses stays in the field, above the reason, once `scrub` has taken any secret out of it.
     """
     value = markup.printable(value) if isinstance(value, str) else value
     binding: _Binding = st.session_state.setdefault(f"bound {name}", _Binding(value))
@@ -77,7 +78,8 @@ def bound(
             write(typed)
         except PlaygroundError as error:
             if keeps_refused:
-                binding.refusal, binding.refused = str(error), typed
+                binding.refusal, binding.refused = str(error), scrub(typed)
+                binding.generation += binding.refused != typed
                 return
             complain(str(error))
         binding.value, binding.refusal = typed, None

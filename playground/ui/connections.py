@@ -36,14 +36,21 @@ def add() -> None:
     st.subheader("Add a compatible server", anchor=False)
     markup.note("Any server that speaks one of the three APIs. Add its key in the next step, if it needs one.")
     preset = st.pills("Preset", [*PRESETS, _OTHER], default=next(iter(PRESETS)), required=True) or _OTHER
-    name = st.text_input("Name", "" if preset == _OTHER else preset, key=f"new-name-{preset}")
-    url = st.text_input("Base URL", PRESETS.get(preset, ""), key=f"new-url-{preset}", placeholder="With or without /v1")
-    if st.button("Add", type="primary"):
-        try:
-            _choose(services().directory.add(name, url).name)
-            st.rerun()
-        except InputError as error:
-            markup.callout("error", str(error))
+    st.text_input("Name", "" if preset == _OTHER else preset, key=f"new-name-{preset}")
+    st.session_state.setdefault(field := f"new-url-{preset}", PRESETS.get(preset, ""))
+    st.text_input("Base URL", key=field, placeholder="With or without /v1")
+    st.button("Add", type="primary", on_click=actions.queued(_add, preset))
+    if refusal := st.session_state.pop("refused connection", None):
+        markup.callout("error", refusal)
+
+
+def _add(preset: str) -> None:
+    name, url = (st.session_state[f"new-{field}-{preset}"] for field in ("name", "url"))
+    try:
+        _choose(services().directory.add(name, url).name)
+    except InputError as error:
+        st.session_state["refused connection"] = str(error)
+        st.session_state[f"new-url-{preset}"] = urls.without_secrets(url)
 
 
 def edit(connection: Connection) -> None:
@@ -79,7 +86,11 @@ def _address(connection: Connection) -> None:
 
     def text(label: str, field: str, placeholder: str) -> None:
         name, value = f"{field}-{connection.name}", getattr(connection, field)
-        options: dict[str, Any] = {"placeholder": placeholder, "keeps_refused": field == "base_url"}
+        options: dict[str, Any] = {
+            "placeholder": placeholder,
+            "keeps_refused": field == "base_url",
+            "scrub": urls.without_secrets,
+        }
         actions.bound(st.text_input, label, name, value, partial(write, field), **options)
 
     setup = connection.vendor and VENDORS[connection.vendor]

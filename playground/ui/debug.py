@@ -109,7 +109,7 @@ def _toolbar(verdict: Verdict) -> None:
 
 def _findings(verdict: Verdict) -> str | None:
     """Returns the pointer of the one that is open."""
-    findings, body, pointer = verdict.findings, verdict.body, None
+    findings, body = verdict.findings, verdict.body
     _, bar = section.bar("findings", ["Findings"], {"Findings": len(findings)})
     if safe := sum(bool(finding.fix and finding.fix.safe) for finding in findings):
         label = "Apply the safe fix" if safe == 1 else f"Apply {safe:,} safe fixes"
@@ -125,10 +125,13 @@ def _findings(verdict: Verdict) -> str | None:
             markup.callout("good", "Lint finds nothing that a provider would refuse.")
         if verdict.case.error and not verdict.named:
             markup.note("The provider's error names no place in this body.")
-        for finding in findings_view.choosable(findings, body, f"findings-{verdict.key}", verdict.is_named):
-            pointer = finding.pointer
-            _remedies(verdict, body, finding)
-    return pointer
+        finding = findings_view.choose(findings, f"findings-{verdict.key}", verdict.is_named)
+    if finding is None:
+        return None
+    with section.box("remedies"):
+        findings_view.explain(finding, body)
+        _remedies(verdict, body, finding)
+    return finding.pointer
 
 
 def _remedies(verdict: Verdict, body: Json, finding: Finding) -> None:
@@ -166,7 +169,7 @@ def _body(verdict: Verdict, pointer: str | None) -> None:
     case, body = verdict.case, verdict.body
     tab, bar = section.bar("debug-body", ["Body", "Edit", "Converted"])
     offered = case.text.encode(errors="backslashreplace"), f"{case.dialect}-request.json"
-    with section.box("request-debug"):
+    with section.box("converted-debug"):
         if tab == "Edit" or body is None:
             _editor(case.text)
         elif tab == "Converted":

@@ -64,7 +64,7 @@ def _exhibit(topic: Topic, sent: Draft) -> str:
         tag("div", "note", f"<b>{change.kind.capitalize()}:</b> ", markup.sentence(change.message))
         for change in changes
     )
-    return json_view.folded(sent.conversion.body) + "".join(notes)
+    return json_view.folded(topic.focus(sent)) + "".join(notes)
 
 
 def show_checklist() -> None:

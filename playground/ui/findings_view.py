@@ -1,6 +1,6 @@
 """Lint's findings, and the place of each among its neighbours."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from playground.model.findings import Finding
@@ -13,10 +13,8 @@ _NEIGHBOURS = 2
 _LONGEST_GIST = 140
 
 
-def choosable(
-    findings: list[Finding], body: Json, name: str, is_named: Callable[[Finding], bool] = lambda _: False
-) -> Iterator[Finding]:
-    """Yields the open one, after its explanation and its neighbours."""
+def choose(findings: list[Finding], name: str, is_named: Callable[[Finding], bool] = lambda _: False) -> Finding | None:
+    """Draws them all, and returns the open one."""
 
     def describe(finding: Finding) -> str:
         where = tag("div", "pointer", escape(f"{finding.pointer or 'the top'} · {finding.rule}"))
@@ -28,12 +26,14 @@ def choosable(
             tag("div", "", markup.sentence(finding.message), where, named),
         )
 
-    for finding in rows.choosable(name, findings, describe, first_open=True):
-        rule = RULES.get(finding.rule)
-        markup.show(
-            tag("div", "note", markup.sentence(rule.explanation)) if rule else "", _neighbours(body, finding.pointer)
-        )
-        yield finding
+    return next(iter(list(rows.choosable(name, findings, describe, first_open=True))), None)
+
+
+def explain(finding: Finding, body: Json) -> None:
+    rule = RULES.get(finding.rule)
+    markup.show(
+        tag("div", "note", markup.sentence(rule.explanation)) if rule else "", _neighbours(body, finding.pointer)
+    )
 
 
 def _neighbours(body: Json, pointer: str) -> str:

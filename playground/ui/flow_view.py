@@ -105,7 +105,11 @@ def _reply(progress: Progress) -> None:
         markup.show(_node("Calls" if calls[1:] else "Call", "calls", *_call_lines(progress)))
         return
     markup.show(
-        _node("Answer" if progress.is_complete else "Reply", "answer", tag("span", "gist", escape(reply.text[:80])))
+        _node(
+            "Answer" if progress.is_complete else "Reply",
+            "answer",
+            tag("span", "gist", escape(reply.text[:80].replace("**", ""))),
+        )
     )
     reply_view.reply(progress)
 

@@ -102,6 +102,8 @@ def _replay(key: str, keys: list[str]) -> None:
 
 
 def _compare(key: str | None) -> None:
+    if key:
+        _choose(key)  # or a search would choose another for the user
     st.session_state["compared run"] = key
 
 

@@ -8,10 +8,10 @@ from playground.model.jsontext import decode
 from playground.paste.api import read_paste
 from playground.runs.importing import with_body
 from playground.server.services import services
-from playground.ui import markup
+from playground.ui import actions, markup
 
 
-def _import(text: str, dialect: str | None) -> None:
+def open_in_editor(text: str, dialect: str | None) -> None:
     app = services()
     paste = read_paste(text, app.vault.hide)
     if paste.troubles or len(paste.requests) != 1:
@@ -20,6 +20,8 @@ def _import(text: str, dialect: str | None) -> None:
     (found,) = paste.requests
     with app.threads.changing():
         app.workspace.replace_all(with_body(app.workspace.value, found.body, dialect or found.dialect))
+    for remark in paste.remarks:
+        actions.queued(actions.complain, remark)()
 
 
 @st.dialog("Import a request body", width="medium")
@@ -35,7 +37,7 @@ def dialog() -> None:
         is_asked = st.button("Import", "import", type="primary")
     if is_asked:
         try:
-            _import(decode(file.getvalue()) if file else text, dialect)
+            open_in_editor(decode(file.getvalue()) if file else text, dialect)
         except InputError as error:
             markup.callout("error", str(error))
         else:

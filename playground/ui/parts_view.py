@@ -3,7 +3,9 @@
 import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
+from operator import is_not
 from typing import Any
 
 from playground.model.conversation import Audio, Citation, Opaque, Part, Text, Thinking, ToolCall
@@ -12,6 +14,8 @@ from playground.model.reply import Choice
 from playground.ui import json_view, prose
 from playground.ui.markup import chip, escape, tag
 
+_LONGEST_TEXT = 600_000
+_MOST_PARTS = 500
 _LONGEST_BLOCK = 20_000
 _TOKENS_TO_A_PIECE = 200
 _MARKER = re.compile("\ue000([0-9]+)\ue001")  # private characters, which pass through Markdown as text
@@ -21,7 +25,8 @@ _GISTS = ("query", "command", "code", "url", "stdout", "stderr", "logs", "error_
 def pieces(choice: Choice, *, is_done: bool, is_json: bool) -> Iterator[str | Audio]:
     """Neighbouring texts are one passage: Anthropic starts a new block at every citation."""
     sources: dict[tuple[str | None, ...], int] = {}
-    for is_prose, run in groupby(choice.message.parts, _is_prose):
+    parts = [_shortened(part) for part in choice.message.parts[:_MOST_PARTS]]
+    for is_prose, run in groupby(parts, _is_prose):
         if is_prose and is_json:
             yield json_view.code("".join(part.text for part in run if isinstance(part, Text)))
         elif is_prose:
@@ -33,6 +38,14 @@ def pieces(choice: Choice, *, is_done: bool, is_json: bool) -> Iterator[str | Au
                 yield from _part(part, is_done=is_done, is_cut=is_done and part.key in choice.unfinished)
     if sources:
         yield tag("ol", "prose sources", *(_source(*source) for source in sources))
+    if len(parts) < len(choice.message.parts) or any(map(is_not, parts, choice.message.parts)):
+        yield tag("div", "callout warning", "This reply is too long to show whole. Download it under Raw.")
+
+
+def _shortened(part: Part) -> Part:
+    if isinstance(part, Text | Thinking) and len(part.text) > _LONGEST_TEXT:
+        return replace(part, text=part.text[:_LONGEST_TEXT])
+    return part
 
 
 def _is_prose(part: Part) -> bool:

@@ -43,7 +43,8 @@ def draw(pane: Pane, draft: Draft) -> None:
 def _findings(draft: Draft, name: str) -> None:
     if not draft.findings:
         markup.empty("Lint finds nothing that a provider would refuse.")
-    for finding in findings_view.choosable(draft.findings, draft.conversion.body, f"findings-{name}"):
+    if finding := findings_view.choose(draft.findings, f"findings-{name}"):
+        findings_view.explain(finding, draft.conversion.body)
         markup.show(json_view.excerpt(draft.conversion.body, finding.pointer) if finding.pointer else "")
 
 

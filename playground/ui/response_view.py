@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from playground.model.conversation import Message
 from playground.model.workspace import Pane
 from playground.runs.progress import Progress
 from playground.runs.request import Draft
@@ -21,7 +20,7 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Painter]:
     box = section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw")))
     if not runs:
         with box:
-            if any(isinstance(turn, Message) for turn in pane.thread.turns):
+            if pane.thread.unsent and not pane.thread.run_keys:
                 _thread(pane, None)
             else:
                 markup.show(markup.tag("div", "empty idle", "Press Run to send this request."))

@@ -10,6 +10,8 @@ from streamlit.testing.v1 import AppTest
 from playground.server.services import services
 from tests.support.launch import wait_until
 
+_SENDING = ("Run", "Step", "Run to the end", "Send result", "Send results", "Ask again", "Continue", "Go on from here")
+
 
 def open_page(name=None):
     page = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=30).run()
@@ -30,7 +32,7 @@ def labelled(widgets, label, index=0):
 
 def press(page, label, index=0):
     labelled(page.button, label, index).click().run()
-    return settled(page) if label in ("Run", "Send result", "Ask again", "Continue") else page
+    return settled(page) if label in _SENDING else page
 
 
 def settled(page):

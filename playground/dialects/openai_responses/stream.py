@@ -105,20 +105,23 @@ def _item_events(item: Json, index: int) -> Iterator[Event]:
     kind, at = str(item.get("type")), {"item_id": item.get("id", ""), "output_index": index}
     opening = item | _BLANK[kind] | {"status": "in_progress"} if kind in _BLANK else item
     yield "response.output_item.added", {"output_index": index, "item": opening}
-    if kind == "function_call":
-        yield from _string_events("function_call_arguments", "arguments", item["arguments"], at)
-    elif kind == "message":
-        for number, part in enumerate(item["content"]):
-            yield from _part_events(part, "content_part", part["type"], at | {"content_index": number})
-    elif kind == "reasoning":
-        for number, part in enumerate(item.get("summary") or ()):
-            here = at | {"summary_index": number}
-            yield from _part_events(part, "reasoning_summary_part", "reasoning_summary_text", here)
+    match item:
+        case {"type": "function_call", "arguments": str(arguments)}:
+            yield from _string_events("function_call_arguments", "arguments", arguments, at)
+        case {"type": "message", "content": [*parts]}:
+            for number, part in enumerate(parts):
+                yield from _part_events(part, "content_part", at | {"content_index": number})
+        case {"type": "reasoning", "summary": [*parts]}:
+            for number, part in enumerate(parts):
+                yield from _part_events(part, "reasoning_summary_part", at | {"summary_index": number})
     yield "response.output_item.done", {"output_index": index, "item": item}
 
 
-def _part_events(part: Json, event: str, name: str, at: Json) -> Iterator[Event]:
-    field = "refusal" if name == "refusal" else "text"
+def _part_events(part: Any, event: str, at: Json) -> Iterator[Event]:
+    """A part that is not text comes only with its finished item."""
+    if not isinstance(part, dict) or not isinstance(part.get(field := "refusal" if "refusal" in part else "text"), str):
+        return
+    name = "reasoning_summary_text" if "summary_index" in at else "refusal" if field == "refusal" else "output_text"
     empty: Json = {key: [] if isinstance(value, list) else value for key, value in part.items()}
     yield f"response.{event}.added", at | {"part": empty | {field: ""}}
     yield from _string_events(name, field, part[field], at | ({"logprobs": []} if name == "output_text" else {}))

@@ -5,7 +5,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import count, islice
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _NOT_AT_THE_ROOT = ("oneOf", "anyOf", "allOf", "enum", "const", "not")
 _MOST_FAULTS = 5
+_MOST_REFERENCES = 20_000
 
 
 def read_schema(text: str) -> Json | None:
@@ -63,14 +64,40 @@ def faults(text: str, schema: Json) -> list[str]:
             }
         return Draft202012Validator.VALIDATORS["properties"](validator, described, value, schema)
 
-    checker = validators.extend(Draft202012Validator, {"pattern": _pattern, "properties": properties})  # type: ignore[no-untyped-call]
+    def reference(validator: Any, target: str, value: Any, schema: Json) -> Any:
+        if next(references) > _MOST_REFERENCES:
+            raise InputError("The schema refers to itself too often to be checked.")
+        return Draft202012Validator.VALIDATORS["$ref"](validator, target, value, schema)
+
+    def others(validator: Any, allowed: Any, value: Any, schema: Json) -> Any:
+        is_checked = "patternProperties" not in schema
+        return (
+            Draft202012Validator.VALIDATORS["additionalProperties"](validator, allowed, value, schema)
+            if is_checked
+            else ()
+        )
+
+    # Patterns for names would go to Python's own engine, which a hostile one can hang.
+    unchecked = dict.fromkeys(
+        ("patternProperties", "unevaluatedProperties", "unevaluatedItems", "$dynamicRef"), lambda *_: ()
+    )
+    references = count()
+    keywords = {"pattern": _pattern, "properties": properties, "$ref": reference, "additionalProperties": others}
+    checker = validators.extend(Draft202012Validator, keywords | unchecked)  # type: ignore[no-untyped-call]
     try:
-        errors = islice(checker(schema, registry=Registry()).iter_errors(parse(text)), _MOST_FAULTS)
+        errors = islice(checker(_without_dialects(schema), registry=Registry()).iter_errors(parse(text)), _MOST_FAULTS)
         return [f"At `{_pointer(error)}`: {error.message[:300]}." for error in errors]
     except InputError as error:
         return [str(error)]
     except Exception as error:  # an imported schema may be anything
         return [f"The schema cannot be applied: {str(error)[:200]}"]
+
+
+def _without_dialects(value: Any) -> Any:
+    """At a `$schema`, `jsonschema` would go back to its own keywords."""
+    if isinstance(value, dict):
+        return {name: _without_dialects(item) for name, item in value.items() if (name, type(item)) != ("$schema", str)}
+    return [*map(_without_dialects, value)] if isinstance(value, list) else value
 
 
 def _pattern(_: Any, pattern: str, value: Any, __: Json) -> "Iterator[ValidationError]":

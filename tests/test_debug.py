@@ -1,0 +1,139 @@
+"""The Debug page."""
+
+import json
+import shlex
+
+import pytest
+from playwright.sync_api import expect
+
+from playground.model import edits
+from playground.server.services import services
+from tests.support.launch import wait_until
+from tests.support.pages import bodies, labelled, open_page, press, shown
+from tests.support.provider import Answer, messages_stream
+from tests.test_lint import long_run
+
+KEY = "sk-ant-made-up-0123456789abcdefghij"
+BODY = {"model": "gpt-5.4", "messages": [{"role": "user", "content": "Привет, 世界"}], "max_tokens": 5}
+
+
+def paste(text, page=None):
+    page = page or open_page("debug")
+    labelled(page.text_area, "Paste the request").set_value(text)
+    return press(page, "Read")
+
+
+def send(page):
+    press(page, "Send")
+    wait_until(lambda: not any(map(services().runner.is_live, services().bench.sent)))
+    return page.run()
+
+
+def orphaned():
+    body = long_run(150)
+    del body["messages"][241]
+    return body
+
+
+def test_a_pasted_curl_goes_from_its_orphaned_result_to_a_200(open_app):
+    screen = open_app()
+    page = screen.page
+    screen.go("Debug")
+    command = (
+        f"curl https://api.anthropic.com/v1/messages -H 'x-api-key: {KEY}' -d {shlex.quote(json.dumps(orphaned()))}"
+    )
+    page.get_by_label("Paste the request").fill(command)
+    page.keyboard.press("Control+Enter")
+    findings, body = screen.pane("findings"), screen.pane("body")
+    expect(findings).to_contain_text("The tool result for toolu_120 answers no call")
+    expect(findings.locator(".neighbours .here")).to_contain_text("messages[241]")
+    expect(findings.locator("del").filter(has_text="toolu_120")).to_be_visible()
+    expect(page.get_by_label("Paste the request")).to_have_value("")
+    assert KEY not in page.content()
+
+    screen.press("Send")
+    expect(body).to_contain_text("400 Error")
+    expect(body).to_contain_text("messages.241.content.0")
+    page.get_by_text("A small repro").click()
+    assert len(json.loads(screen.download(findings))["messages"]) == 1
+    screen.press("Apply")
+    expect(findings).to_contain_text("Lint finds nothing")
+    screen.press("Send")
+    expect(body.locator(".status")).to_contain_text("200")
+
+    screen.press("Open in Playground")
+    expect(screen.request(1)).to_contain_text("toolu_149")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_upload_reads_the_same_however_it_was_saved(encoding):
+    text = json.dumps(BODY, indent=2, ensure_ascii=False)
+    page = open_page("debug")
+    page.file_uploader[0].set_value(
+        ("body.json", f"\n{text}\n\n".replace("\n", "\r\n").encode(encoding), "text/plain")
+    ).run()
+    assert services().bench.case.text == text and "legacy-max-tokens" in shown(page)
+
+
+def test_safe_fixes_are_applied_undone_and_kept_over_a_restart(restart):
+    page = press(paste(json.dumps(BODY | {"stream_options": {}})), "Apply 2 safe fixes")
+    assert "Lint finds nothing" in shown(page) and services().bench.verdict.body["max_completion_tokens"] == 5
+    assert "legacy-max-tokens" in shown(press(page, "Undo"))
+    restart()
+    assert "stream-options-without-stream" in shown(open_page("debug"))
+
+
+def test_the_raw_body_is_sent_as_it_is_once(provider):
+    provider.script = lambda _: Answer([b'{"error": {"message": "Busy"}}'], 503, {"retry-after-ms": "1"})
+    page = paste(json.dumps(BODY))
+    page.session_state["tabs-debug-body"] = "Edit"
+    labelled(page.run().text_area, "Raw body").set_value(broken := '{ "a":1, "a" 色').run()
+    assert "line 1, column 14" in shown(page) and "Busy" in shown(send(page))
+    assert [request.body for request in provider.received] == [broken.encode()]
+
+
+def test_a_paste_cannot_steer_a_key_and_its_headers_are_the_ones_sent(provider):
+    headers = "-H 'anthropic-version: 2023-06-01' -H 'anthropic-beta: a-2026-01-01' -H 'x-api-key: theirs-theirs'"
+    send(paste(f"curl http://127.0.0.1:1/v1/messages {headers} -d '{json.dumps(long_run(1))}'"))
+    (request,) = provider.received
+    assert (request.headers["anthropic-version"], request.headers["anthropic-beta"]) == ("2023-06-01", "a-2026-01-01")
+    assert "theirs" not in str(request.headers)
+
+
+def test_the_providers_error_leads_to_its_place_by_name():
+    tools = [{"name": f"tool_{number}", "input_schema": {"type": "object"}} for number in range(200)]
+    page = paste(json.dumps(long_run(2) | {"tools": tools, "top_p": 9}))
+    text = shown(paste("Error code: 400 - {'error': {'message': 'tools.193.custom.input_schema: Too odd'}}", page))
+    assert text.index("Too odd") < text.index("out-of-range") and "tools[193]tool_193" in text and "tool_195" in text
+
+
+def test_what_cannot_be_read_says_why():
+    assert "line 1, column 29" in shown(paste('{"model": "m", "messages": [}'))
+    assert "This is only the error" in shown(paste('{"error": {"message": "No"}}'))
+    assert (
+        "`[Object]`" not in (text := shown(paste("{ model: 'gpt-5.4', messages: [ [Object] ] }")))
+        and "[Object] in place of" in text
+    )
+    assert "duplicate-key" in shown(
+        paste('{"model": "a", "model": "b", "messages": [{"role": "user", "content": "x"}]}')
+    )
+
+
+def test_one_of_several_requests_is_chosen():
+    page = paste("\n".join(json.dumps(BODY | {"model": model}) for model in ("first", "second")))
+    labelled(page.selectbox, "2 requests found").set_value(1).run()
+    assert services().bench.verdict.body["model"] == "second"
+
+
+def test_a_pasted_stream_shows_its_reply_and_where_it_was_cut():
+    raw = b"".join(messages_stream("Let me look.", call=("get_tide", {"port": "Brest"}))).decode()
+    text = shown(paste(raw[: raw.index("Brest")]))
+    assert "Let me look." in text and "cut off" in text and "It ends at event 6" in text and "Pasted" in text
+
+
+def test_findings_show_in_a_pane_and_do_not_block_sending(provider):
+    services().workspace.edit(edits.update_settings, top_logprobs=99, effort="none")
+    page = open_page()
+    assert "must be from 0 to 20. See Lint." in shown(page)
+    press(page, "Run")
+    assert provider.at("/chat/completions")[0].json == bodies()[0]

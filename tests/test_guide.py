@@ -1,0 +1,64 @@
+"""Scenarios, and the Differences page."""
+
+import pytest
+
+from playground.guide import checklist, exhibits
+from playground.guide.topics import TOPICS
+from playground.model import edits
+from playground.runs import retries
+from playground.scenarios.library import SCENARIOS
+from playground.server.services import services
+from tests.support.pages import open_page, panes, pick, press, shown
+
+
+@pytest.fixture(autouse=True)
+def quick_retries(monkeypatch):
+    usual = retries.delay
+    monkeypatch.setattr(retries, "delay", lambda *facts: usual(*facts) and 0.01)
+
+
+def last_replies():
+    return [services().threads.runs(pane)[-1].reply for pane in panes()]
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.title)
+def test_a_scenario_runs_to_its_scripted_end_with_no_key(simulator, scenario):
+    page = press(pick(open_page(), "Scenarios", scenario.title), "Run to the end")
+    assert [reply.text.removeprefix("(Simulated) ") for reply in last_replies()] == [scenario.script[-1].text] * len(
+        panes()
+    )
+    assert shown(page).count("Simulated") >= len(panes())
+    assert not [finding for pane in panes() for finding in services().threads.draft(pane).findings]
+
+
+def test_loading_a_scenario_never_destroys_work():
+    app, title = services(), SCENARIOS[0].title
+    page = pick(pick(open_page(), "Scenarios", title), "Scenarios", title)
+    assert sorted(app.shelf.names.values()) == [title, "Workspace"]
+    app.workspace.edit(edits.add_message, "user")
+    edited = app.shelf.desk.file.id
+    pick(page.run(), "Scenarios", title)
+    assert (app.shelf.desk.file.name, len(app.workspace.conversation.messages)) == (f"{title} 2", 2)
+    app.shelf.open(edited)
+    assert len(app.workspace.conversation.messages) == 3
+
+
+@pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.title)
+def test_a_topic_shows_every_dialect_and_its_try_it_runs(simulator, topic):
+    page = press(open_page("differences"), topic.title)
+    assert all(title in shown(page) for title in ("Chat Completions", "Messages", "Responses"))
+    press(page, "Try it")
+    assert services().shelf.desk.file.name == topic.title
+    press(open_page(), "Run to the end" if topic.title != "Tool choice" else "Step")
+    assert {reply.outcome for reply in last_replies()} == {"error" if topic.title == "Errors" else "complete"}
+
+
+def test_the_checklist_is_worked_out_for_the_conversation():
+    app = services()
+    app.workspace.edit(edits.update_settings, temperature=0.3)
+    app.workspace.edit(edits.update_part, app.workspace.conversation.messages[0].parts[0].key, text="```\n# <b>Mine")
+    text = shown(press(open_page("differences"), "Migration checklist"))
+    assert "/temperature: 0.3" in text and "claude-haiku-5-5 refuses temperature" in text
+    report = checklist.markdown(*(exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()))
+    assert report.count("- [ ] **") == 10 and "**added** at `/max_tokens`" in report
+    assert '  + /system: "```\\n# <b>Mine"' in report and "Bearer ********" in report

@@ -1,0 +1,155 @@
+"""History, replay, and workspaces as files."""
+
+import base64
+import json
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from playground import PlaygroundError
+from playground.model import edits
+from playground.model.conversation import Blob, Image
+from playground.server.services import services
+from tests.support.launch import App, wait_until
+from tests.support.pages import labelled, open_page, panes, press, settled, shown
+from tests.support.provider import Answer, stream_for
+from tests.support.screen import Screen
+from tests.test_storage import say
+
+
+def ask(text):
+    say(services(), text)
+    return press(open_page(), "Run")
+
+
+def search(words):
+    return labelled(open_page("history").text_input, "Search").set_value(words).run()
+
+
+def calling(request):
+    is_first = b"light rain" not in request.body
+    return Answer(
+        [
+            0.2,
+            *stream_for(
+                request, *["It rains."] * (not is_first), call=("get_weather", {"city": "Oslo"}) if is_first else None
+            ),
+        ]
+    )
+
+
+def test_runs_are_searched_compared_and_deleted(provider, home):
+    ask("About ÜBER-puffins")
+    ask("About gannets")
+    page = search("über claude")
+    assert shown(page).count("ÜBER-puffins") == 2 and "gannets" not in shown(page)
+    press(page, "Compare")
+    labelled(page.text_input, "Search").set_value("gannets claude").run()
+    assert "About ÜBER-puffins" in (text := shown(press(page, "Open this run"))) and '"About gannets"' in text
+    press(page, "Delete this run")
+    assert services().history.count() == 3 and "Press Run" in shown(open_page())
+    services().delete_runs(None)
+    assert not any(b"puffins" in file.read_bytes() for file in home.iterdir())
+
+
+def test_a_loop_is_reopened_in_a_workspace_of_its_own(provider):
+    provider.script = calling
+    press(open_page(), "Run to the end")
+    ask("Something else")
+    press(search("umbrella claude tool_use"), "Open in Playground")
+    assert len(services().shelf.names) == 2 and "It rains." in (text := shown(open_page()))
+    assert "Something else" not in text and "Stale" not in text
+
+
+def test_large_media_is_stored_once(provider, home, restart):
+    app, data = services(), base64.b64encode(os.urandom(1_500_000)).decode()
+    app.workspace.edit(edits.add_part, app.workspace.conversation.messages[1].key, Image(Blob("image/png", data)))
+    for number in range(5):
+        ask(f"Look {number}")
+    app.database.flush()
+    assert sum(file.stat().st_size for file in home.iterdir()) < 3.5 * len(data)  # the workspace, its draft and history
+    assert restart().threads.runs(panes()[1])[0].run.request.body == provider.at("/messages")[-1].body
+
+
+def test_replay_keeps_the_pace_uses_no_network_and_says_so(provider):
+    provider.script = calling
+    page = press(open_page(), "Run to the end")
+    provider.script = lambda _: Answer([b"{}"], 401)
+    assert "401" in shown(press(page, "Run"))
+    sent = len(provider.received)
+    assert "It rains." not in (text := shown(press(page, "Replay"))) and text.count("Replay") == 2
+    assert (text := shown(settled(page))).count("It rains.") >= 2 and text.count("Replay") == 2
+    assert len(provider.received) == services().history.count() == sent
+
+
+def test_an_exported_workspace_replays_elsewhere_with_the_server_gone(open_app, provider, browser, tmp_path):
+    provider.script = calling
+    screen = open_app(provider.environment)
+    screen.press("Run to the end")
+    for pane in (1, 2):
+        expect(screen.status(pane)).to_contain_text("200 stop" if pane == 1 else "200 end_turn")
+    screen.menu("Workspace menu", "Export…")
+    with screen.page.expect_download() as download:
+        screen.page.get_by_role("dialog").get_by_role("button", name="Download").click()
+    provider.close()
+    assert b"sk-made-up" not in download.value.path().read_bytes()
+
+    with App(tmp_path / "elsewhere") as app:
+        other = Screen(browser, app.link)
+        other.menu("Workspace menu", "Import…")
+        other.page.locator("input[type=file]").set_input_files(download.value.path())
+        expect(other.status(1)).to_contain_text("Imported")
+        other.press("Replay")
+        expect(other.response(2)).not_to_contain_text("It rains.")
+        for pane in (1, 2):
+            expect(other.response(pane)).to_contain_text("It rains.")
+            expect(other.status(pane)).to_contain_text("Replay")
+        other.context.close()
+
+
+def test_an_imported_file_neither_redirects_a_key_nor_calls_up_a_secret(provider):
+    app = services()
+    hidden = app.vault.hide({"mcp_servers": [{"url": "https://mine.example", "authorization_token": "my-own-token"}]})
+    app.workspace.update_pane(panes()[1].key, extra_body=hidden)
+    file = json.loads(app.export_workspace(with_runs=False))
+    assert "my-own-token" not in json.dumps(file)
+    file["workspace"]["panes"][0] |= {"connection": "Theirs", "base_url": "http://127.0.0.1:1"}
+    file["connections"] = [{"name": "openai", "base_url": "http://127.0.0.1:1"}]
+    app.import_workspace(json.dumps(file).encode("utf-16"))
+    assert not provider.received and panes()[0].connection == "simulator"
+    app.threads.restart(panes()[1])
+    assert b"my-own-token" not in wait_until(lambda: provider.received)[0].body
+
+
+@pytest.mark.parametrize(
+    ("damage", "complaint"),
+    [
+        (lambda file: file.update(version=2), "newer release"),
+        (lambda file: file.pop("format"), "not an exported workspace"),
+        (lambda file: file["workspace"].update(panes=[]), "1 to 4 panes"),
+        (lambda file: file["workspace"]["panes"][0].update(dialect="x"), "panes.0.dialect"),
+        (lambda file: file["workspace"]["panes"][0].update(overrides={"x": 1}), "damaged"),
+        (lambda file: (messages := file["workspace"]["conversation"]["messages"]).append(messages[0]), "used twice"),
+        (lambda file: file["runs"][0].update(attempts=[]), "valid key or times"),
+    ],
+)
+def test_a_bad_import_says_why_and_loses_nothing(provider, damage, complaint):
+    ask("Mine")
+    app = services()
+    before, file = app.workspace.value, json.loads(app.export_workspace(with_runs=True))
+    damage(file)
+    with pytest.raises(PlaygroundError, match=complaint):
+        app.import_workspace(json.dumps(file).encode())
+    assert (app.workspace.value, len(app.shelf.names)) == (before, 1)
+
+
+def test_workspaces_are_named_switched_and_deleted(restart):
+    say(app := services(), "The first")
+    first = app.shelf.desk.file.id
+    app.shelf.create("Workspace", app.workspace.value)
+    app.shelf.rename("  Stage   demo ")
+    labelled(open_page().selectbox, "Workspace").set_value(first).run()
+    assert restart().shelf.desk.file.id == first
+    services().shelf.delete()
+    assert list(restart().shelf.names.values()) == ["Stage demo"]

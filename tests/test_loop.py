@@ -1,0 +1,150 @@
+"""Mocks, the tool loop, its flow and its summary."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from playground import lint
+from playground.model.mocks import Mock, choose
+from playground.scenarios.library import AGENT, PARALLEL_CALLS
+from playground.server.services import services
+from playground.store.database import Database
+from playground.store.history import History
+from tests.support.pages import labelled, open_page, panes, pick, press, shown
+from tests.support.provider import Answer, stream_for
+
+
+def load(scenario):
+    return pick(open_page(), "Scenarios", scenario.title)
+
+
+def rounds():
+    return [len(services().threads.runs(pane)) for pane in panes()]
+
+
+def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_dialect(open_app, home):
+    screen = open_app()
+    page = screen.page
+    screen.text(1).fill("What is the weather in Paris and Atlantis?")
+    screen.menu("Add pane", "Responses")
+    screen.go("Tools")
+    screen.press("Add a mock")
+    page.get_by_label("Only when").nth(1).fill("city = atlantis")
+    page.get_by_label("Mock result").nth(1).fill("{{city}} is under water")
+    page.get_by_text("Error", exact=True).nth(1).click()
+    expect(page.get_by_label("Only when").nth(1)).to_have_value('city = "atlantis"')
+    screen.go("Playground")
+
+    screen.press("Step")
+    for pane in (1, 2, 3):
+        expect(screen.pane(pane).locator(".node.calls .line code")).to_have_count(2)
+        expect(screen.pane(pane).locator(".node.next")).to_contain_text("error Atlantis is under water")
+    screen.press("Step")
+    for pane in (1, 2, 3):
+        expect(screen.pane(pane).locator(".node.answer b")).to_have_text("Answer")
+        expect(screen.pane(pane).locator("blockquote").last).to_contain_text("Atlantis is under water")
+    screen.press("Show details", screen.pane(1), 2)
+    for pane, mark in enumerate(('"role": "tool"', '"is_error": true', '"function_call_output"'), 1):
+        expect(screen.pane(pane).locator("pre.added").last).to_contain_text(mark)
+
+    screen.tab("Edit the results", screen.pane(2))
+    screen.pane(2).get_by_label("Result for").first.fill("A heatwave")
+    screen.press("Go on from here")
+    expect(screen.pane(2).locator("blockquote").nth(1)).to_have_text("A heatwave")
+    expect(screen.status(2)).to_contain_text("200")
+    expect(screen.pane(1)).not_to_contain_text("heatwave")
+
+    history = History(Database(home))
+    requests = [history.load(entry.key).request for entry in history.search(most=99)]
+    assert len(requests) == 7
+    assert [lint(json.loads(r.body), r.dialect, api_version=r.api_version, betas=r.betas) for r in requests] == [[]] * 7
+
+
+def test_run_to_the_end_finishes_and_the_summary_compares(simulator):
+    page = press(load(AGENT), "Run to the end")
+    assert rounds() == [4, 4, 4] and shown(page).count("I have refunded") >= 3
+    page.session_state["view"] = "Summary"
+    text = shown(page.run())
+    assert "the same" in text and text.count('refund_item {"order_id":"A-1042","sku":"LAMP-2"}') == 3
+    press(page, "Step")
+    assert rounds() == [1, 1, 1]
+
+
+def test_an_endless_loop_stops_at_the_limit_and_can_go_on(provider):
+    provider.script = lambda request: Answer(stream_for(request, call=("get_weather", {"city": "Oslo"})))
+    page = press(open_page(), "Run to the end")
+    assert rounds() == [8, 8] and "Stopped at the limit of 8 rounds" in shown(page)
+    press(page, "Step")
+    assert rounds() == [9, 9]
+
+
+def test_with_no_mock_the_pane_asks(simulator):
+    services().workspace.update(lambda workspace: replace(workspace, mocks={}))
+    page = press(open_page(), "Run to the end")
+    assert rounds() == [1, 1] and "no mock" in labelled(page.button, "Step").click().run().toast[0].value
+    labelled(page.text_area, r"Result of get\_" + "\u2060weather").set_value("Hail").run()
+    assert "Hail" in shown(press(page, "Step")) and rounds() == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("call", "complaint"),
+    [(("get_weather", {"city": 7}), "7 is not of type 'string'"), (("get_wether", {}), "no tool named")],
+)
+def test_a_malformed_call_is_shown_and_answered_with_an_error(provider, call, complaint):
+    provider.script = lambda request: Answer(stream_for(request, call=call))
+    page = press(open_page(), "Step")
+    assert complaint in shown(page)
+    press(page, "Step")
+    (result,) = provider.at("/messages")[1].json["messages"][-1]["content"]
+    assert result["is_error"] and complaint in result["content"]
+
+
+def test_an_edited_mock_is_quoted_in_place_of_the_script(simulator):
+    page = load(PARALLEL_CALLS)
+    services().workspace.set_mocks("get_weather", (Mock("Frogs fall on {{city}}"),))
+    text = shown(press(page, "Run to the end"))
+    assert text.count("returned: Frogs fall on Lisbon") == 2 and "sunny" not in text
+
+
+@pytest.mark.parametrize(
+    ("template", "filled"),
+    [
+        ('{"said": "In {{a}}", "whole": {{a}}, "n": {{ b.0 }}}', r'{"said": "In \"x\"\n", "whole": "\"x\"\n", "n": 2}'),
+        ("{{a}} {{b}} {{missing}} {a} {{a.__class__}}", '"x"\n [2] null {a} null'),
+    ],
+)
+def test_arguments_are_filled_in_as_data(template, filled):
+    assert Mock(template).filled({"a": '"x"\n', "b": [2]}) == filled
+
+
+def test_a_mock_is_chosen_by_its_arguments():
+    mocks = [Mock("any"), Mock("both", {"city": "Oslo", "days": 2}), Mock("city", {"city": "oslo"})]
+    given = ({"city": "Oslo", "days": 2}, {"city": "OSLO"}, {})
+    assert [choose(mocks, arguments).result for arguments in given] == ["both", "city", "any"]
+
+
+SCHEMA = {"type": "object", "properties": {"q": {"type": "string"}}}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps([{"type": "function", "function": {"name": "find", "description": "D", "parameters": SCHEMA}}]),
+        f"tools = {[{'name': 'find', 'description': 'D', 'input_schema': SCHEMA}]!r}",
+        json.dumps(
+            {"model": "m", "tools": [{"type": "function", "name": "find", "description": "D", "parameters": SCHEMA}]}
+        ),
+        json.dumps(
+            {"id": 1, "result": {"tools": [{"name": "find", "title": "T", "description": "D", "inputSchema": SCHEMA}]}}
+        ),
+    ],
+)
+def test_tool_definitions_are_pasted_in_any_form(text):
+    page = press(open_page("tools"), "Paste definitions")
+    labelled(page.text_area, "Definitions").set_value(text)
+    labelled(page.button, "Paste definitions").click()  # AppTest keeps a dialog open only while its button is pressed
+    press(page, "Add them")
+    _, tool = services().workspace.conversation.tools
+    assert (tool.name, tool.description, tool.parameters, tool.extra) == ("find", "D", SCHEMA, None)

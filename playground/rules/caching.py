@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from playground.dialects.anthropic.write import MOST_CACHE_MARKS
 from playground.dialects.shared.caching import BREAKPOINT, CONTROL
 from playground.dialects.shared.outline import Spot, objects
 from playground.model.findings import safe, setting
@@ -10,7 +11,6 @@ from playground.rules.examples import MARK, chat, messages, text, tool, user
 from playground.rules.rule import CHAT, MESSAGES, RESPONSES, Fault, dropping, rule
 from playground.rules.subject import Subject
 
-MOST_MARKS = 4
 _ORDER = ("tools", "system", "messages")
 
 
@@ -31,8 +31,8 @@ def _marked(subject: Subject, name: str) -> list[Spot]:
 def too_many_cache_marks(subject: Subject) -> Iterator[Fault]:
     """Tools, system and messages take four `cache_control` marks in all."""
     marked = _marked(subject, CONTROL)
-    for path, _ in marked[:-MOST_MARKS]:
-        yield Fault(path, f"There are {len(marked)} cache marks, and the limit is {MOST_MARKS}.", dropping(path))
+    for path, _ in marked[:-MOST_CACHE_MARKS]:
+        yield Fault(path, f"There are {len(marked)} cache marks, and the limit is {MOST_CACHE_MARKS}.", dropping(path))
 
 
 @rule(messages(user(text("Hi", cache_control=MARK), text("there", cache_control=MARK | {"ttl": "1h"}))), MESSAGES)

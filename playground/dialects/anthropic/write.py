@@ -9,7 +9,7 @@ from playground.dialects.shared.caching import CONTROL
 from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.tools import own_spelling
 from playground.model.conversation import AnyTool, Conversation, Message, Node, Opaque, Tool, VendorTool
-from playground.model.jsontext import Json, present
+from playground.model.jsontext import Json, at, present
 from playground.model.settings import NamedTool, Settings
 
 MOST_CACHE_MARKS = 4
@@ -100,6 +100,11 @@ def _fit_cache_marks(marked: list[tuple[Node, Json]], body: Json, ledger: Ledger
         ledger.dropped(node.key, reason, node.cache.field if node.cache else "")
     marks = [(node.key, wire[CONTROL]) for node, wire in marked[excess:]]
     follows_short = False
+    ending = at(body, "messages", len(body["messages"]) - 1, "content") if marks and CONTROL in body else None
+    is_on_last_block = isinstance(ending, list) and ending[-1] is marked[-1][1]
+    if is_on_last_block and marks[-1][1].get("ttl") == "1h" != body[CONTROL].get("ttl"):
+        marks[-1][1]["ttl"] = "5m"
+        ledger.changed(marks[-1][0], "The last block's breakpoint must last as long as the automatic one.")
     for subject, mark in [*marks, *([("cache_mode", body[CONTROL])] if CONTROL in body else [])]:
         if mark.get("ttl") == "1h" and follows_short:
             mark["ttl"] = "5m"

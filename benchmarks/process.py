@@ -1,0 +1,96 @@
+"""The app as a process: launch, capture, memory and idling."""
+
+import json
+import statistics
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import httpx
+import psutil
+from playwright.sync_api import Browser, Page
+
+from benchmarks import browser, inputs
+from benchmarks.timing import report
+from tests.support.launch import App, wait_until
+from tests.support.provider import Provider
+
+RUNS = 500
+
+
+def run(_: Path | None) -> None:
+    provider = Provider()
+    with browser.chromium() as chromium, tempfile.TemporaryDirectory() as folder:
+        _launch(chromium, Path(folder))
+        with App(Path(folder, "capturing"), provider.environment) as app:
+            _capture(app, provider)
+        sizes = {}
+        for size, scale in inputs.SCALES.items():
+            fill = partial(inputs.fill_home, said=inputs.conversation(scale, images=True))
+            with browser.ours(chromium, fill, provider.environment) as (_, app):
+                sizes[size] = _megabytes(app)
+        report("Memory with a workspace open", sizes, "MB")
+        with browser.ours(
+            chromium, partial(inputs.fill_home, said=inputs.conversation(1), panes=4), provider.environment
+        ) as (page, app):
+            _many_runs(page, app, provider)
+            time.sleep(2)
+            report("An idle page", {"server": psutil.Process(app.process.pid).cpu_percent(10)}, "% of a core")
+
+
+def _launch(chromium: Browser, folder: Path) -> None:
+    (empty := folder / "empty.py").write_text("import streamlit as st\nst.button('Ready')")
+    times: dict[str, list[float]] = {"ours": [], "an empty Streamlit app": []}
+    for number in range(6):
+        with chromium.new_page() as page:
+            start = time.perf_counter()
+            with App(folder / f"home-{number}") as app:
+                wait_until(partial(browser.is_listening, app.port))
+                page.goto(app.link)
+                page.wait_for_function(
+                    "document.querySelector('.st-key-run button') && document.querySelector('.st-key-pane-2 pre')"
+                )
+                times["ours"].append(time.perf_counter() - start)
+        with chromium.new_page() as page:
+            start = time.perf_counter()
+            with browser.other(empty) as url:
+                page.goto(url)
+                page.wait_for_function("document.querySelector('.stButton button')")
+                times["an empty Streamlit app"].append(time.perf_counter() - start)
+    report("Launch to a usable page", {name: statistics.median(taken[1:]) * 1000 for name, taken in times.items()})
+
+
+def _capture(app: App, provider: Provider) -> None:
+    urls = {"direct": provider.url, "captured": f"{app.url}/capture/anthropic"}
+    with httpx.Client() as client:
+        for size, scale in inputs.SCALES.items():
+            body, times = json.dumps(inputs.body(scale)).encode(), {name: [] for name in urls}
+            for _ in range(21):
+                for name, url in urls.items():
+                    time.sleep(0.3)  # a program waits for its model between calls
+                    start = time.perf_counter()
+                    with client.stream("POST", f"{url}/v1/messages", content=body) as response:
+                        chunks = response.iter_raw()
+                        next(chunks)
+                        times[name].append((time.perf_counter() - start) * 1000)
+                        list(chunks)
+            report(f"First byte, {size}", {name: statistics.median(taken) for name, taken in times.items()})
+
+
+def _megabytes(app: App) -> float:
+    return psutil.Process(app.process.pid).memory_info().rss / 1e6
+
+
+def _many_runs(page: Page, app: App, provider: Provider) -> None:
+    sizes = {}
+    for made in range(4, RUNS + 1, 4):
+        provider.received.clear()
+        page.locator(".st-key-run button").first.click()
+        wait_until(lambda: len(provider.received) == 4)
+        page.wait_for_function(
+            "[...document.querySelectorAll('.status')].filter((s) => s.textContent.includes('≈')).length == 4"
+        )
+        if made % 100 == 0:
+            sizes[f"after {made}"] = _megabytes(app)
+    report("Memory over many runs", sizes, "MB")

@@ -1,0 +1,74 @@
+"""Four panes at 1,000 deltas a second, and Stop on a stalled server."""
+
+import statistics
+import time
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from benchmarks import browser, inputs
+from benchmarks.timing import report
+from playground.server.shelf import first_workspace
+from tests.support.launch import wait_until
+from tests.support.provider import STALL, Answer, Provider, Received, event, stream_for
+
+DELTAS, RATE, END = 5000, 1000, "THEEND"
+REPEATS = 5
+
+_RESPONSES = '[class*="st-key-box-response-"]'
+
+
+def _paced(request: Received) -> Answer:
+    """About 30 KB of Markdown."""
+    words = [(f"**w{n}** " if n % 17 == 0 else f"w{n} ") + "\n\n" * (n % 60 == 59) for n in range(DELTAS - 1)] + [END]
+    events = [event({"text": word}) for word in words] if "naive" in request.path else stream_for(request, *words)
+
+    def chunks() -> Iterator[bytes | float]:
+        start = time.perf_counter()
+        for number, frame in enumerate(events):
+            yield max(start + number / RATE - time.perf_counter(), 0.0)
+            yield frame
+
+    return Answer(chunks())
+
+
+def _stream(page: Page, provider: Provider, boxes: str) -> tuple[float, float]:
+    provider.received.clear()
+    clicked, painted = browser.paint(page, page.get_by_role("button", name="Run").last.click, boxes, END, 4)
+    last_byte = max(wait_until(lambda request=request: request.ended) for request in provider.received)
+    return (painted - clicked) / (DELTAS / RATE), (painted - last_byte) * 1000
+
+
+def _stop(page: Page, provider: Provider) -> float:
+    provider.received.clear()
+    browser.paint(page, page.get_by_role("button", name="Run").last.click, ".status", "Streaming", 4)
+    clicked, _ = browser.paint(page, page.get_by_role("button", name="Stop").click, ".status", "Stopped", 4)
+    return (max(wait_until(lambda request=request: request.ended) for request in provider.received) - clicked) * 1000
+
+
+def run(baselines: Path | None) -> None:
+    provider, streams = Provider(), {"ours": []}
+    fill = partial(inputs.fill_home, said=first_workspace().conversation, panes=4)
+    with browser.chromium() as chromium:
+        provider.script = _paced
+        for _ in range(REPEATS):
+            with browser.ours(chromium, fill, provider.environment) as (page, _):
+                streams["ours"].append(_stream(page, provider, _RESPONSES))
+        if baselines:
+            naive = browser.other(baselines / "naive_app.py", {"SSE_URL": f"{provider.url}/naive/{{pane}}"})
+            with naive as url, chromium.new_page(viewport=browser.VIEWPORT) as page:
+                page.goto(f"{url}/?panes=4&view=code")
+                page.locator(".st-key-raw1 code").wait_for()
+                streams["naive"] = [_stream(page, provider, '[class*="st-key-out"]')]
+        provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:3], STALL])
+        with browser.ours(chromium, fill, provider.environment) as (page, _):
+            stops = [_stop(page, provider) for _ in range(REPEATS)]
+    for index, (what, unit) in enumerate(
+        (("Click to last paint", "times the stream's length"), ("Last byte to paint", "ms"))
+    ):
+        report(
+            what, {app: statistics.median(figures[index] for figures in runs) for app, runs in streams.items()}, unit
+        )
+    report("Stop to closed socket", {"median": statistics.median(stops), "worst": max(stops)})

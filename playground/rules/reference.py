@@ -1,0 +1,49 @@
+"""The rule reference. Write it with `python -m playground.rules.reference > docs/rules.md`."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from playground.dialects.registry import WIRES
+from playground.model.jsontext import encode
+from playground.rules.api import lint
+from playground.rules.rule import RULES, Dialects, Rule
+
+_LONGEST_EXAMPLE = 600
+_HEAD = """# Lint rules
+
+This page is generated from the rules by `python -m playground.rules.reference > docs/rules.md`.
+
+An **error** means that the vendor will refuse the request. A rule that is an error below still gives a **warning**
+where the evidence for the case is thin, where the verdict depends on an unknown API version or beta header, and on a
+compatible server. Rules about a model say nothing of one that the catalog does not know.
+
+A **safe** fix changes only spelling, order, or a setting that is refused. An **unsafe** one invents or deletes content,
+or changes what the model is asked to do. The fix shown is the one for the example.
+
+Two findings come from the text and not from a rule: `duplicate-key`, and `key-removed` for an API key in a body."""
+
+
+def reference() -> str:
+    lines = [_HEAD]
+    for module, rules in groupby(RULES.values(), lambda rule: rule.check.__module__):
+        lines += [f"## {module.rpartition('.')[2].capitalize()}", *(text for rule in rules for text in _section(rule))]
+    return "\n\n".join(lines) + "\n"
+
+
+def _section(rule: Rule) -> Iterator[str]:
+    dialect, body = rule.example()
+    fix = next(finding.fix for finding in lint(body, dialect) if finding.rule == rule.name)
+    mending = f"Fix ({'safe' if fix.safe else 'unsafe'}): {fix.title}." if fix else "No fix."
+    yield f"### `{rule.name}`"
+    yield f"{rule.explanation}\n{_where('Error', rule.errors)}{_where('Warning', rule.warnings)}{mending}"
+    example = re.sub(r"(?<=[A-Za-z0-9+/]{24})[A-Za-z0-9+/]{40,}=*", "…", encode(body).decode())
+    yield f"```json\n{example[:_LONGEST_EXAMPLE]}{'…' * (len(example) > _LONGEST_EXAMPLE)}\n```"
+
+
+def _where(severity: str, dialects: Dialects) -> str:
+    return f"{severity} on {', '.join(WIRES[dialect].title for dialect in dialects)}. " if dialects else ""
+
+
+if __name__ == "__main__":
+    print(reference(), end="")

@@ -6,7 +6,8 @@ from playground.model.conversation import Conversation
 from playground.model.errors import PlaygroundError
 from playground.model.findings import Finding
 from playground.model.reply import Reply
-from playground.paste.api import Found, find_requests
+from playground.paste.api import find_requests
+from playground.paste.found import Found
 from playground.rules.api import fix, lint
 
 __all__ = [

@@ -142,3 +142,16 @@ def test_both_commands_take_a_curl_command():
     rules = {entry["rule"]: entry["severity"] for entry in json.loads(run("lint", "-", "--json", given=given)[1])}
     assert rules["sampling-removed"] == "error"
     assert json.loads(run("convert", "-", "--to", "openai-responses", given=given)[1])["input"] == BODY["messages"]
+
+
+def test_fix_keeps_every_line_of_a_batch():
+    urls = ["/v1/chat/completions", "/v1/embeddings", "/v1/chat/completions"]
+    bodies = [FAULTY, {"model": "e", "input": "x"}, {"model": "gpt-5.4"}]
+    batch = [
+        {"custom_id": str(n), "url": url, "body": body} for n, (url, body) in enumerate(zip(urls, bodies, strict=True))
+    ]
+    given = "\n".join(map(json.dumps, batch)).replace('"max_tokens": 5', '"max_tokens": 4, "max_tokens": 5')
+    status, fixed, report = run("lint", "-", "--fix", "--unsafe", given=given)
+    assert (status, lines(fixed)[1:], lines(fixed)[0]["custom_id"]) == (1, batch[1:], "0")
+    assert "-:3: error: The body needs `messages`." in report
+    assert "-:2: error: This batch line is for another API." in run("convert", "-", "--to", "anthropic", given=given)[2]

@@ -108,7 +108,6 @@ def test_the_providers_error_leads_to_its_place_by_name():
 
 
 def test_what_cannot_be_read_says_why():
-    assert "line 1, column 29" in shown(paste('{"model": "m", "messages": [}'))
     assert "This is only the error" in shown(paste('{"error": {"message": "No"}}'))
     assert (
         "`[Object]`" not in (text := shown(paste("{ model: 'gpt-5.4', messages: [ [Object] ] }")))
@@ -137,3 +136,28 @@ def test_findings_show_in_a_pane_and_do_not_block_sending(provider):
     assert "must be from 0 to 20. See Lint." in shown(page)
     press(page, "Run")
     assert provider.at("/chat/completions")[0].json == bodies()[0]
+
+
+def test_secrets_in_a_broken_body_or_in_an_error_are_not_stored(provider, home):
+    page = paste(json.dumps(BODY))
+    services().bench.change(text=(typed := '{"mcp_servers": [{"authorization_token": "made-up-token"}],}'))
+    services().bench.change(error="Refused: {'x-api-key': 'made-up-key'}")
+    send(page.run())
+    assert provider.received[0].body == typed.encode()
+    assert not any(b"made-up" in file.read_bytes() for file in home.iterdir())
+
+
+def test_a_malformed_body_opens_as_it_is_and_can_be_rewritten():
+    page = paste(json.dumps(BODY | {"max_tokens": None}))
+    assert "line 1, column 15" in shown(paste('{"model": "m" "messages": []}', page)) and "finds nothing" not in shown(
+        page
+    )
+    sent = json.dumps(BODY)[:-1] + ",}"
+    assert "Not valid JSON" in shown(paste(f"curl -d '{sent}'", page)) and services().bench.case.text == sent
+    assert "legacy-max-tokens" in shown(press(page, "Rewrite it as plain JSON"))
+
+
+def test_the_providers_error_points_nowhere_once_the_body_is_fixed():
+    page = paste("messages.241.content.0: unexpected `tool_use_id`", paste(json.dumps(orphaned())))
+    assert "the provider's error points here" in shown(page)
+    assert "finds nothing" in shown(press(page, "Apply")) and "before your changes" in shown(page)

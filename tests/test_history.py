@@ -100,6 +100,10 @@ def test_an_exported_workspace_replays_elsewhere_with_the_server_gone(open_app, 
         other.menu("Workspace menu", "Import…")
         other.page.locator("input[type=file]").set_input_files(download.value.path())
         expect(other.status(1)).to_contain_text("Imported")
+        other.menu("Workspace menu", "Rename…")
+        other.page.get_by_label("Name", exact=True).fill("Alpha")
+        other.page.keyboard.press("Enter")
+        expect(other.page.get_by_role("combobox", name="Workspace")).to_have_value("Alpha")
         other.press("Replay")
         expect(other.response(2)).not_to_contain_text("It rains.")
         for pane in (1, 2):
@@ -118,7 +122,7 @@ def test_an_imported_file_neither_redirects_a_key_nor_calls_up_a_secret(provider
     file["connections"] = [{"name": "openai", "base_url": "http://127.0.0.1:1"}]
     app.import_workspace(json.dumps(file).encode("utf-16"))
     assert not provider.received and panes()[0].connection == "simulator"
-    app.threads.restart(panes()[1])
+    app.threads.run(panes()[1:])
     assert b"my-own-token" not in wait_until(lambda: provider.received)[0].body
 
 

@@ -96,6 +96,7 @@ def test_the_verdict_follows_version_betas_model_and_server():
         messages(user(result()), thread={"type": "continue", "previous_message_id": "m"}),
         chat(HI | {"annotations": []}, assistant(""), {"role": "system", "content": "x"}, seed=None),
         chat(user({"type": "image_url", "image_url": {"url": "data:image/png;base64,<base64>"}})),
+        chat(HI, {"role": "assistant", "<missing: ...>": None}, {"role": "tool", "tool_call_id": "c", "content": ""}),
         responses({"type": "function_call_output", "call_id": "c", "output": ""}, previous_response_id="resp_1"),
     ],
 )
@@ -129,6 +130,21 @@ def test_pieces_of_another_api_are_converted_safely():
 def test_safe_fixes_neither_invent_nor_delete_content():
     dialect, body = messages(user(result("gone"), text("Hi")), assistant(use()), HI)
     assert fix(body, dialect) == body != fix(body, dialect, unsafe=True)
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        messages(HI, assistant(use() | {"input": "{}{}"}), user(result())),
+        chat(response_format="json", previous_response_id="resp_1"),
+        chat(HI | {"content": {"type": "image", "source": {}}}),
+        messages(stop=["a"], stop_sequences=["b"]),
+        messages(HI, assistant("Hello"), user("")),
+        messages(HI, assistant(use()), user(result(status="completed", is_error=True))),
+    ],
+)
+def test_no_safe_fix_guesses_at_what_was_meant(example):
+    assert errors(example[1], example[0]) and fix(example[1], example[0]) == example[1]
 
 
 def test_a_gap_is_named_and_nothing_is_guessed_around_it():

@@ -12,7 +12,7 @@ from playground.scenarios.library import AGENT, PARALLEL_CALLS
 from playground.server.services import services
 from playground.store.database import Database
 from playground.store.history import History
-from tests.support.pages import labelled, open_page, panes, pick, press, shown
+from tests.support.pages import follow_up, labelled, open_page, panes, pick, press, shown
 from tests.support.provider import Answer, stream_for
 
 
@@ -49,7 +49,7 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     for pane, mark in enumerate(('"role": "tool"', '"is_error": true', '"function_call_output"'), 1):
         expect(screen.pane(pane).locator("pre.added").last).to_contain_text(mark)
 
-    screen.tab("Edit the results", screen.pane(2))
+    screen.tab("Edit", screen.pane(2))
     screen.pane(2).get_by_label("Result for").first.fill("A heatwave")
     screen.press("Go on from here")
     expect(screen.pane(2).locator("blockquote").nth(1)).to_have_text("A heatwave")
@@ -68,8 +68,17 @@ def test_run_to_the_end_finishes_and_the_summary_compares(simulator):
     page.session_state["view"] = "Summary"
     text = shown(page.run())
     assert "the same" in text and text.count('refund_item {"order_id":"A-1042","sku":"LAMP-2"}') == 3
-    press(page, "Step")
+    assert "Every pane has answered" in labelled(page.button, "Step").click().run().toast[0].value
+    press(page, "Run")
     assert rounds() == [1, 1, 1]
+    services().workspace.undo()
+    assert rounds() == [4, 4, 4]
+
+
+def test_step_asks_again_after_a_cut_reply_and_runs_none_of_its_calls(provider):
+    provider.script = lambda request: Answer(stream_for(request, call=("get_weather", {"city": "Oslo"}))[:-3])
+    press(press(open_page(), "Step"), "Step")
+    assert rounds() == [1, 1] and provider.at("/messages")[1].body == provider.at("/messages")[0].body
 
 
 def test_an_endless_loop_stops_at_the_limit_and_can_go_on(provider):
@@ -148,3 +157,13 @@ def test_tool_definitions_are_pasted_in_any_form(text):
     press(page, "Add them")
     _, tool = services().workspace.conversation.tools
     assert (tool.name, tool.description, tool.parameters, tool.extra) == ("find", "D", SCHEMA, None)
+
+
+def test_a_typed_follow_up_is_never_lost(simulator):
+    app, page = services(), press(open_page(), "Run to the end")
+    press(page, "Replay")
+    follow_up(page, "And tomorrow?")
+    assert rounds() == [3, 3]
+    press(page, "Run")
+    app.workspace.undo()
+    assert "And tomorrow?" in shown(page.run())

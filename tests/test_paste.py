@@ -83,6 +83,20 @@ def test_any_text_comes_through_any_quoting(form, words):
         ("c.responses.create({ model: 'm', input: `Hi ${name}` })", {"input": "Hi <missing: name>"}),
         ("""curl -d '{"model": "m", "input": "'"$TEXT"'"}'""", {"input": "<missing: $TEXT>"}),
         ("{'model': 'm', 'input': __import__('os').system('false')}", {"input": "<missing: __import__(…).system(…)>"}),
+        ('curl -d @- <<EOF\n{"model": "m", "input": "$Q \\$5"}\nEOF', {"input": "<missing: $Q> $5"}),
+        ('curl.exe -d "{`"model`": `"m`", `"input`": `"$q`"}"', {"input": "<missing: $q>"}),
+        (r"""curl -d $'{"model": "m", "input": "caf\xc3\xa9"}'""", {"input": "café"}),
+        ("c.responses.create(model='m', input=f'{{a}} {b}')", {"input": "{a} <missing: b>"}),
+        (r"c.responses.create({ model: 'm' as const, input: 'a\/b' })", {"input": "a/b"}),
+        (
+            "c.responses.create(model='m', input='''Sum:\n> a\nBob | 3\n[1] c''')",
+            {"input": "Sum:\n> a\nBob | 3\n[1] c"},
+        ),
+        (
+            "{'model': 'm', 'input': [Block(citations=None, text='a', type='text')]}",
+            {"input": [{"text": "a", "type": "text"}]},
+        ),
+        ('{"model": "m", "message": []}', {"message": []}),
         ('curl -d "{""model"": ""m"", ""input"": """"}"', {"input": ""}),
     ],
 )
@@ -96,6 +110,8 @@ def test_what_was_left_out_is_named_and_never_guessed(text, body):
         ('{"model": "m",\n "messages": [{"role": "user"}', "line 2, column 31: it ends too early"),
         ('{"model": "m", "stop": ["a" "b"], "messages": [{"role": "user"}]}', "line 1, column 29: Expecting ','"),
         ('{"model": "m", "messages": "cut', "line 1, column 28: Unterminated string"),
+        ('{"model": "m", "messages": [], "top_p": NaN}', "line 1, column 41: NaN is not"),
+        ("{“model”: “m”, “messages”: []}", "typographic quotes"),
         ("{'model': 'm', 'messages': [", "line 1 is cut off"),
         ('{"model": "m", "messages": ' + "[" * 500 + "]" * 500 + "}", "nested more than 100"),
     ],
@@ -126,6 +142,22 @@ def test_url_and_headers_are_read_for_each_request():
         ["z"],
         {"model": "m", "messages": [], "top_k": 1, "stream": True},
     )
+
+
+@pytest.mark.parametrize(
+    "noise",
+    [
+        "POST /api/chats/12/messages 500\n",
+        "src/api/responses: ",
+        "GET /v1/embeddings 200\n",
+        "{user id=7 it's}\n" * 6000,
+    ],
+    ids=range(4),
+)
+def test_unrelated_lines_decide_nothing(noise):
+    assert [(found.dialect, found.body) for found in find_requests(noise + json.dumps(saying("Hi")))] == [
+        ("openai-chat", saying("Hi"))
+    ]
 
 
 def test_credentials_inside_a_body_are_removed():

@@ -44,6 +44,7 @@ def _conversions(name: str, options: Json) -> Iterator[tuple[int | None, Convers
     """Each with its line, and whether it is all that the file holds."""
     paste = terminal.read(name)
     yield from ((None, InputError(trouble), True) for trouble in paste.troubles)
+    yield from ((line, InputError("This batch line is for another API."), False) for line, _ in paste.other_lines)
     for found in paste.requests:
         is_only = len(paste.requests) == 1 and not found.envelope
         try:

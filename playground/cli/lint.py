@@ -3,7 +3,7 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import accumulate
 
 import click
@@ -13,7 +13,7 @@ from playground.dialects.batches import unwrap
 from playground.model.conversation import Dialect
 from playground.model.findings import Finding
 from playground.model.jsontext import Json
-from playground.paste.api import Found
+from playground.paste.found import Found
 from playground.paste.places import Offsets
 from playground.rules import api as rules
 
@@ -40,13 +40,15 @@ def lint(
     for name in files:
         paste = terminal.read(name)
         report += [{"file": name, "severity": "error", "rule": None, "message": trouble} for trouble in paste.troubles]
+        printed = list(paste.other_lines)
         for found in paste.requests:
             found = replace(found, dialect=dialect or found.dialect, api_version=api_version or found.api_version)
             if fix:
                 found = _fixed(found, unsafe)
-                is_only = len(files) == len(paste.requests) == 1 and not found.envelope
-                terminal.emit(found.envelope or found.body, indent=2 if is_only else None)
+                printed.append((found.line, found.envelope or found.body))
             report += [{"file": name} | entry for entry in _entries(found)]
+        for _, value in sorted(printed, key=lambda entry: entry[0]) if fix else ():
+            terminal.emit(value, indent=2 if len(files) == len(printed) == 1 and not unwrap(value) else None)
         requests += len(paste.requests)
     if as_json:
         terminal.emit(report, indent=2, err=fix)
@@ -81,7 +83,9 @@ def _entries(found: Found) -> Iterator[Json]:
         if text and found.column:
             down = bisect(starts, offset := offsets.of(finding.pointer)) - 1
             line, column = line + down, offset - starts[down] + (1 if down else found.column)
-        yield {"line": line, "column": column, "dialect": found.dialect} | asdict(finding)
+        fields = {name: getattr(finding, name) for name in ("rule", "severity", "pointer", "message")}
+        fix = finding.fix and {"title": finding.fix.title, "safe": finding.fix.safe}  # its patch may quote a secret
+        yield {"line": line, "column": column, "dialect": found.dialect} | fields | {"fix": fix}
 
 
 def _diagnostic(entry: Json) -> str:

@@ -7,12 +7,13 @@ from playground.dialects.api import convert
 from playground.dialects.registry import dialect_at, wire_of
 from playground.dialects.shared.history import Names
 from playground.model.changes import Change, Conversion
+from playground.model.conversation import Dialect
 from playground.model.jsontext import Json, step
 
 _ANTHROPIC_IDS = Names(64)
 
 
-def unwrap(line: Any) -> tuple[str, str | None] | None:
+def unwrap(line: Any) -> tuple[str, Dialect | None] | None:
     """The field of an envelope that holds its request, and that request's dialect if the envelope says."""
     match line:
         case {"custom_id": _, "params": dict()}:

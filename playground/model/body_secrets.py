@@ -5,14 +5,21 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from playground.model.jsontext import Json, encode
+from playground.model.jsontext import Json, encode, parse_object
 
 PLACEHOLDER = re.compile(r'"\$(PLAYGROUND_SECRET_[0-9A-F]{12})"')
 """As it stands in JSON text. The name is also that of an environment variable that may hold the secret."""
 
-_SECRET_NAME = re.compile(r"authorization(_token)?|(x-)?api[_-]?key|access_token|client_secret|password", re.IGNORECASE)
-_SAID_OR_DESCRIBED = ("parameters", "input_schema", "schema", "input_examples", "arguments")
+_SECRET_NAME = re.compile(
+    r"authorization(?:_token)?|(?:x-)?api[_-]?key|access_token|client_secret|password", re.IGNORECASE
+)
+_SAID_OR_DESCRIBED = ("parameters", "input_schema", "schema", "input_examples", "arguments", "output_schema")
 _API_KEY = re.compile(r"sk-(?:(?<![\w-]sk-)|(?<=\\[nrt]sk-))[\w-]{20,}", re.ASCII)
+_NAMED = re.compile(
+    rf"""(\b(?:{_SECRET_NAME.pattern})\\*["']?\s*[:=]\s*\\*["']?(?:bearer )?)([^\s"'\\,}}]++)""", re.IGNORECASE
+)
+NAMED_STRING = re.compile(rf'("(?:{_SECRET_NAME.pattern})"\s*:\s*)("(?:[^"\\\n]|\\.)*+")', re.IGNORECASE)
+"""A secret's field, in JSON that does not parse."""
 _SIGNS = (b"authorization", b'key"', b"access_token", b"client_secret", b"password", b'"headers"', b'"domain"')
 
 MASK = "********"
@@ -21,6 +28,27 @@ MASK = "********"
 def without_keys(text: str) -> str:
     """Both vendors' keys can be told by their form, wherever they stand."""
     return _API_KEY.sub(MASK, text)
+
+
+def masked_text(text: str) -> str:
+    """For text that is not JSON, in which a secret can be told only by its form or by the name before it."""
+    return _NAMED.sub(
+        lambda found: found[0] if "PLAYGROUND_SECRET" in found[2] else found[1] + MASK, without_keys(text)
+    )
+
+
+def masked_body(body: bytes, found: list[str]) -> bytes:
+    """For a record. The secrets join `found`, and a body with none stays as it is."""
+
+    def mask(secret: str) -> str:
+        found.append(secret)
+        return MASK
+
+    text, known = body.decode(errors="surrogateescape"), len(found)
+    if may_hold_secret(body):
+        value = replaced(parse_object(text), mask)
+        text = masked_text(text) if value is None else encode(value, indent=2).decode() if found[known:] else text
+    return without_keys(text).encode(errors="surrogateescape")
 
 
 def may_hold_secret(body: bytes) -> bool:
@@ -59,4 +87,6 @@ def replaced(value: Any, stand_in: Callable[[str], str]) -> Any:
 
 
 def _is_secret(name: str, holder: Json) -> bool:
-    return bool(name == "headers" or _SECRET_NAME.fullmatch(name) or (name == "value" and "domain" in holder))
+    return bool(
+        name == "headers" or _SECRET_NAME.fullmatch(name.removeprefix("/")) or (name == "value" and "domain" in holder)
+    )

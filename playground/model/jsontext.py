@@ -60,6 +60,7 @@ def explained(error: ValueError | RecursionError) -> str:
         cause = (
             "it ends too early, as if cut off" if is_cut else error.msg.removesuffix(" at").removesuffix(" starting")
         )
+        cause = "these are typographic quotes, not plain ones" if error.doc.startswith(("“", "”"), error.pos) else cause
         return f"Not valid JSON at line {error.lineno}, column {error.colno}: {cause}."
     if isinstance(error, RecursionError):
         return f"The JSON is nested more than {DEEPEST} levels deep."

@@ -79,6 +79,11 @@ class Workspace:
     def with_pane(self, key: str, **fields: Any) -> "Workspace":
         return replace(self, panes=tuple(replace(pane, **fields) if pane.key == key else pane for pane in self.panes))
 
+    def with_threads(self, threads: dict[str, Thread]) -> "Workspace":
+        return replace(
+            self, panes=tuple(replace(pane, thread=threads.get(pane.key, pane.thread)) for pane in self.panes)
+        )
+
     def with_pane_at(self, index: int, pane: Pane) -> "Workspace":
         if len(self.panes) >= MOST_PANES:
             raise InputError(f"There is room for {MOST_PANES} panes. Remove one first.")

@@ -6,10 +6,13 @@ from dataclasses import dataclass
 from playground.dialects.registry import dialect_at
 from playground.model.conversation import Dialect
 
+_PATHS = "messages|responses|embeddings|moderations|speech|count_tokens|input_tokens"
 _ENDPOINT = re.compile(
-    r"[/.](?P<path>chat[/.]completions|messages|responses|embeddings|moderations|speech|count_tokens|input_tokens)"
-    r"(?:\.(?:create|stream|parse)\b|(?<!\.messages)(?<!\.responses)(?![\w.-]|/\w))"
+    rf"(?:/chat/completions|(?:/v\d\w*(?:/audio|/messages|/responses)?|\$\{{?\w+\}}?|%|/openai|/anthropic)/(?:{_PATHS}))(?![\w.-]|/\w)"
+    rf"|\.(?:chat\.completions|{_PATHS})(?=\.(?:create|stream|parse)\b)"
 )
+_NOT_GOING_ON = re.compile(r"(?<![\\^`])\n")
+_HEADER_LINE = re.compile(r"\s*|[\w-]+: .*")
 _HOST = re.compile(r"https?://(?:[^\s/@]{0,200}@)?([\w.-]+)[^\s\"']*$")
 _HOST_HEADER = re.compile(r"^host: *([\w.-]+)", re.IGNORECASE | re.MULTILINE)
 _VERSION = re.compile(r"anthropic-version\W{1,12}(?:value\W{1,8})?(\d{4}-\d\d-\d\d)", re.IGNORECASE)
@@ -25,6 +28,16 @@ class Context:
     is_other_api: bool = False
 
 
+def own_command(before: str) -> str:
+    """Of the text before a body, its own line, or the command or the HTTP head that it follows."""
+    lines = _NOT_GOING_ON.split(before)
+    start = len(lines) - 1
+    while start and _HEADER_LINE.fullmatch(lines[start]) and not _ENDPOINT.search(lines[start]):
+        start -= 1
+    is_own = start == len(lines) - 1 or re.search(r"\b(POST|curl)\b", lines[start])
+    return "\n".join(lines[start if is_own else -1 :])
+
+
 def read_context(before: str, after: str = "") -> Context:
     """The last endpoint before the body counts, or else the first after it."""
     text = f"{before}\n{after}"
@@ -32,7 +45,7 @@ def read_context(before: str, after: str = "") -> Context:
     endpoint = next(
         (found for found in reversed(endpoints) if found.start() < len(before)), next(iter(endpoints), None)
     )
-    dialect = dialect_at("/" + endpoint["path"].replace(".", "/")) if endpoint else None
+    dialect = dialect_at(endpoint[0].replace(".", "/")) if endpoint else None
     url = _HOST.search(text, max(endpoint.start() - 300, 0), endpoint.end()) if endpoint else None
     host = url or _HOST_HEADER.search(text)
     versions = _VERSION.findall(text)

@@ -20,7 +20,7 @@ STRING = r"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 
 _TOKEN = re.compile(
     rf"""
-    (?P<space>\s+ | //[^\n]* | \#[^\n]* | /\*(?s:.*?)(?:\*/|\Z) | (?:<-+|<=+|←|👈)[^\n]*)
+    (?P<space>\s+ | as\ const\b | //[^\n]* | \#[^\n]* | /\*(?s:.*?)(?:\*/|\Z) | (?:<-+|<=+|←|👈)[^\n]*)
     | (?P<string>[rRbBuUfF]{{0,2}}(?:"{{3}}(?s:.*?)"{{3}} | '{{3}}(?s:.*?)'{{3}} | {STRING}) | `(?:[^`\\]++|\\.)*+`)
     | (?P<gap><[^<>\n]{{1,200}}> | \[(?:Object|Array|Circular|Function|Getter|(?i:redacted|truncated))[^\]\n]{{0,80}}\])
     | (?P<rest>(?:\.\.\.|…)(?:\ ?\d+\ more\ \w+ | [\w.]*))
@@ -32,7 +32,9 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _COMMENTED_GAP = re.compile(r"(//|#|/\*)\s*(\.\.\.|…)")
-_INTERPOLATION = re.compile(r"\$?\{([^{}]+)\}")
+_ESCAPE = re.compile(r"\\[\\/]")
+_IN_TEMPLATE = re.compile(r"\$\{([^{}]+)\}")
+_IN_F_STRING = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _WORDS = {"true": True, "false": False, "null": None}
 _ABSENT = ("undefined", "NOT_GIVEN", "omit", "Omit()")
 
@@ -92,11 +94,16 @@ def unquoted(token: str) -> str:
     if is_template := literal[0] == "`":
         literal = "'''" + literal[1:-1].replace("\\`", "`").replace("'''", r"\'\'\'") + " '''"
     with warnings.catch_warnings(action="ignore"):
-        value = ast.literal_eval(prefix.replace("f", "") + literal)
+        is_raw = "r" in prefix  # `\/` is JavaScript's and JSON's, but not Python's
+        value = ast.literal_eval(prefix.replace("f", "") + (literal if is_raw else _ESCAPE.sub(_in_python, literal)))
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     if is_template:
-        return _INTERPOLATION.sub(lambda found: gap(found[1]) if found[0][0] == "$" else found[0], text[:-1])
-    return _INTERPOLATION.sub(lambda found: gap(found[1]), text) if "f" in prefix else text
+        return _IN_TEMPLATE.sub(lambda found: gap(found[1]), text[:-1])
+    return _IN_F_STRING.sub(lambda found: gap(found[1]) if found[1] else found[0][0], text) if "f" in prefix else text
+
+
+def _in_python(escape: re.Match[str]) -> str:
+    return "/" if escape[0] == "\\/" else escape[0]
 
 
 def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
@@ -174,6 +181,13 @@ class _Values:
                 return self._fields(
                     [(None if key is None else str(self.of(key)), item) for key, item in zip(keys, items, strict=True)]
                 )
+            case ast.Call(func=ast.Name(), args=[], keywords=named) if {each.arg for each in named} & {
+                "type",
+                "role",
+                "arguments",
+            }:
+                # An SDK's own object, such as `TextBlock(text='Hi', type='text')`, is sent as its fields.
+                return {name: value for name, value in self.arguments(node)[-1].items() if value is not None}
             case ast.BinOp(op=ast.Add()):
                 pieces = [self.of(piece) for piece in _summands(node)]
                 if all(isinstance(piece, str) for piece in pieces):

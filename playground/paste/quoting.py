@@ -10,6 +10,9 @@ from playground.paste.literals import STRING, unquoted
 _VARIABLE = r"\$(?:\w+|\{[^{}]*\}|\([^()]*\))"
 _POSIX_PIECE = re.compile(rf"""'[^']*+'|\$'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+"|\\.|{_VARIABLE}""", re.DOTALL)
 _POSIX_ESCAPE = re.compile(rf"""\\([$`"\\])|\\\n|({_VARIABLE})""")
+_HERE_ESCAPE = re.compile(rf"\\([$`\\])|\\\n|({_VARIABLE})")
+_POWERSHELL_ESCAPE = re.compile(rf"""(?:`|"(?="))(["`$])|({_VARIABLE})""")
+_HERE_DOCUMENT = re.compile(r"<<-? *(\w+)$")
 _POWERSHELL = re.compile(r"""'((?:[^']++|'')*+)'(?![\\"$])|"((?:[^"`]++|`.|"")*+)\"""", re.DOTALL)
 _CMD = re.compile(r'"((?:[^"\\]++|\\.|"")*+)"', re.DOTALL)
 _CARETED = re.compile(r'\^"((?:[^^]++|\^\\\^?.|\^[^"])*+)\^"', re.DOTALL)
@@ -24,6 +27,8 @@ def unquotings(text: str, brace: int) -> Iterator[tuple[str, int]]:
     quote = max(brace - 40, 0) + len(lead) - 1
     if lead.endswith('^"^') and (found := _CARETED.match(text, quote - 2)):
         yield _argument(re.sub(r"\^(\n?)(.)", r"\2", found[1], flags=re.DOTALL)), found.end()
+    elif (found := _HERE_DOCUMENT.search(lead)) and (end := text.find(f"\n{found[1]}", brace)) > 0:
+        yield _expanded(text[brace:end], _HERE_ESCAPE), end
     elif lead.endswith("b'"):
         yield from _literal(text, quote)
     elif lead.endswith("$'"):
@@ -46,6 +51,11 @@ def unquotings(text: str, brace: int) -> Iterator[tuple[str, int]]:
             yield unquoted(f'"{found[0]}"'), found.end()
 
 
+def _expanded(text: str, escape: re.Pattern[str]) -> str:
+    """A variable's value is not in the paste."""
+    return escape.sub(lambda found: gap(found[2]) if found[2] else found[1] or "", text)
+
+
 def _literal(text: str, quote: int) -> Iterator[tuple[str, int]]:
     if found := _LITERAL.match(text, quote):
         with suppress(SyntaxError, ValueError):
@@ -59,9 +69,10 @@ def _posix(text: str, position: int) -> Iterator[tuple[str, int]]:
         while found := _POSIX_PIECE.match(text, position):
             piece, position = found[0], found.end()
             if piece.startswith("$'"):
-                pieces.append(unquoted(piece[1:].replace("\n", r"\n")))
+                is_bytes = piece.isascii() and "\\u" not in piece  # there, `\xc3\xa9` is UTF-8
+                pieces.append(unquoted("b" * is_bytes + piece[1:].replace("\n", r"\n")))
             elif piece[0] == '"':
-                pieces.append(_POSIX_ESCAPE.sub(lambda each: gap(each[2]) if each[2] else each[1] or "", piece[1:-1]))
+                pieces.append(_expanded(piece[1:-1], _POSIX_ESCAPE))
             else:
                 pieces.append(piece[1:-1] if piece[0] == "'" else piece[1] if piece[0] == "\\" else gap(piece))
         if pieces:
@@ -70,7 +81,7 @@ def _posix(text: str, position: int) -> Iterator[tuple[str, int]]:
 
 def _powershell(text: str, quote: int) -> Iterator[tuple[str, int]]:
     if found := _POWERSHELL.match(text, quote):
-        inner = found[1].replace("''", "'") if found[1] else re.sub(r'`(["`$])|"(")', r"\1\2", found[2] or "")
+        inner = found[1].replace("''", "'") if found[1] else _expanded(found[2] or "", _POWERSHELL_ESCAPE)
         yield _argument(inner) if re.match(r'\s*\{\s*(\\"|"")', inner) else inner, found.end()
 
 

@@ -74,7 +74,7 @@ def apply(body: Json, fixes: Iterable[Fix]) -> Json:
     touched: set[str] = set()
     above: set[str] = set()
     patches: list[Json] = []
-    for each in fixes:
+    for each in {id(each): each for each in fixes}.values():  # findings may share one
         places = {str(operation["path"]) for operation in each.patch}
         holders = {place[:end] for place in places for end, letter in enumerate(place) if letter == "/"}
         if not (places & touched or places & above or holders & touched):

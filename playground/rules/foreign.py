@@ -8,9 +8,11 @@ from playground.dialects.shared.shapes import Mismatch, field_of, mismatches
 from playground.dialects.shared.wire import Wire
 from playground.model.changes import Conversion
 from playground.model.errors import InputError
-from playground.model.findings import Fix, inserting, removing, setting
-from playground.model.jsontext import Json, Path, leaves
+from playground.model.findings import Fix, inserting, removing, setting, unsafe
+from playground.model.jsontext import Json, Path, leaves, steps
 from playground.rules.subject import Subject
+
+_PLAIN_SETTINGS = ("stop", "stop_sequences", "stream_options", "logit_bias", "user", "include", "truncation")
 
 
 def piece_at(subject: Subject, found: Mismatch) -> Path:
@@ -22,6 +24,8 @@ def source_of(subject: Subject, found: Mismatch) -> Wire | None:
     """The API that would take, just as it is, the piece that holds a mismatch."""
     piece = piece_at(subject, found)
     if not piece or found.kind in ("range", "empty", "many") or (value := subject.get(*piece)) is None:
+        return None
+    if found.value is None and isinstance(value, dict) and value.keys() == {"role", "content"}:
         return None
     if len(piece) == 1 and found.kind != "unknown" and piece != ("tool_choice",):
         return None
@@ -47,7 +51,9 @@ def converted(subject: Subject, piece: Path, source: Wire) -> Fix | None:
         return None
     made = {name: value for name, value in after.body.items() if value != before.body.get(name)}
     made = {name: value for name, value in made.items() if field_of(subject.wire.shape, name)}
-    is_content = len(piece) > 1 or piece[0] in ("system", "instructions", "input", "messages", "functions")
+    is_setting = piece[0] in _PLAIN_SETTINGS or any(
+        steps(pointer)[0] == piece[0] for pointer, _ in source.outline({}).spelling.values()
+    )
     is_whole = bool(made) and not any(change.kind == "dropped" for change in after.changes)
     patch = [removing(piece)] if piece[0] not in made or len(piece) > 1 else []
     for name, value in made.items():
@@ -59,10 +65,12 @@ def converted(subject: Subject, piece: Path, source: Wire) -> Fix | None:
             patch.append(setting((name,), value))
         elif isinstance(held, dict) and isinstance(value, dict):
             patch.append(setting((name,), value | held))
-        elif is_content:
-            return None
+        elif name == "system" and isinstance(held, str) and isinstance(value, str):
+            patch.append(setting((name,), f"{held}\n\n{value}"))
+        elif held != value:
+            return unsafe(f"Remove it, and keep `{name}`", removing(piece))
     title = "Convert it" if made else f"Remove it, since {subject.wire.title} has no counterpart"
-    return Fix(title, patch, is_whole or not is_content)
+    return Fix(title, patch, is_whole or is_setting)
 
 
 def _stand_in(subject: Subject, source: Wire) -> Json:

@@ -48,10 +48,11 @@ def invalid_image(subject: Subject) -> Iterator[Fault]:
             if not image.text.lower().startswith(("http://", "https://")):
                 fix = safe("Add the prefix", setting(image.path, f"data:{actual};base64,{data}")) if actual else None
                 yield Fault(image.path, "An image needs a web URL, or a data URL with its `data:` prefix.", fix)
-        elif in_url is not None and not is_openai:
+            continue
+        if in_url is not None and not is_openai:
             fix = safe("Remove the prefix", setting(image.path, data))
             yield Fault(image.path, "`data` takes bare base64, not a data URL.", fix, is_sure=False)
-        elif actual is None:
+        if actual is None:
             fault = f"{brief(declared)} is not taken" if declared not in media.IMAGE_TYPES else "The data is no image"
             yield Fault(image.path, f"{fault}. An image is {listed(media.IMAGE_TYPES)}.")
         elif actual != declared and not is_openai:

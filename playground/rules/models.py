@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import date
 
+from playground import catalog
 from playground.catalog import EFFORTS
 from playground.dialects.anthropic.adapt import FIXED_SAMPLING_SINCE
 from playground.dialects.shared.openai_rules import is_reasoning
@@ -19,6 +20,18 @@ def retired_model(subject: Subject) -> Iterator[Fault]:
     """The vendor has shut the model down, and answers 404."""
     if subject.facts and subject.facts.retires and subject.facts.retires <= date.today():
         yield Fault(("model",), f"{subject.model} was retired on {subject.facts.retires}.")
+
+
+@rule(messages(model="claude-haiku-4.5"), warnings=ALL)
+def misspelt_model(subject: Subject) -> Iterator[Fault]:
+    """The name differs from a known model's only in capitals, dots or spaces. A gateway may spell it so."""
+    for known in () if catalog.find(subject.model) else catalog.current_models(subject.wire.vendor):
+        if _letters(known) == _letters(subject.model):
+            yield Fault(("model",), f"The vendor spells it `{known}`.", unsafe("Use that", setting(("model",), known)))
+
+
+def _letters(model: str) -> str:
+    return "".join(filter(str.isalnum, model[:100].lower()))
 
 
 @rule(chat(model="gpt-5.5-pro"), OPENAI)
@@ -42,6 +55,8 @@ def legacy_max_tokens(subject: Subject) -> Iterator[Fault]:
 def max_tokens_too_large(subject: Subject) -> Iterator[Fault]:
     """The token limit is above the most that the model can write. It is not the context window."""
     path, limit = subject.setting("max_tokens")
+    if limit is None and subject.wire.dialect in CHAT:
+        path, limit = ("max_tokens",), subject.get("max_tokens")
     if subject.facts and type(limit) is int and limit > (most := subject.facts.max_output):
         is_sure = not any(beta.startswith("output-") for beta in subject.betas or ())
         fix = safe(f"Set it to {most}", setting(path, most))

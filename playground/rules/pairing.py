@@ -126,7 +126,8 @@ def invalid_result_status(subject: Subject) -> Iterator[Fault]:
         if (status := found.value.get("status")) is None:
             continue
         if found.value.get("is_error") is not None:
-            fix = safe("Keep `status`", removing((*found.path, "is_error")))
+            do_agree = (status == "failed") == found.value["is_error"]
+            fix = (safe if do_agree else unsafe)("Keep `status`", removing((*found.path, "is_error")))
             yield Fault(found.path, "A result takes `status` or `is_error`, not both.", fix)
         if status == "running" and not can_wait:
             yield Fault((*found.path, "status"), "A `running` result needs the `wait_20261101` tool in `tools`.")

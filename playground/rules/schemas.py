@@ -17,6 +17,7 @@ from playground.rules.subject import Subject
 
 _PROPERTY_NAME = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
 _LOOKAROUND = re.compile(r"\(\?<?[=!]")
+_DEFINITION = re.compile(r"#(/(\$defs|definitions)/[^/]+)?")
 _TYPE = one_of("object array string number integer boolean null")
 _OPENAI_LIMITS = {"properties": 5000, "levels of nesting": 10, "enum values": 1000, "characters of names": 120_000}
 _NEWER_STRICT_TOOLS = 256
@@ -77,7 +78,7 @@ def array_without_items(subject: Subject) -> Iterator[Fault]:
     """OpenAI wants `items` in every array's schema."""
     for given in subject.outline.schemas:
         for path, inner in schemas.located(given.value, given.path) if given.is_tools or given.is_strict else ():
-            if inner.get("type") == "array" and "items" not in inner:
+            if schemas.has_type(inner, "array") and "items" not in inner:
                 fix = None if given.is_strict else safe("Allow any item", setting((*path, "items"), {}))
                 yield Fault(path, "This array's schema has no `items`.", fix, "prefixItems" not in inner)
 
@@ -123,7 +124,7 @@ def _strict_faults(subject: Subject, given: Schema) -> Iterator[Fault]:
         if not subset.optional_properties and (optional := schemas.optional(inner)):
             yield Fault(path, f"Strict mode needs every property in `required`, and {brief(optional[0])} is not.")
         for name, described in schemas.properties(inner).items():
-            if described is True or described == {}:
+            if schemas.is_untyped(described):
                 yield Fault((*path, "properties", name), "Strict mode needs a type for every property.")
         if fault := _misuse(inner, is_openai=is_openai):
             yield Fault(path, f"Strict mode takes no {fault}.")
@@ -133,6 +134,8 @@ def _misuse(inner: Json, *, is_openai: bool) -> str | None:
     if "$ref" in inner and not str(inner["$ref"]).startswith("#"):
         return "`$ref` to another document"
     if is_openai:
+        if not _DEFINITION.fullmatch(str(inner.get("$ref", "#"))):
+            return "`$ref` to anything but the root or a top-level definition"
         if "$ref" in inner and len(inner) > 1 and "type" not in inner:
             return "keyword beside `$ref`"
         return "lookaround in a `pattern`" if _LOOKAROUND.search(str(inner.get("pattern"))) else None

@@ -11,7 +11,7 @@ from playground.dialects.anthropic.adapt import DEFAULT_MAX_TOKENS
 from playground.dialects.anthropic.shape import BETAS
 from playground.dialects.shared.shapes import Mismatch, mismatches
 from playground.model.findings import Fix, removing, safe, setting, unsafe
-from playground.model.jsontext import Path, at, encode, leaves, parse, parse_object
+from playground.model.jsontext import Json, Path, at, encode, leaves, parse, parse_object
 from playground.rules import foreign
 from playground.rules.examples import HI, chat, messages, responses, tool, user
 from playground.rules.rule import ALL, CHAT, MESSAGES, RESPONSES, Fault, brief, dropping, listed, rule
@@ -57,29 +57,31 @@ def wrong_type(subject: Subject) -> Iterator[Fault]:
     """A value is of a JSON type that its field does not take."""
     for found in _native(subject, "type"):
         allowed = [_TYPES[kind] for kind in found.expected if kind is not int or float not in found.expected]
-        given = _TYPES.get(type(found.value), "this")
-        yield Fault(found.path, f"{_name(found.path)} must be {' or '.join(allowed)}, not {given}.", _retyped(found))
+        given, fix = _TYPES.get(type(found.value), "this"), _retyped(found, subject.get(*found.path[:-1]))
+        yield Fault(found.path, f"{_name(found.path)} must be {' or '.join(allowed)}, not {given}.", fix)
 
 
-def _retyped(found: Mismatch) -> Fix | None:
+def _retyped(found: Mismatch, holder: Any) -> Fix | None:
     path, value = found.path, found.value
     if value is None:
         return unsafe("Say that it is empty", setting(path, "(empty)")) if path[-1] in ("content", "output") else None
-    for title, candidate in _respellings(value, path):
+    for title, candidate in _respellings(value, path, holder if isinstance(holder, dict) else {}):
         if candidate is not None and all(each.kind == "tolerated" for each in mismatches(candidate, found.expected)):
             return safe(title, setting(path, candidate))
     return None
 
 
-def _respellings(value: Any, path: Path) -> Iterator[tuple[str, Any]]:
+def _respellings(value: Any, path: Path, holder: Json) -> Iterator[tuple[str, Any]]:
     if isinstance(value, str):
         yield "Parse it", parse_object(value or "{}")
         yield "Write it without quotes", parse(value.lower()) if _LITERAL.fullmatch(value.lower()) else None
         yield "Put it in an object", {"url": value} if path[-1] == "image_url" else None
-        yield from (("Make it a text part", {"type": kind, "text": value}) for kind in ("text", "input_text"))
+        for kind in ("text", "input_text") if path[-2:-1] in (("content",), ("system",), ("output",)) else ():
+            yield "Make it a text part", {"type": kind, "text": value}
     yield "Give the URL alone", at(value, "url") if path[-1] == "image_url" else None
     yield "Put it in an array", [value]
-    if path[-1] in ("arguments", "content", "output") or path[0] == "metadata":
+    is_result = path[-1] in ("content", "output") and holder.keys() & {"tool_call_id", "tool_use_id", "call_id"}
+    if path[-1] == "arguments" or path[0] == "metadata" or (is_result and at(value, "type") is None):
         yield "Write it as JSON text", encode(value).decode()
 
 

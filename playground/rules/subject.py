@@ -67,7 +67,10 @@ class Subject:
     def shows_every_turn(self) -> bool:
         history = self.wire.history
         links = ("id", "call_id", "tool_call_id", "tool_use_id", "content", "tool_calls")
-        return not any(path[0] == history and (isinstance(path[-1], int) or path[-1] in links) for path, _ in self.gaps)
+        return not any(
+            path[0] == history and (isinstance(path[-1], int) or path[-1] in links or gaps.has_gap(path[-1]))
+            for path, _ in self.gaps
+        )
 
     def get(self, *path: str | int) -> Any:
         return at(self.body, *path)

@@ -2,10 +2,12 @@
 
 import difflib
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import chain
 
 from playground.dialects.shared.outline import objects
 from playground.model.findings import removing, safe, setting, unsafe
-from playground.model.jsontext import Path, at
+from playground.model.jsontext import Path, at, leaves
 from playground.rules.examples import chat, function, messages, tool
 from playground.rules.rule import CHAT, MESSAGES, OPENAI, RESPONSES, Fault, brief, dropping, rule
 from playground.rules.subject import Subject
@@ -21,16 +23,37 @@ def invalid_tool_name(subject: Subject) -> Iterator[Fault]:
     for path, holder in (*outline.tools, *outline.called, *chosen):
         if type(holder) is dict and type(name := holder.get("name")) is str:
             places.setdefault(name, []).append(path)
+    mentions = cache(partial(_mentions, subject))
     for name, paths in places.items():
         if not outline.names.fits(name):
             new = outline.names.fitted(name)
-            fix = safe(f"Rename it to `{new}` everywhere", *(setting((*path, "name"), new) for path in paths))
+            uses = [*((*path, "name") for path in paths), *mentions().get(name, ())]
+            fix = safe(f"Rename it to `{new}` everywhere", *(setting(path, new) for path in dict.fromkeys(uses)))
             if outline.names.fits(name[:1]) and all(outline.names.fits(letter) for letter in set(name)):
                 fault, is_sure = f"is too long, at {len(name)} characters", len(name) > 128
             else:
                 fault, is_sure = "needs letters, digits, `_` or `-`, and nothing else", True
             is_sure &= subject.wire.dialect not in MESSAGES or paths[0][0] == "tools" or not name
             yield Fault((*paths[0], "name"), f"The tool name {brief(name)} {fault}.", fix if name else None, is_sure)
+
+
+def _mentions(subject: Subject) -> dict[str, list[Path]]:
+    """The other places that name a tool."""
+    found: dict[str, list[Path]] = {}
+    references = (leaves(part, path) for path, part in subject.outline.parts["tool_reference"])
+    for path, name in chain(leaves(subject.get("tool_choice"), ("tool_choice",)), *references):
+        if path[-1] in ("name", "tool_name") and isinstance(name, str):
+            found.setdefault(name, []).append(path)
+    return found
+
+
+@rule(chat(response_format={"type": "json_schema", "json_schema": {"name": "my schema"}}), OPENAI)
+def invalid_schema_name(subject: Subject) -> Iterator[Fault]:
+    """An output schema's name has 1 to 64 letters, digits, `_` or `-`."""
+    (path, name), names = subject.setting("output_name"), subject.outline.names
+    if isinstance(name, str) and not names.fits(name):
+        fix = safe(f"Rename it to `{names.fitted(name)}`", setting(path, names.fitted(name)))
+        yield Fault(path, f"The name {brief(name)} needs 1 to 64 letters, digits, `_` or `-`.", fix)
 
 
 @rule(messages(tools=[tool(), tool()]), MESSAGES, OPENAI)

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect
 from collections.abc import Iterator
-from typing import Any
 
 from playground.dialects.anthropic.adapt import FIXED_SAMPLING_SINCE
 from playground.model.findings import Fix, removing, safe, setting, unsafe
@@ -46,7 +45,9 @@ def blank_text(subject: Subject) -> Iterator[Fault]:
     for path, block in subject.outline.parts["text"]:
         if type(words := block.get("text")) is str and (not words or words.isspace()):
             is_sure = not words or (len(path) <= 4 and "tool_use" not in _kinds(subject.get(*path[:2])))
-            fix = safe("Remove the block", subject.outline.without(path))
+            removal = subject.outline.without(path)
+            is_last = subject.outline.messages and removal == removing(subject.outline.messages[-1][0])
+            fix = (unsafe if is_last else safe)("Remove the block", removal)
             yield Fault(path, f"This text block is {'only white space' if words else 'empty'}.", fix, is_sure)
 
 
@@ -59,7 +60,9 @@ def empty_message(subject: Subject) -> Iterator[Fault]:
         if content == [] or (type(content) is str and (not content or content.isspace())):
             is_exempt = message.get("role") == "assistant" and path == turns[-1][0] and not content
             if not is_exempt and "output_config" not in message:
-                yield Fault(path, "This message has no content.", safe("Remove the message", removing(path)))
+                # Without the last one, the turn before it would be taken for a prefill.
+                fix = (unsafe if path == turns[-1][0] else safe)("Remove the message", removing(path))
+                yield Fault(path, "This message has no content.", fix)
 
 
 @rule(chat(HI, {"role": "assistant", "content": None}, HI), CHAT)
@@ -81,17 +84,25 @@ def invalid_message_name(subject: Subject) -> Iterator[Fault]:
             yield Fault((*path, "name"), f"The name {brief(name)} holds white space or one of `<|\\/>`.", fix)
 
 
-def _to_system_prompt(subject: Subject, path: Path, message: Json) -> Fix | None:
-    prompt, content = subject.get("system") or [], message.get("content")
-    blocks: list[Any] = [[text(each)] if isinstance(each, str) else each for each in (prompt, content)]
-    if not all(isinstance(each, list) for each in blocks) or set(map(str, _kinds(message))) != {"text"}:
+def _to_system_prompt(subject: Subject, paths: list[Path]) -> Fix | None:
+    """One fix for them all, since each would touch `system`."""
+    contents = [subject.get("system") or [], *(subject.get(*path, "content") for path in paths)]
+    blocks = [block for each in contents for block in (each if isinstance(each, list) else [text(each)])]
+    if not all(at(block, "type") == "text" and isinstance(block.get("text"), str) for block in blocks):
         return None
-    return safe("Move it to `system`", removing(path), setting(("system",), blocks[0] + blocks[1]))
+    title = f"Move {'it' if len(paths) == 1 else 'all such messages'} to `system`"
+    return safe(title, *map(removing, paths), setting(("system",), blocks))
 
 
 @rule(messages(_SYSTEM, HI), MESSAGES)
 def misplaced_system_message(subject: Subject) -> Iterator[Fault]:
     """Only newer models take the `system` role, and only after a user's turn and before the assistant's."""
+    faults = list(_system_faults(subject))
+    fix = _to_system_prompt(subject, [fault.path for fault in faults]) if faults else None
+    return (fault._replace(fix=fix) for fault in faults)
+
+
+def _system_faults(subject: Subject) -> Iterator[Fault]:
     turns, facts = subject.outline.messages, subject.facts
     spoken = [number for number, (_, message) in enumerate(turns) if message.get("role") != "system"]
     for number in sorted(set(range(len(turns))).difference(spoken)):
@@ -113,7 +124,7 @@ def misplaced_system_message(subject: Subject) -> Iterator[Fault]:
             fault = "A system message can hold only text."
         else:
             continue
-        yield Fault(path, fault, _to_system_prompt(subject, path, message), is_sure)
+        yield Fault(path, fault, None, is_sure)
 
 
 @rule(messages(HI, assistant("Bird:"), output_config=OUTPUT), MESSAGES)

@@ -23,6 +23,7 @@ _BY_STATUS = {
     413: "The request is too large. Remove or shrink images, or shorten the conversation.",
     429: "A rate limit was reached. Wait for its reset, or send less.",
 }
+CALLERS_KEY = "The key that your program sent is missing or wrong. Capture adds none."
 CUT_STREAM = "A proxy or the server closed the connection early. What came before is kept. Try again."
 
 

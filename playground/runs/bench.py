@@ -1,18 +1,20 @@
 """The Debug page's state: taking in a paste, fixing with undo, and sending the body as it is."""
 
+import re
 import threading
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from playground.dialects.registry import WIRES
-from playground.model.body_secrets import without_keys
+from playground.dialects.registry import WIRES, detect
+from playground.model.body_secrets import masked_text
 from playground.model.conversation import Dialect
 from playground.model.errors import InputError
 from playground.model.findings import Fix
 from playground.model.jsontext import encode
-from playground.paste.api import Found, read_paste
+from playground.paste.api import read_paste
+from playground.paste.found import Found
 from playground.paste.places import named_in
 from playground.rules import api as rules
 from playground.runs.case import Case, Verdict, case_of
@@ -77,6 +79,10 @@ class Bench:
             if paste.requests:
                 self.found = paste.requests
                 self.open(case_of(paste.requests[0], paste.error or ""))
+            elif paste.broken:
+                self.found, words = [], set(re.findall(r'"(\w+)"\s*:', paste.broken))
+                self.open(Case(paste.broken, detect(dict.fromkeys(words)).dialect))
+                return []
             elif paste.troubles:
                 raise InputError(paste.troubles[0])
             elif paste.response:
@@ -90,7 +96,8 @@ class Bench:
 
     def change(self, **fields: Any) -> None:
         with self._lock:
-            self._step(replace(self.case, **fields))
+            is_edited = "error" not in fields and (self.case.is_edited or "text" in fields)
+            self._step(replace(self.case, is_edited=is_edited, **fields))
 
     def undo(self) -> None:
         with self._lock:
@@ -137,7 +144,7 @@ class Bench:
         if case != self.case:
             self._past.append(self.case)
             self._future.clear()
-            self._set(replace(case, text=self._vault.hide_in(case.text), error=without_keys(case.error)))
+            self._set(replace(case, text=self._vault.hide_in(case.text), error=masked_text(case.error)))
 
     def _set(self, case: Case) -> None:
         self.verdict = Verdict(case)

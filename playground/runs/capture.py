@@ -8,7 +8,6 @@ from playground.dialects.registry import WIRES, dialect_at
 from playground.model import body_secrets
 from playground.model.body_secrets import MASK
 from playground.model.errors import InputError
-from playground.model.jsontext import encode, parse_object
 from playground.runs import urls
 from playground.runs.connections import SIMULATOR, Connection, Credentials
 from playground.runs.redaction import Redactor
@@ -44,7 +43,7 @@ def forwarded(
     address, _, query = url.partition("?")
     parameters = [(name, value if name in ("api-version", "beta") else MASK) for name, value in parse_qsl(query)]
     secrets = [*Credentials(headers=private).secrets, *(v for n, v in parse_qsl(query) if (n, v) not in parameters)]
-    shown_body = _without_secrets(body, secrets)
+    shown_body = body_secrets.masked_body(body, secrets)
     redactor, record = Redactor(secrets), None
     if body and (dialect := dialect_at(address)):
         model = found[1].decode(errors="replace") if (found := _MODEL.search(shown_body)) else ""
@@ -78,12 +77,3 @@ def _upstream(base_url: str, rest: str, own_port: int) -> str:
             "Set the capture URL only for your own program, not for the playground."
         )
     return url + ("&" if parts.query else "?") * bool(query) + query
-
-
-def _without_secrets(body: bytes, secrets: list[str]) -> bytes:
-    """Those that it finds join `secrets`."""
-    found: dict[str, str] = {}
-    value = parse_object(body.decode(errors="replace")) if body_secrets.may_hold_secret(body) else None
-    body_secrets.hidden(value, found)
-    secrets += found.values()
-    return encode(body_secrets.masked(value), indent=2) if found else body

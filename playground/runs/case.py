@@ -7,7 +7,8 @@ from playground.model.conversation import Dialect, new_key
 from playground.model.errors import InputError
 from playground.model.findings import Finding
 from playground.model.jsontext import Json, encode, parse, steps
-from playground.paste.api import Found, repeated_keys
+from playground.paste.api import read_paste
+from playground.paste.found import Found, repeated_keys
 from playground.paste.places import named_in
 from playground.rules import api as rules
 from playground.runs.request import Request
@@ -24,6 +25,8 @@ class Case:
     compatible: bool = False
     error: str = ""
     """What the provider said."""
+    is_edited: bool = False
+    """The text has changed since the provider said it."""
 
     def lint(self, body: Json) -> list[Finding]:
         return rules.lint(
@@ -35,7 +38,7 @@ def case_of(source: Found | Request, error: str = "") -> Case:
     if isinstance(source, Request):
         text = source.body.decode(errors="replace")
     else:
-        text = source.json or encode(source.body, indent=2).decode()
+        text = source.json or source.malformed or encode(source.body, indent=2).decode()
     return Case(text, source.dialect, source.api_version, source.betas, source.compatible, error)
 
 
@@ -61,8 +64,14 @@ class Verdict:
         return sorted(findings + said, key=lambda finding: not self.is_named(finding))
 
     @cached_property
+    def repaired(self) -> str | None:
+        """A text with comments or trailing commas, as plain JSON."""
+        found = read_paste(self.case.text, None).requests if self.body is None else []
+        return encode(found[0].body, indent=2).decode() if len(found) == 1 else None
+
+    @cached_property
     def named(self) -> list[str]:
-        return named_in(self.case.error, self.body) if self.case.error and self.body else []
+        return named_in(self.case.error, self.body) if self.case.error and self.body and not self.case.is_edited else []
 
     def is_named(self, finding: Finding) -> bool:
         return any(_are_close(place, finding.pointer) for place in self.named)

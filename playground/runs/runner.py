@@ -88,6 +88,11 @@ class Runner:
         recorded = [progress.run for key in keys if (progress := self.recorded(key)) and progress.run.done]
         self._playbacks = self._playbacks | schedule(recorded)
 
+    def end_replays(self) -> None:
+        """One that has played to its end stays, and so does its label."""
+        if any(playback.is_playing for playback in self._playbacks.values()):
+            self._playbacks = {}
+
     def stop(self, keys: Collection[str] | None = None) -> None:
         """End these runs or replays, or all, and wait until what they received is stored."""
         self._playbacks = {key: each for key, each in self._playbacks.items() if keys is not None and key not in keys}

@@ -1,6 +1,6 @@
 """How each pane's thread goes on: replies, tool results and follow-ups."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -64,24 +64,27 @@ class Threads:
     def waiting_calls(self, pane: Pane) -> list[ToolCall]:
         """The calls of the last reply, until they are answered."""
         runs = self.runs(pane)
-        if not runs or not runs[-1].run.done or runs[-1].message is None or self._is_kept(pane):
+        if not runs or not runs[-1].is_complete or runs[-1].message is None or self._is_kept(pane):
             return []
         if any(message.role == "tool" for message in pane.thread.unsent):
             return []
         return [part for part in runs[-1].message.parts if isinstance(part, ToolCall)]
 
-    def run(self) -> None:
-        for pane in self._workspace.value.panes:
-            self.restart(pane)
-
-    def restart(self, pane: Pane) -> None:
-        """Start the pane's thread afresh. A pane that cannot send says why itself, and holds up no other."""
-        with self.changing(), suppress(InputError):
-            self._send(pane, self._fresh())
+    def run(self, panes: Sequence[Pane] | None = None) -> None:
+        """Start threads afresh. Undo brings back those that held more than one reply."""
+        with self.changing():
+            before = {pane.key: pane.thread for pane in (self._workspace.value.panes if panes is None else panes)}
+            for pane in filter(None, map(self._workspace.value.pane, before)):
+                with suppress(InputError):  # a pane that cannot send says why itself, and holds up no other
+                    self._send(pane, self._fresh())
+            if any(thread.turns[1:] for thread in before.values()):
+                after = {pane.key: pane.thread for pane in self._workspace.value.panes if pane.key in before}
+                self._workspace.step(lambda now: now.with_threads(before), lambda now: now.with_threads(after))
 
     def follow_up(self, text: str) -> None:
         """A pane that is still answering, or waiting for tool results, keeps the message and sends it after them."""
         with self.changing():
+            self._runner.end_replays()
             for pane in self._workspace.value.panes:
                 thread = self._open_thread(pane).then(Message("user", [Text(text)]))
                 self._set_thread(pane, thread)

@@ -1,5 +1,6 @@
 """The tool loop: the results that a reply's calls get, and stepping through it."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -95,21 +96,41 @@ class ToolLoop:
             self._workspace.set_draft(name, None)
 
     def _advance(self, rounds_left: dict[str, int]) -> None:
-        """Once no pane is in the middle of a loop, all start afresh."""
         with self._threads.changing():
             self._rounds_left = rounds_left
             threads, panes = self._threads, self._workspace.value.panes
             live = threads.live_runs()
             idle = [pane for pane in panes if not live.intersection(pane.thread.run_keys)]
-            waiting = [pane for pane in idle if threads.waiting_calls(pane)]
-            ready = [pane for pane in waiting if self._has_results(pane)]
-            for pane in ready:
-                self.answer(pane.key)
-            for pane in idle:
-                if not (live or waiting) or not threads.runs(pane):
-                    threads.restart(pane)
-            if waiting and not ready and not live:
+            fresh = [pane for pane in idle if self._needs_a_start(pane)]
+            moved = [pane for pane in idle if pane not in fresh and self._move(pane)]
+            threads.run(fresh)
+            if live or fresh or moved:
+                return
+            if any(map(threads.waiting_calls, panes)):
                 raise InputError("A call has no mock. Type its result in the pane, or add a mock on the Tools page.")
+            if not rounds_left:
+                raise InputError("Every pane has answered. Run starts afresh.")
+            threads.run()
+
+    def _needs_a_start(self, pane: Pane) -> bool:
+        """It has no thread, or one that has ended and that answered an earlier request."""
+        runs = self._threads.runs(pane)
+        with suppress(InputError):
+            is_over = not self._threads.waiting_calls(pane) and not pane.thread.unsent
+            return not runs or (is_over and runs[-1].run.basis != self._threads.draft(pane).digest)
+        return False
+
+    def _move(self, pane: Pane) -> bool:
+        threads = self._threads
+        if self._has_results(pane):
+            self.answer(pane.key)
+        elif not all(progress.is_complete for progress in threads.runs(pane)[-1:]):
+            threads.retry(pane.key)
+        elif pane.thread.unsent and not threads.waiting_calls(pane):
+            threads.send_rest(pane.key)
+        else:
+            return False
+        return True
 
     def _has_results(self, pane: Pane) -> bool:
         calls = self._threads.waiting_calls(pane)

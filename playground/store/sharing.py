@@ -57,7 +57,8 @@ def read(data: bytes, connections: Collection[str]) -> Shared:
             f"This file has format {str(file.get('version'))[:20]}, from a newer release. Upgrade to open it."
         )
     try:
-        cleared = _SECRET.sub(_NO_SECRET, json.dumps(file["workspace"]))
+        conversation = body_secrets.masked(file["workspace"]["conversation"])
+        cleared = _SECRET.sub(_NO_SECRET, json.dumps(file["workspace"] | {"conversation": conversation}))
         workspace, runs = build(Workspace, json.loads(cleared)), [_run(fields) for fields in file["runs"]]
         panes = tuple(_pane(pane, connections) for pane in workspace.panes)
         workspace = _with_runs(replace(workspace, panes=panes), {run.key for run in runs})
@@ -72,6 +73,7 @@ def read(data: bytes, connections: Collection[str]) -> Shared:
 
 def _run(fields: Json) -> Run:
     request, responses = (fields[name].encode(errors="surrogateescape") for name in ("request_body", "responses"))
+    request = body_secrets.masked_body(request, [])
     run = put_together(fields, _SECRET.sub(_NO_SECRET, request.decode("latin-1")).encode("latin-1"), responses)
     times = [time for each in run.attempts for time in (each.started, each.seconds or 0, *(c[0] for c in each.chunks))]
     if not times or not all(0 <= time < 1e11 for time in times) or not _KEY.fullmatch(run.key):

@@ -31,7 +31,9 @@ class WorkspaceFile:
     def load(self) -> Workspace:
         with self._database.transaction() as sql:
             query = "SELECT name, revision, data, digests FROM workspaces WHERE id = ?"
-            self.name, self._revision, data, digests = sql.execute(query, (self.id,)).fetchone()
+            if (row := sql.execute(query, (self.id,)).fetchone()) is None:
+                raise StorageError("That workspace has been deleted.")
+            self.name, self._revision, data, digests = row
             rows = dict(sql.execute("SELECT digest, data FROM messages WHERE workspace = ?", (self.id,)))
             if not rows.keys() >= set(digests.split()):
                 raise StorageError(f"{self._database.path} lacks some messages of `{self.name}`.")
@@ -46,6 +48,10 @@ class WorkspaceFile:
 
     def delete(self) -> None:
         with self._database.transaction() as sql:
+            if sql.execute(
+                "SELECT 1 FROM workspaces WHERE id = ? AND revision != ?", (self.id, self._revision)
+            ).fetchone():
+                raise StorageError("Another running copy of the app has changed this workspace, so it is not deleted.")
             sql.execute("DELETE FROM workspaces WHERE id = ?", (self.id,))
             sql.execute("DELETE FROM messages WHERE workspace = ?", (self.id,))
         self._revision, self._digests = 0, set()

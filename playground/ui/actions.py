@@ -127,6 +127,10 @@ def select(
 ) -> None:
     """A bound choice. A value from elsewhere that is not among the choices joins them."""
     choices = choices if value in choices else [*choices, value]
+    if describe := options.get(
+        "format_func"
+    ):  # the browser knows a choice by its title, so new titles need a new widget
+        name += f"-{hash(tuple(map(describe, choices))):x}"
     bound(
         widget, label, name, value, write, initial=lambda _: {"index": choices.index(value)}, options=choices, **options
     )

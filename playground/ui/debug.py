@@ -38,6 +38,8 @@ _EXAMPLE = "orphan-tool-result"
 def draw() -> None:
     app = services()
     bench, verdict = app.bench, app.bench.verdict
+    for trouble in st.session_state.get("troubles", ())[:3]:
+        markup.callout("error", trouble)
     if not verdict.case.text and not bench.pasted and not bench.can_undo:
         _welcome()
         return
@@ -120,11 +122,18 @@ def _findings(verdict: Verdict) -> str | None:
                 "error",
                 f"{verdict.trouble} It can still be sent as it is." if verdict.case.text else "There is no body.",
             )
+            if verdict.repaired:
+                st.button(
+                    "Rewrite it as plain JSON",
+                    type="primary",
+                    on_click=actions.queued(services().bench.change, text=verdict.repaired),
+                )
             return None
         if not findings:
             markup.callout("good", "Lint finds nothing that a provider would refuse.")
         if verdict.case.error and not verdict.named:
-            markup.note("The provider's error names no place in this body.")
+            about = "is about the body before your changes" if verdict.case.is_edited else "names no place in this body"
+            markup.note(f"The provider's error {about}.")
         finding = findings_view.choose(findings, f"findings-{verdict.key}", verdict.is_named)
     if finding is None:
         return None

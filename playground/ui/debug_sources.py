@@ -7,7 +7,7 @@ import streamlit as st
 from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
 from playground.model.jsontext import decode
-from playground.paste.api import Found
+from playground.paste.found import Found
 from playground.runs.case import case_of
 from playground.runs.connections import VENDORS
 from playground.server.address import app_url
@@ -36,8 +36,6 @@ def _paste() -> None:
     st.file_uploader(
         "Or a file, such as a HAR or a batch", key=f"upload-{number}", on_change=actions.queued(_read_file, number)
     )
-    for trouble in st.session_state.get("troubles", ())[:3]:
-        markup.callout("error", trouble)
     if bench.found[1:]:
         found = bench.found
         actions.select(
@@ -80,7 +78,7 @@ def _read(given: str | bytes) -> None:
     try:
         st.session_state["troubles"] = services().bench.read(given if isinstance(given, str) else decode(given))
     except InputError as error:
-        st.session_state["troubles"] = [str(error)]
+        st.session_state["troubles"] = [str(error) + " Below is the earlier body." * bool(services().bench.case.text)]
     else:
         st.session_state["pastes"], st.session_state["found"] = st.session_state.get("pastes", 0) + 1, 0
 

@@ -54,7 +54,7 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Painter]:
         _details(pane, turns, chosen)
     if streaming:
         painters.append(partial(_paint_status, st.container(), streaming, draft))
-    elif runs:
+    elif runs and not is_open:
         status_view.status(runs[-1], draft)
     return painters
 
@@ -104,13 +104,8 @@ def _reply(progress: Progress) -> None:
     if calls and (progress.is_complete or not progress.run.done):
         markup.show(_node("Calls" if calls[1:] else "Call", "calls", *_call_lines(progress)))
         return
-    markup.show(
-        _node(
-            "Answer" if progress.is_complete else "Reply",
-            "answer",
-            tag("span", "gist", escape(reply.text[:80].replace("**", ""))),
-        )
-    )
+    has_failed = progress.run.done and not progress.is_complete
+    markup.show(_node("Answer" if progress.is_complete else "Reply", "failed" if has_failed else "answer"))
     reply_view.reply(progress)
 
 
@@ -143,11 +138,11 @@ def _details(pane: Pane, turns: list[Message | Progress], step: int) -> None:
         return
     said, name = turns[position] if step else None, f"round-{pane.key}"
     results = said if isinstance(said, Message) and said.role == "tool" else None
-    tab, bar = section.bar(name, [f"Round {len(earlier) + 1}", *["Edit the results"] * bool(results)])
+    tab, bar = section.bar(name, [f"Round {len(earlier) + 1}", *["Edit"] * bool(results)])
     with bar:
-        json_view.offer(progress.run.request.body, name, f"{pane.dialect}-request.json")
+        markup.show(tag("div", "chips", *status_view.labels(progress, None)), width="content")
     with section.box(name):
-        if results and tab == "Edit the results":
+        if results and tab == "Edit":
             _edit(pane, position, results)
         else:
             sides = [_request(progress, earlier[-1] if earlier else None), _response(progress)]

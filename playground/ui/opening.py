@@ -39,6 +39,7 @@ def run_in_debug(key: str) -> None:
         raise InputError("That run was deleted.")
     app.bench.open(case_of(progress.run.request, _error(progress)))
     app.bench.found, app.bench.sent = [], [key]
+    st.session_state["troubles"] = []
     go_to("debug")
 
 

@@ -91,7 +91,7 @@ def _stop_note(choice: Choice) -> str:
 def _ending(run: Run, reading: Reading, *, is_done: bool) -> Iterator[str]:
     reply, retry_at = reading.reply, run.retry_at
     if reply.error:
-        yield _error(reply.error, reading.attempt)
+        yield _error(reply.error, reading.attempt, is_captured=run.origin == "capture")
     if retry_at:
         seconds, attempt = math.ceil(max(retry_at - time.time(), 0)), len(run.attempts) + 1
         yield tag(
@@ -107,11 +107,12 @@ def _ending(run: Run, reading: Reading, *, is_done: bool) -> Iterator[str]:
 
 def _cut(run: Run, reading: Reading) -> tuple[str, str]:
     place = f"It ends at event {len(reading.events):,}" if reading.events else "It ends"
-    ending = run.attempt.body.rstrip()[-160:].decode(errors="replace")
+    last = reading.events[-1][1] if reading.events else run.attempt.body[-1000:].decode(errors="replace").rstrip()
+    ending = last if len(last) < 240 else f"{last[:60]} … {last[-160:]}"
     return "" if run.origin == "paste" else f"{advice.CUT_STREAM} ", f"{place}, with:" + tag("pre", "", escape(ending))
 
 
-def _error(error: ProviderError, attempt: Attempt) -> str:
+def _error(error: ProviderError, attempt: Attempt, *, is_captured: bool) -> str:
     fields = {
         "Status": attempt.status and f"{attempt.status}{', then an error' if attempt.is_success else ''}",
         "Type": error.type,
@@ -125,5 +126,11 @@ def _error(error: ProviderError, attempt: Attempt) -> str:
         "callout error",
         tag("div", "message", escape(error.message[:_LONGEST_MESSAGE])),
         markup.table((name, value) for name, value in fields.items() if value),
-        tag("div", "", escape(advice.advice(error, attempt.status))),
+        tag(
+            "div",
+            "",
+            escape(
+                advice.CALLERS_KEY if is_captured and attempt.status == 401 else advice.advice(error, attempt.status)
+            ),
+        ),
     )

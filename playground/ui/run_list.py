@@ -1,5 +1,6 @@
 """Recorded runs as rows to choose from."""
 
+import re
 import time
 from collections.abc import Callable
 from functools import partial
@@ -41,6 +42,6 @@ def _row(entry: Entry) -> str:
             tag("span", "pointer", when(entry.started)),
         ),
         tag("div", "line", escape(entry.question)),
-        tag("div", "line note", escape(entry.first_fault or entry.answer)),
+        tag("div", "line note", escape(re.sub(r"\*\*|`|(?<=\s)> ", "", entry.first_fault or entry.answer))),
         tag("div", "chips", *labels),
     )

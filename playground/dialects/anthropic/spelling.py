@@ -74,5 +74,6 @@ MARKS = frozenset(
     {
         *("system", "stop_sequences", "output_config", "cache_control", "model=claude", "tool.input_schema"),
         *("part=tool_use", "part=tool_result", "part=image", "part=document", "part=thinking", "tool.name"),
+        "anthropic_version",
     }
 )

@@ -10,6 +10,7 @@ from playground.model.jsontext import Json, Path, encode, step
 FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
 _NAMED = ("properties", "$defs", "definitions")
 _LISTED = ("anyOf", "oneOf", "allOf", "prefixItems")
+_TYPING = {"type", "$ref", "enum", "const", "properties", "anyOf", "oneOf", "allOf"}
 _NEVER_STRICT = {
     *("not", "if", "then", "else", "contains", "uniqueItems", "patternProperties", "propertyNames"),
     *("minProperties", "maxProperties", "dependentRequired", "dependentSchemas", "unevaluatedProperties"),
@@ -37,7 +38,7 @@ class StrictSubset:
         for schema in walk(root):
             if schema.get("additionalProperties", False) is not False:
                 return "an object with free-form keys"
-            if any(inner in (True, {}) for inner in properties(schema).values()):
+            if any(map(is_untyped, properties(schema).values())):
                 return "a property of any type"
             if self.refuses("allOf", None) and isinstance(all_of := schema.get("allOf"), list) and len(all_of) > 1:
                 return "`allOf`"
@@ -68,9 +69,17 @@ class StrictSubset:
         return fitted
 
 
-def is_object(schema: Json) -> bool:
+def has_type(schema: Json, name: str) -> bool:
     kind = schema.get("type")
-    return "properties" in schema or "object" in (kind if isinstance(kind, list) else [kind])
+    return name in (kind if isinstance(kind, list) else [kind])
+
+
+def is_object(schema: Json) -> bool:
+    return "properties" in schema or has_type(schema, "object")
+
+
+def is_untyped(schema: Any) -> bool:
+    return schema is True or (isinstance(schema, dict) and not schema.keys() & _TYPING)
 
 
 def properties(schema: Json) -> Json:

@@ -14,7 +14,7 @@ KEY = "sk-typed-into-the-page"
 
 def urls():
     app = services()
-    return [app.threads.draft(pane).request.url for pane in app.workspace.value.panes]
+    return [app.threads.draft(pane).url for pane in app.workspace.value.panes]
 
 
 def save_key(page, key=KEY):

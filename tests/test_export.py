@@ -45,17 +45,17 @@ def test_the_server_receives_the_panes_body(language, dialect, stream, provider,
     services().workspace.edit(edits.update_settings, stream=stream, max_tokens=60_000)
     pane = Pane(dialect, WIRES[dialect].default_model, extra_body={"new": {"__proto__": [None, True, 1.5], "a b": {}}})
     draft, received, _ = send(language, pane, tmp_path, provider)
-    assert received.json == json.loads(draft.request.body)
-    assert language != "curl" or received.body == draft.request.body
-    assert provider.url + received.path == draft.request.url
+    assert received.json == json.loads(draft.body)
+    assert language != "curl" or received.body == draft.body
+    assert provider.url + received.path == draft.url
     assert received.headers["authorization"] == f"Bearer sk-made-up-{WIRES[dialect].vendor}-key"
-    assert received.headers.get("anthropic-version") == dict(draft.request.headers).get("anthropic-version")
+    assert received.headers.get("anthropic-version") == draft.endpoint.headers.get("anthropic-version")
 
 
 def test_curl_sends_a_body_longer_than_an_argument_may_be(provider, tmp_path):
     services().workspace.edit(edits.extend, [Message("user", [Text(AWKWARD * 5000)])])
     draft, received, _ = send("curl", Pane("openai-chat", "gpt-6-luna"), tmp_path, provider)
-    assert received.body == draft.request.body
+    assert received.body == draft.body
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

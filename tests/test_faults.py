@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 import sys
+import time
 
 import httpx
 import pytest
@@ -54,6 +55,17 @@ def test_a_server_that_drops_or_stalls_at_any_byte_leaves_what_came(misbehave, e
         assert first.run.attempt.body == STREAM[:end] and first.reply.outcome != "complete"
         assert WORDS.startswith(first.reply.text) and (end < STREAM.index(b"\\ude00") + 60 or first.reply.text == WORDS)
     assert ("Stopped" if ending is STALL else "closed the connection early") in shown(open_page())
+
+
+def test_stop_at_any_moment_of_connecting_leaves_no_socket_open(provider):
+    provider.script = lambda _: Answer([STALL])
+    threads, chance = services().threads, random.Random(0)
+    for _ in range(150):
+        threads.run()
+        time.sleep(chance.random() * 0.003)
+        threads.stop()
+        assert all(threads.runs(pane)[-1].run.stopped for pane in panes())
+    assert wait_until(lambda: all(request.ended for request in provider.received))
 
 
 def test_a_trickle_reads_like_a_torrent(misbehave):

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from playground import lint
 from playground.model.mocks import Mock, choose
 from playground.scenarios.library import AGENT, PARALLEL_CALLS
 from playground.server.services import services
@@ -59,7 +58,7 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     history = History(Database(home))
     requests = [history.load(entry.key).request for entry in history.search(most=99)]
     assert len(requests) == 7
-    assert [lint(json.loads(r.body), r.dialect, api_version=r.api_version, betas=r.betas) for r in requests] == [[]] * 7
+    assert [request.audience.lint(json.loads(request.body)) for request in requests] == [[]] * 7
 
 
 def test_run_to_the_end_finishes_and_the_summary_compares(simulator):

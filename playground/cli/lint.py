@@ -11,11 +11,10 @@ import click
 from playground.cli import terminal
 from playground.dialects.batches import unwrap
 from playground.model.conversation import Dialect
-from playground.model.findings import Finding
 from playground.model.jsontext import Json
 from playground.paste.found import Found
 from playground.paste.places import Offsets
-from playground.rules import api as rules
+from playground.rules.api import Audience
 
 
 @click.command()
@@ -62,19 +61,21 @@ def lint(
     raise SystemExit(terminal.FAULTY if any(entry["severity"] == "error" for entry in report) else 0)
 
 
+def _audience(found: Found) -> Audience:
+    return Audience(found.dialect, found.api_version, found.betas, found.compatible)
+
+
 def _fixed(found: Found, unsafe: bool) -> Found:
     if found.compatible:
         return found  # the vendor's rules may not be this server's
-    body = rules.fix(found.body, found.dialect, api_version=found.api_version, betas=found.betas, unsafe=unsafe)
+    body = _audience(found).fix(found.body, unsafe=unsafe)
     wrapped = unwrap(found.envelope)
     envelope = found.envelope | {wrapped[0]: body} if found.envelope and wrapped else None
     return replace(found, body=body, envelope=envelope, findings=[], json=found.json if body == found.body else None)
 
 
 def _entries(found: Found) -> Iterator[Json]:
-    findings: list[Finding] = rules.lint(
-        found.body, found.dialect, api_version=found.api_version, betas=found.betas, compatible=found.compatible
-    )
+    findings = _audience(found).lint(found.body)
     text = found.json if found.column and (findings or found.findings) else None
     offsets = Offsets(text or "")
     starts = [0, *accumulate(len(line) + 1 for line in (text or "").split("\n"))]

@@ -48,8 +48,9 @@ def write_request(
     if facts and facts.retires and facts.retires <= date.today():
         ledger.problem(f"{model} was retired on {facts.retires}. Choose another model.")
     try:
-        conversation = (without_stale_thinking if faithful else wire.adapt)(conversation, ledger)
-        body = wire.write_request(conversation, ledger)
+        with collector_paused():
+            conversation = (without_stale_thinking if faithful else wire.adapt)(conversation, ledger)
+            body = wire.write_request(conversation, ledger)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     if body.get(wire.history) == [] and not faithful:

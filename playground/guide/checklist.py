@@ -62,7 +62,7 @@ def checklist(source: Draft, target: Draft) -> list[Item]:
         return item(title, lambda sent: _at(sent, subjects), *subjects)
 
     def reading(title: str, is_used: bool = True) -> Item:
-        return item(title, lambda sent: _READING[sent.request.dialect][title] if is_used else _NOT_SENT)
+        return item(title, lambda sent: _READING[sent.dialect][title] if is_used else _NOT_SENT)
 
     return [
         placed("System prompt", *(node.key for message in prompt for node in (message, *message.parts))),
@@ -101,7 +101,7 @@ def _at(sent: Draft, subjects: tuple[str, ...]) -> str:
 
 
 def _result(sent: Draft) -> str:
-    outline = WIRES[sent.request.dialect].outline(sent.conversion.body)
+    outline = WIRES[sent.dialect].outline(sent.conversion.body)
     if outline.results:
         return _short(encode(outline.results[0].value).decode())
     call = Link((), {"type": "function_call"}, "id", "<the call's id>", 0)
@@ -110,7 +110,7 @@ def _result(sent: Draft) -> str:
 
 
 def _roles(sent: Draft) -> str:
-    turns = WIRES[sent.request.dialect].outline(sent.conversion.body).messages
+    turns = WIRES[sent.dialect].outline(sent.conversion.body).messages
     return _short(", ".join(str(turn.get("role") or turn.get("type")) for _, turn in turns[:100]))
 
 
@@ -119,7 +119,7 @@ def _short(text: str) -> str:
 
 
 def markdown(source: Draft, target: Draft) -> str:
-    sides = [f"{WIRES[sent.request.dialect].title} ({_code(sent.request.model)})" for sent in (source, target)]
+    sides = [f"{WIRES[sent.dialect].title} ({_code(sent.model)})" for sent in (source, target)]
     lines = [f"# Moving from {sides[0]} to {sides[1]}", "", "## Checklist", ""]
     for item in checklist(source, target):
         lines += [

@@ -14,7 +14,7 @@ from playground.runs import urls
 from playground.runs.connections import VENDORS, Connection, Credentials
 from playground.runs.directory import Endpoint
 from playground.runs.exporting import as_call
-from playground.runs.request import Draft, draft
+from playground.runs.request import Draft, draft, headers
 from playground.runs.vault import Vault
 from playground.simulator import faults
 from playground.simulator.answer import answer
@@ -26,13 +26,13 @@ def to_vendor(conversation: Conversation, pane: Pane, vault: Vault) -> Draft:
     """Whatever connections exist. It is never sent."""
     wire = WIRES[pane.dialect]
     root = urls.api_root(VENDORS[wire.vendor].base_url, wire, as_sdk=True)
-    headers = {"anthropic-version": ANTHROPIC_VERSIONS[0]} if wire.vendor == "anthropic" else {}
-    endpoint = Endpoint(Connection(wire.vendor, wire.vendor), root, headers, Credentials("key"), True, None)
+    version = {"anthropic-version": ANTHROPIC_VERSIONS[0]} if wire.vendor == "anthropic" else {}
+    endpoint = Endpoint(Connection(wire.vendor, wire.vendor), root, version, Credentials("key"), True, None)
     return draft(conversation, pane, endpoint, vault)
 
 
 def request(sent: Draft) -> str:
-    return sent.request.body.decode()
+    return sent.body.decode()
 
 
 def fields(*names: str) -> Callable[[Draft], object]:
@@ -40,31 +40,35 @@ def fields(*names: str) -> Callable[[Draft], object]:
 
 
 def results(sent: Draft) -> object:
-    wire, body = WIRES[sent.request.dialect], sent.conversion.body
+    wire, body = WIRES[sent.dialect], sent.conversion.body
     return body[wire.history][int(wire.outline(body).results[0].path[1]) :]
 
 
 def head(sent: Draft) -> str:
-    shown = (f"{name}: {value}" for name, value in sent.request.headers if name not in _PLUMBING)
-    return "\n".join((f"POST {sent.request.url}", *shown))
+    shown = (
+        f"{name}: {value}"
+        for name, value in headers(sent.endpoint, sent.url, b"", masked=True)
+        if name not in _PLUMBING
+    )
+    return "\n".join((f"POST {sent.url}", *shown))
 
 
 def reply(sent: Draft) -> str:
-    dialect = sent.request.dialect
-    return encode(write_reply(answer(sent.conversation, dialect, sent.request.model), dialect).body, indent=2).decode()
+    dialect = sent.dialect
+    return encode(write_reply(answer(sent.conversation, dialect, sent.model), dialect).body, indent=2).decode()
 
 
 def stream(sent: Draft) -> str:
-    dialect = sent.request.dialect
-    return b"".join(write_stream(answer(sent.conversation, dialect, sent.request.model), dialect)).decode().rstrip()
+    dialect = sent.dialect
+    return b"".join(write_stream(answer(sent.conversation, dialect, sent.model), dialect)).decode().rstrip()
 
 
 def refusal(sent: Draft) -> str:
-    return _failure(faults.refusal(sent.findings[0], WIRES[sent.request.dialect]), sent)
+    return _failure(faults.refusal(sent.findings[0], WIRES[sent.dialect]), sent)
 
 
 def rate_limit(sent: Draft) -> str:
-    return _failure(faults.rate_limit(WIRES[sent.request.dialect].vendor), sent)
+    return _failure(faults.rate_limit(WIRES[sent.dialect].vendor), sent)
 
 
 def code(sent: Draft) -> str:
@@ -72,6 +76,6 @@ def code(sent: Draft) -> str:
 
 
 def _failure(failure: faults.Failure, sent: Draft) -> str:
-    body = WIRES[sent.request.dialect].write_error(replace(failure.error, request_id="req_simulated"))
-    headers = (f"{name}: {value}" for name, value in failure.headers.items())
-    return "\n".join((f"HTTP {failure.status}", *headers, "", encode(body, indent=2).decode()))
+    body = WIRES[sent.dialect].write_error(replace(failure.error, request_id="req_simulated"))
+    lines = (f"{name}: {value}" for name, value in failure.headers.items())
+    return "\n".join((f"HTTP {failure.status}", *lines, "", encode(body, indent=2).decode()))

@@ -142,6 +142,15 @@ def at(value: Any, *path: str | int) -> Any:
     return value
 
 
+def with_value(holder: Any, path: Path, value: Any) -> Any:
+    """A copy that shares all but the way down to the place."""
+    if not path:
+        return value
+    copy = holder.copy()
+    copy[path[0]] = with_value(copy[path[0]], path[1:], value)
+    return copy
+
+
 def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
     if isinstance(value, dict | list):
         for name, item in value.items() if isinstance(value, dict) else enumerate(value):

@@ -3,11 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from playground.dialects.registry import detect, wire_of
 from playground.model import gaps
+from playground.model.conversation import Dialect
 from playground.model.errors import InputError
 from playground.model.findings import Finding, Fix
 from playground.model.jsontext import Json, Path, collector_paused, pointer_to, steps
@@ -40,6 +42,22 @@ def lint(
     except RecursionError:
         return [Finding("request-too-large", "warning", "", "The body is nested too deeply to be checked.")]
     return sorted(findings, key=lambda finding: (finding.severity != "error", _order(finding.pointer)))
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    """All beside a body that decides what is wrong with it."""
+
+    dialect: Dialect = "openai-chat"
+    api_version: str | None = None
+    betas: list[str] | None = None
+    compatible: bool = False
+
+    def lint(self, body: Json) -> list[Finding]:
+        return lint(body, self.dialect, api_version=self.api_version, betas=self.betas, compatible=self.compatible)
+
+    def fix(self, body: Json, *, unsafe: bool = False) -> Json:
+        return fix(body, self.dialect, api_version=self.api_version, betas=self.betas, unsafe=unsafe)
 
 
 def _findings(subject: Subject, compatible: bool) -> Iterator[Finding]:

@@ -144,7 +144,8 @@ def _long_text() -> Example:
 @rule(_long_text, ALL)
 def request_too_large(subject: Subject) -> Iterator[Fault]:
     """A body may have 32 MB for Anthropic and 512 MB for OpenAI. Text far past the context window gets a warning."""
-    size, most = len(subject.encoded), _MOST_REQUEST_BYTES[subject.wire.vendor]
+    size = len(subject.encoded) + sum(len(each.text) for each in subject.outline.large_media)
+    most = _MOST_REQUEST_BYTES[subject.wire.vendor]
     window = subject.facts and subject.facts.context
     if size > most:
         yield Fault((), f"The body is {size / _MEGABYTE:,.0f} MB, and the limit is {most // _MEGABYTE} MB.")

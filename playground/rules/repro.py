@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
 from playground.model.findings import Finding
-from playground.model.jsontext import Json, Path, at, leaves
+from playground.model.jsontext import Json, Path, at, leaves, with_value
 from playground.rules.examples import PDF, PNG
 
 _STRUCTURAL = {
@@ -47,14 +46,6 @@ def _errors(findings: list[Finding]) -> set[tuple[str, str]]:
     return {(each.rule, each.message) for each in findings if each.severity == "error"}
 
 
-def _with(body: Any, path: Path, value: Any) -> Any:
-    if not path:
-        return value
-    copy: Any = body.copy()
-    copy[path[0]] = _with(copy[path[0]], path[1:], value)
-    return copy
-
-
 def _fewer(body: Json, path: Path, shows: Shows) -> Json:
     """Leave out ever shorter stretches of an array. Their ends may shift by one, to keep a call with its result."""
     items = at(body, *path)
@@ -64,10 +55,10 @@ def _fewer(body: Json, path: Path, shows: Shows) -> Json:
         while start < len(items):
             spans = ((start + shift, start + size + more) for shift in (0, 1) for more in (0, 1))
             shorter = (items[:first] + items[last:] for first, last in spans if first < min(last, len(items)))
-            if (kept := next((each for each in shorter if shows(_with(body, path, each))), None)) is None:
+            if (kept := next((each for each in shorter if shows(with_value(body, path, each))), None)) is None:
                 start += size
             else:
-                items, body = kept, _with(body, path, kept)
+                items, body = kept, with_value(body, path, kept)
         size = (size + 1) // 2 if size > 1 else 0
     return body
 
@@ -75,7 +66,7 @@ def _fewer(body: Json, path: Path, shows: Shows) -> Json:
 def _anonymous(body: Json, shows: Shows) -> Json:
     texts = [(path, value) for path, value in leaves(body) if isinstance(value, str) and not _is_structural(path)]
     for path, value in texts:
-        candidates = [_with(body, path, stand_in) for stand_in in _stand_ins(value, path)]
+        candidates = [with_value(body, path, stand_in) for stand_in in _stand_ins(value, path)]
         kept = body if len(value) <= _LONGEST_KEPT else candidates[0]
         body = next(filter(shows, candidates), kept) if len(texts) < _MOST_TRIES else candidates[0]
     return body

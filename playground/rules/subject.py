@@ -12,7 +12,7 @@ from playground.dialects.shared.outline import Link, Outline
 from playground.dialects.shared.shapes import Mismatch, mismatches
 from playground.dialects.shared.wire import Wire
 from playground.model import gaps
-from playground.model.jsontext import Json, Path, at, encode, leaves, steps
+from playground.model.jsontext import Json, Path, at, leaves, steps
 
 _MOST_ALIKE = 256
 
@@ -54,7 +54,8 @@ class Subject:
 
     @cached_property
     def encoded(self) -> bytes:
-        return encode(self.body)
+        """Without its large media."""
+        return self.outline.abridged(lambda _: "")
 
     @cached_property
     def gaps(self) -> list[tuple[Path, str]]:

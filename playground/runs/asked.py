@@ -47,6 +47,6 @@ def asked_in(run: Run) -> Asked:
     question = text_of(list(next(filter(None, spoken), [])))[:_LONGEST]
     ends = (text_of(message.parts)[: _LONGEST // 3] for message in (*messages[:1], *messages[-2:]))
     names = " ".join(tool.name for tool in conversation.tools)[: _LONGEST // 3]
-    findings = run.request.lint(body) if run.origin in ("capture", "debug") else []
+    findings = run.request.audience.lint(body) if run.origin in ("capture", "debug") else []
     faults = [finding.message for finding in findings if finding.severity == "error"]
     return Asked(question, " ".join(dict.fromkeys((question, *ends, names))), faults)

@@ -81,7 +81,7 @@ class Bench:
                 self.open(case_of(paste.requests[0], paste.error or ""))
             elif paste.broken:
                 self.found, words = [], set(re.findall(r'"(\w+)"\s*:', paste.broken))
-                self.open(Case(paste.broken, detect(dict.fromkeys(words)).dialect))
+                self.open(Case(detect(dict.fromkeys(words)).dialect, text=paste.broken))
                 return []
             elif paste.troubles:
                 raise InputError(paste.troubles[0])
@@ -119,7 +119,7 @@ class Bench:
                 raise InputError("The body has changed since. Look at its findings again.")
             if fix:
                 fixed = rules.apply(body, [fix])
-            elif (fixed := rules.fix(body, case.dialect, api_version=case.api_version, betas=case.betas)) == body:
+            elif (fixed := case.fix(body)) == body:
                 raise InputError("Each safe fix would bring out another error. Look at them one by one.")
             self.change(text=encode(fixed, indent=2).decode())
 

@@ -3,43 +3,35 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from playground.model.conversation import Dialect, new_key
+from playground.model.conversation import new_key
 from playground.model.errors import InputError
 from playground.model.findings import Finding
 from playground.model.jsontext import Json, encode, parse, steps
 from playground.paste.api import read_paste
 from playground.paste.found import Found, repeated_keys
 from playground.paste.places import named_in
-from playground.rules import api as rules
+from playground.rules.api import Audience
 from playground.runs.request import Request
 
 PROVIDER_ERROR = "provider-error"
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class Case(Audience):
     text: str = ""
-    dialect: Dialect = "openai-chat"
-    api_version: str | None = None
-    betas: list[str] | None = None
-    compatible: bool = False
     error: str = ""
     """What the provider said."""
     is_edited: bool = False
     """The text has changed since the provider said it."""
 
-    def lint(self, body: Json) -> list[Finding]:
-        return rules.lint(
-            body, self.dialect, api_version=self.api_version, betas=self.betas, compatible=self.compatible
-        )
-
 
 def case_of(source: Found | Request, error: str = "") -> Case:
+    given: Audience | Found
     if isinstance(source, Request):
-        text = source.body.decode(errors="replace")
+        given, text = source.audience, source.body.decode(errors="replace")
     else:
-        text = source.json or source.malformed or encode(source.body, indent=2).decode()
-    return Case(text, source.dialect, source.api_version, source.betas, source.compatible, error)
+        given, text = source, source.json or source.malformed or encode(source.body, indent=2).decode()
+    return Case(given.dialect, given.api_version, given.betas, given.compatible, text, error)
 
 
 class Verdict:

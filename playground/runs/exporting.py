@@ -10,7 +10,7 @@ from playground.runs.request import Draft
 
 
 def as_call(draft: Draft) -> Call:
-    endpoint, wire = draft.endpoint, WIRES[draft.request.dialect]
+    endpoint, wire = draft.endpoint, WIRES[draft.dialect]
     headers: dict[str, str | Secret] = {"content-type": "application/json"}
     headers |= {name: value for name, value in endpoint.headers.items() if name != SIMULATOR_PACE_HEADER}
     if endpoint.credentials.key or endpoint.is_vendor:
@@ -18,7 +18,7 @@ def as_call(draft: Draft) -> Call:
         headers["authorization"] = Secret(endpoint.key_variable or variable, "Bearer ")
     headers |= {name: Secret(_variable(f"header {name}")) for name, _ in endpoint.credentials.headers}
     remark = "This goes to the playground's simulator, so the reply is simulated." if endpoint.is_simulator else ""
-    return Call(wire, draft.request.url, headers, draft.conversion.body, remark)
+    return Call(wire, draft.url, headers, draft.conversion.body, remark)
 
 
 def _key_variable(endpoint: Endpoint) -> str:

@@ -33,13 +33,14 @@ def list_models(client: Client, endpoint: Endpoint) -> list[str]:
 
 
 def count_tokens(client: Client, draft: Draft) -> int:
-    wire = WIRES[draft.request.dialect]
+    wire = WIRES[draft.dialect]
     if wire.counting is None:
         raise InputError(f"{wire.title} has no way to count tokens.")
     path, fields = wire.counting
     body = encode({name: value for name, value in draft.conversion.body.items() if name in fields})
     url = urls.below(draft.endpoint.root, path)
-    answer = _ask(client, draft.endpoint, url, revealed(body, draft.secrets), draft.redactor(), "input_tokens")
+    redactor = Redactor([*draft.endpoint.credentials.secrets, *draft.secrets.values()])
+    answer = _ask(client, draft.endpoint, url, revealed(body, draft.secrets), redactor, "input_tokens")
     if not isinstance(count := answer["input_tokens"], int):
         raise NetworkError(f"POST {url}\nThe count is not a number.")
     return count

@@ -1,5 +1,6 @@
 """A request exactly as it will go over the wire."""
 
+import zlib
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from playground.model.findings import Finding
 from playground.model.jsontext import Json, encode, step, steps
 from playground.model.settings import Settings
 from playground.model.workspace import Pane
-from playground.rules.api import lint
+from playground.rules.api import Audience
 from playground.runs import urls
 from playground.runs.directory import Endpoint
 from playground.runs.redaction import Redactor
@@ -38,17 +39,14 @@ class Request:
     """The server is neither the vendor nor the simulator."""
 
     @property
-    def api_version(self) -> str | None:
-        return dict(self.headers).get("anthropic-version")
+    def audience(self) -> Audience:
+        return _audience(self.dialect, self.headers, self.compatible)
 
-    @property
-    def betas(self) -> list[str] | None:
-        named = ",".join(value for name, value in self.headers if name == "anthropic-beta")
-        return None if MASK in named else named.replace(",", " ").split()
 
-    def lint(self, body: Json) -> list[Finding]:
-        version = None if self.api_version == MASK else self.api_version
-        return lint(body, self.dialect, api_version=version, betas=self.betas, compatible=self.compatible)
+def _audience(dialect: Dialect, given: Headers, compatible: bool) -> Audience:
+    version, betas = dict(given).get("anthropic-version"), ",".join(v for name, v in given if name == "anthropic-beta")
+    named = None if MASK in betas else betas.replace(",", " ").split()
+    return Audience(dialect, None if version == MASK else version, named, compatible)
 
 
 @dataclass(frozen=True)
@@ -65,22 +63,58 @@ class Outgoing:
 
 
 @dataclass(frozen=True)
-class Draft(Outgoing):
-    """A pane's request, with what it was made from."""
+class Draft:
+    """A pane's request, with what it was made from. Its bytes are made only once they are needed."""
 
+    dialect: Dialect
+    model: str
+    endpoint: Endpoint
     conversion: Conversion
     conversation: Conversation
+    vault: Vault = field(repr=False)
+
+    @property
+    def url(self) -> str:
+        return urls.below(self.endpoint.root, WIRES[self.dialect].endpoint)
+
+    @property
+    def body(self) -> bytes:
+        return encode(self.conversion.body, indent=2)  # indented on the wire too, so that what is shown is what is sent
+
+    def outgoing(self) -> Outgoing:
+        return outgoing(self.body, self.dialect, self.model, self.endpoint, self.vault)
+
+    @cached_property
+    def _abridged(self) -> bytes:
+        return WIRES[self.dialect].outline(self.conversion.body).abridged(_checksum)
+
+    @cached_property
+    def secrets(self) -> dict[str, str]:
+        return self.vault.secrets(self._abridged)
 
     @cached_property
     def digest(self) -> str:
         """The same for requests that ask the same of the same server, on whichever port the simulator is."""
-        request = self.request
-        server = "" if request.simulated else request.url
-        return fingerprint(request.body) + fingerprint(ascii((server, self.endpoint.headers)).encode())
+        server = "" if self.endpoint.is_simulator else self.url
+        return fingerprint(self._abridged) + fingerprint(ascii((server, self.endpoint.headers)).encode())
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return self.request.lint(self.conversion.body)
+        given = headers(self.endpoint, self.url, None, masked=True)
+        return _audience(self.dialect, given, self.endpoint.is_compatible).lint(self.conversion.body)
+
+    @property
+    def problems(self) -> list[str]:
+        lost = (name for name, secret in self.secrets.items() if not secret)
+        remedy = "Enter it again, or set that variable."
+        return [
+            *self.conversion.problems,
+            *(f"The secret behind `{name}` is no longer known. {remedy}" for name in lost),
+        ]
+
+
+def _checksum(media: str) -> str:
+    return f"{len(media)}:{zlib.crc32(media.encode())}"
 
 
 def outgoing(body: bytes, dialect: Dialect, model: str, endpoint: Endpoint, vault: Vault) -> Outgoing:
@@ -105,14 +139,7 @@ def draft(conversation: Conversation, pane: Pane, endpoint: Endpoint, vault: Vau
         compatible=not endpoint.is_vendor and catalog.find(pane.model) is None,
     )
     conversion.body = _patched(conversion.body, pane.extra_body, "", conversion.changes)
-    body = encode(conversion.body, indent=2)  # indented on the wire too, so that what is shown is what is sent
-    sent = outgoing(body, pane.dialect, pane.model, endpoint, vault)
-    conversion.problems += [
-        f"The secret behind `{name}` is no longer known. Enter it again, or set that variable."
-        for name, secret in sent.secrets.items()
-        if not secret
-    ]
-    return Draft(sent.request, endpoint, sent.secrets, conversion, conversation)
+    return Draft(pane.dialect, pane.model, endpoint, conversion, conversation, vault)
 
 
 def _patched(body: Json, patch: Json, at: str, changes: list[Change]) -> Json:

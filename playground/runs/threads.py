@@ -204,9 +204,10 @@ class Threads:
             draft = self._drafts.write(self._conversation(thread), pane)
         settings = settings_of(draft.conversation, pane)
         schema = {"json_schema": settings.output_schema, "json_object": {}}.get(settings.output_format or "")
-        run = Run(draft.request, draft.conversion.changes, basis.digest, draft.conversation.contexts()[-1], schema)
+        outgoing = draft.outgoing()
+        run = Run(outgoing.request, draft.conversion.changes, basis.digest, draft.conversation.contexts()[-1], schema)
         run.follows, run.said = next(reversed(thread.run_keys), None), thread.unsent
-        self._runner.send(run, draft, may_retry=True, then=partial(self._go_on, pane.key))
+        self._runner.send(run, outgoing, may_retry=True, then=partial(self._go_on, pane.key))
         if is_undoable:
             self._workspace.update_pane(pane.key, thread=thread.then(run.key, *held))
         else:

@@ -41,5 +41,5 @@ class Vault:
 
     def secrets(self, body: bytes) -> dict[str, str]:
         """Those that the body names. One that is no longer known is empty."""
-        names = PLACEHOLDER.findall(body.decode()) if b'"$PLAYGROUND_SECRET_' in body else []
+        names = PLACEHOLDER.findall(body.decode(errors="replace")) if b'"$PLAYGROUND_SECRET_' in body else []
         return {name: self._environ.get(name) or self._keys.get(name, _PLACE).key for name in names}

@@ -1,5 +1,6 @@
 """What the `st.App` is made of, apart from its pages."""
 
+import gc
 import os
 import threading
 import webbrowser
@@ -22,6 +23,9 @@ MIDDLEWARE = [Middleware(Guard, _tokens, app_port)]
 
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
+    # A long conversation is many small objects with no cycles. By default every other edit would walk them all.
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 10)
     threading.Thread(target=services, daemon=True).start()  # opens the workspace while the browser loads
     print(f"\n  LLM API Playground: {app_url()}/?token={_tokens.token}\n  Press Ctrl+C to stop.\n", flush=True)
     if not os.environ.get("PLAYGROUND_NO_BROWSER"):

@@ -1,5 +1,6 @@
 """Exact bytes for a page's copy and download buttons, fetched only when one is pressed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from weakref import WeakValueDictionary
 
@@ -14,7 +15,7 @@ from playground.model.conversation import new_key
 class Offer:
     """It is served for as long as the page that shows it holds on to it."""
 
-    data: bytes
+    data: bytes | Callable[[], bytes]
     key: str = field(default_factory=new_key)
 
     def __post_init__(self) -> None:
@@ -28,11 +29,12 @@ class Offer:
 _offers: WeakValueDictionary[str, Offer] = WeakValueDictionary()
 
 
-async def _serve(request: Request) -> Response:
+def _serve(request: Request) -> Response:
     offer = _offers.get(request.path_params["key"])
     if offer is None:
         return PlainTextResponse("The page has changed since. Try again.", 404)
-    return Response(offer.data, media_type="application/octet-stream", headers={"cache-control": "no-store"})
+    data = offer.data() if callable(offer.data) else offer.data
+    return Response(data, media_type="application/octet-stream", headers={"cache-control": "no-store"})
 
 
 ROUTES = [Route("/offers/{key}", _serve)]

@@ -1,6 +1,7 @@
 """A pane's request and response as another dialect would have them."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -68,7 +69,7 @@ def _conversion(
 ) -> tuple[str, DeltaGenerator]:
     tab, bar = section.bar(name, [*tabs, "Changes"], {"Changes": len(conversion.changes)})
     with bar:
-        json_view.offer(encode(conversion.body, indent=2), name, f"{wire.dialect}-{tabs[0].lower()}.json")
+        json_view.offer(partial(encode, conversion.body, indent=2), name, f"{wire.dialect}-{tabs[0].lower()}.json")
     box = section.box(name)
     with box:
         if tab == tabs[0]:

@@ -83,10 +83,10 @@ def show_checklist() -> None:
             icon=":material/download:",
             type="primary",
         )
-    markup.note(f"For `{services().shelf.desk.file.name}`, from {source.request.model} to {target.request.model}.")
+    markup.note(f"For `{services().shelf.desk.file.name}`, from {source.model} to {target.model}.")
     for problem in target.conversion.problems:
         markup.callout("warning", problem)
-    heads = "".join(f"<th>{titles[sent.request.dialect]}</th>" for sent in (source, target))
+    heads = "".join(f"<th>{titles[sent.dialect]}</th>" for sent in (source, target))
     markup.show(tag("table", "summary", f"<tr><th></th>{heads}</tr>", *map(_item, checklist.checklist(source, target))))
 
 

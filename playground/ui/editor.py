@@ -12,7 +12,7 @@ from playground.model.conversation import CacheMark, Conversation, Message, Role
 from playground.server.services import services
 from playground.ui import actions, attachments, extras, markup, part_editor
 
-_PAGE = 8
+_PAGE = 6
 _ROLE_COLOURS: dict[Role, str] = {
     "user": "blue",
     "assistant": "violet",

@@ -1,7 +1,7 @@
 """JSON on the page: laid out as it is sent, with base64 and the far ends of long arrays folded."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from html import escape
 from typing import Any
 
@@ -156,7 +156,7 @@ def _folded_text(text: str) -> str:
     return text
 
 
-def offer(data: bytes, name: str, file_name: str) -> None:
+def offer(data: bytes | Callable[[], bytes], name: str, file_name: str) -> None:
     """Copy and download buttons for the exact bytes, whatever the display has folded."""
     if f"offer {name}" not in st.session_state:
         st.session_state[f"offer {name}"] = Offer(data)

@@ -1,11 +1,12 @@
 """One pane: where it sends, and the views of its exchange."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from playground import catalog
 from playground.dialects.registry import WIRES
@@ -17,12 +18,13 @@ from playground.runs.request import Draft
 from playground.server.services import services
 from playground.simulator.faults import FAULTS
 from playground.ui import actions, converted_view, flow_view, markup, request_view, response_view
+from playground.ui.timer import Painter
 
 _AUTOMATIC = ""
 
 
-def draw(pane: Pane, view: str, live: Collection[str]) -> list[Callable[[], None]]:
-    """Returns what must be painted again while its run is among the live ones."""
+def draw(pane: Pane, view: str, live: Collection[str], afterwards: list[Painter]) -> list[Painter]:
+    """Returns what must be painted again while its run is live. Lint joins `afterwards`, so no request waits for it."""
     with st.container(key=f"head-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.popover(
             f"**{WIRES[pane.dialect].title}**",
@@ -38,6 +40,7 @@ def draw(pane: Pane, view: str, live: Collection[str]) -> list[Callable[[], None
         markup.callout("error", str(error))
         return []
     _address(pane, draft)
+    afterwards.append(partial(_warn, st.container(key=f"warnings-{pane.key}"), draft))
     if view == "Converted":
         converted_view.draw(pane, draft)
         return []
@@ -49,29 +52,35 @@ def draw(pane: Pane, view: str, live: Collection[str]) -> list[Callable[[], None
 
 
 def _address(pane: Pane, draft: Draft) -> None:
-    request = draft.request
-    if request.simulated:
+    staged = ""
+    if draft.endpoint.is_simulator:
         vendor = VENDORS[WIRES[pane.dialect].vendor].title
         why = f"No {vendor} key was found. Add one on the Connections page." if pane.connection is None else ""
         server = markup.chip("Simulator", "accent", why)
+        staged = markup.chip(FAULTS[pane.fault], "warning", "Staged in this pane's menu") if pane.fault else ""
     else:
-        server = markup.chip(request.connection, "good")
-    host, path = urlsplit(request.url)[1:3]
-    url = f'<span class="url" title="POST {markup.escape(request.url)}"><b>POST</b> {markup.escape(host + path)}</span>'
-    conversion = draft.conversion
-    problems = [problem for problem in conversion.problems if problem not in conversion.shortfalls]
-    callouts = (markup.tag("div", "callout warning", markup.sentence(text)) for text in problems[:2])
-    staged = (
-        markup.chip(FAULTS[pane.fault], "warning", "Staged in this pane's menu")
-        if pane.fault and request.simulated
-        else ""
-    )
-    markup.show(markup.tag("div", "address", server, staged, url), *callouts)
-    errors = [finding for finding in draft.findings if finding.severity == "error"]
-    if errors and not conversion.problems:
-        markup.callout("error", f"{errors[0].message} See Lint.")
-    if conversion.shortfalls:
-        _offer_switch(pane, conversion.shortfalls)
+        server = markup.chip(draft.endpoint.connection.title, "good")
+    host, path = urlsplit(draft.url)[1:3]
+    url = f'<span class="url" title="POST {markup.escape(draft.url)}"><b>POST</b> {markup.escape(host + path)}</span>'
+    markup.show(markup.tag("div", "address", server, staged, url))
+    if draft.conversion.shortfalls:
+        _offer_switch(pane, draft.conversion.shortfalls)
+
+
+def _warn(slot: DeltaGenerator, draft: Draft) -> None:
+    problems = [problem for problem in draft.problems if problem not in draft.conversion.shortfalls]
+    remarks = [markup.tag("div", "callout warning", markup.sentence(text)) for text in problems[:2]]
+    for finding in draft.findings[:1] if not draft.problems else ():
+        more = f", with {len(draft.findings) - 1:,} more" if draft.findings[1:] else ""
+        remarks.append(
+            markup.tag("div", f"callout {finding.severity}", markup.sentence(f"{finding.message} See Lint{more}."))
+        )
+    if draft.secrets:
+        remarks.append(
+            markup.tag("div", "note", markup.sentence("Each `$PLAYGROUND_SECRET_…` is filled in only on the wire."))
+        )
+    with slot:
+        markup.show(*remarks)
 
 
 def _offer_switch(pane: Pane, shortfalls: list[str]) -> None:

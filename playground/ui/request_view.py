@@ -1,6 +1,9 @@
 """A pane's request, as Run would send it now."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -15,19 +18,21 @@ from playground.ui import actions, changes_view, editor, exchange_view, findings
 
 _BASE64 = re.compile(r"([A-Za-z0-9+/]{24})[A-Za-z0-9+/]{400,}=*")
 _CODE_SHOWN = 20_000
+_ITEMS_SHOWN = 8
 
 
 def draw(pane: Pane, draft: Draft) -> None:
     name, conversion = f"request-{pane.key}", draft.conversion
-    counts = {"Changes": len(conversion.changes), "Lint": len(draft.findings)}
-    tab, bar = section.bar(name, ["Request", "Headers", "Changes", "Lint", "Code"], counts)
-    offered = draft.request.body, f"{pane.dialect}-request.json"
+    tab, bar = section.bar(
+        name, ["Request", "Headers", "Changes", "Lint", "Code"], {"Changes": len(conversion.changes)}
+    )
+    offered: tuple[Callable[[], bytes], str] = lambda: draft.body, f"{pane.dialect}-request.json"
     with section.box(name):
         if tab == "Request":
             _remarks(pane, draft)
             json_view.show(conversion.body, name, editor.places_in_view(conversion))
         elif tab == "Headers":
-            markup.show(exchange_view.request_head(draft.request))
+            markup.show(exchange_view.request_head(draft.outgoing().request))
         elif tab == "Changes":
             changes_view.show(conversion.changes, name, conversion.body)
         elif tab == "Lint":
@@ -52,10 +57,8 @@ def _remarks(pane: Pane, draft: Draft) -> None:
     remarks = []
     counted, tokens = st.session_state.get(f"count {pane.key}", (None, 0))
     if counted and counted == draft.digest:
-        by = "the simulator" if draft.request.simulated else draft.request.connection
+        by = "the simulator" if draft.endpoint.is_simulator else draft.endpoint.connection.title
         remarks.append(f"{markup.count(tokens, 'input token')}, as counted by {by}.")
-    if draft.secrets:
-        remarks.append("Each `$PLAYGROUND_SECRET_…` stands for a secret, which is filled in only on the wire.")
     if len(pane.thread.run_keys) > 1:
         remarks.append("This is what Run sends. The thread's later requests are under Sent.")
     markup.show(*(markup.tag("div", "note", markup.sentence(remark)) for remark in remarks))
@@ -67,11 +70,19 @@ def _count(pane: Pane) -> None:
     st.session_state[f"count {pane.key}"] = draft.digest, count_tokens(app.client, draft)
 
 
-def _code(draft: Draft, name: str) -> tuple[bytes, str]:
-    language = LANGUAGES[section.options(f"language-{name}", list(LANGUAGES))]
-    code = language.write(as_call(draft))
-    shown = _BASE64.sub(r"\1…", code)
+def _code(draft: Draft, name: str) -> tuple[Callable[[], bytes], str]:
+    language, call = LANGUAGES[section.options(f"language-{name}", list(LANGUAGES))], as_call(draft)
+    short = _shortened(call.body)
+    shown = language.write(replace(call, body=short))
     markup.show(markup.tag("pre", "source", prose.highlighted(shown[:_CODE_SHOWN], language.syntax)))
-    if shown[:_CODE_SHOWN] != code:
+    if short != call.body or len(shown) > _CODE_SHOWN:
         markup.note("This is shortened. Copy and download give all of it.")
-    return code.encode(), language.file_name
+    return lambda: language.write(call).encode(), language.file_name
+
+
+def _shortened(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _shortened(item) for name, item in value.items()}
+    if isinstance(value, list):
+        return [*map(_shortened, value[:_ITEMS_SHOWN]), *["…"] * (len(value) > _ITEMS_SHOWN)]
+    return _BASE64.sub(r"\1…", value[:_CODE_SHOWN]) if isinstance(value, str) else value

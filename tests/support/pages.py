@@ -60,4 +60,4 @@ def panes():
 
 
 def bodies():
-    return [json.loads(services().threads.draft(pane).request.body) for pane in panes()]
+    return [json.loads(services().threads.draft(pane).body) for pane in panes()]

@@ -5,6 +5,7 @@ Unlike a reader it repairs nothing and refuses nothing: what has the wrong type 
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
@@ -12,9 +13,11 @@ from playground.dialects.shared.history import Names
 from playground.dialects.shared.reading import Spelling
 from playground.dialects.shared.schemas import StrictSubset
 from playground.model.findings import inserting, removing
-from playground.model.jsontext import Json, Path, at
+from playground.model.jsontext import Json, Path, at, encode, with_value
 
 Spot = tuple[Path, Json]
+
+_LARGE = 20_000
 
 
 @dataclass(slots=True)
@@ -91,6 +94,17 @@ class Outline(ABC):
         if is_only and len(path) == 4 and path[2] == "content":
             return removing(path[:2])
         return removing(path[:-1] if is_only and path[0] == "system" else path)
+
+    def abridged(self, stand_in: Callable[[str], str]) -> bytes:
+        """The body's text with something short in the place of large media, which are slow to encode and to search."""
+        body = self.body
+        for each in self.large_media:
+            body = with_value(body, each.path, stand_in(each.text))
+        return encode(body)
+
+    @property
+    def large_media(self) -> list[Media]:
+        return [each for each in self.media if len(each.text) > _LARGE and each.text.isascii()]
 
     def add_parts(self, holder: Json, name: str, path: Path) -> list[Spot]:
         spots = objects(holder, name, path)

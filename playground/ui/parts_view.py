@@ -17,6 +17,7 @@ from playground.ui.markup import chip, escape, tag
 _LONGEST_TEXT = 600_000
 _MOST_PARTS = 500
 _LONGEST_BLOCK = 20_000
+_BLOCKS_TO_A_PIECE = 8
 _TOKENS_TO_A_PIECE = 200
 _MARKER = re.compile("\ue000([0-9]+)\ue001")  # private characters, which pass through Markdown as text
 _GISTS = ("query", "command", "code", "url", "stdout", "stderr", "logs", "error_code")
@@ -31,8 +32,11 @@ def pieces(choice: Choice, *, is_done: bool, is_json: bool) -> Iterator[str | Au
             yield json_view.code("".join(part.text for part in run if isinstance(part, Text)))
         elif is_prose:
             text = "".join(_marked(part, sources) for part in run if isinstance(part, Text))
-            for block in prose.blocks(text, is_growing=not is_done):
-                yield tag("div", "prose", _MARKER.sub(r"<sup>\1</sup>", block) if sources else block)
+            *settled, tail = prose.blocks(text, is_growing=not is_done)
+            # The browser's work for each tick grows with the number of elements, so settled blocks share them.
+            groups = ("".join(settled[n : n + _BLOCKS_TO_A_PIECE]) for n in range(0, len(settled), _BLOCKS_TO_A_PIECE))
+            for piece in (*groups, tail):
+                yield tag("div", "prose", _MARKER.sub(r"<sup>\1</sup>", piece) if sources else piece)
         else:
             for part in run:
                 yield from _part(part, is_done=is_done, is_cut=is_done and part.key in choice.unfinished)

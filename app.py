@@ -1,15 +1,24 @@
 """The entry file. Start it with `playground`, or with `streamlit run app.py`."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
-from playground.server.application import MIDDLEWARE, ROUTES, lifespan
-from playground.ui import frame
+from playground.server.application import MIDDLEWARE, ROUTES, lifespan, wait_until_loaded
+
+
+def load() -> None:
+    from playground.ui import frame
+
+    frame.prepare()
 
 
 def draw() -> None:
+    wait_until_loaded()
+    from playground.ui import frame
+
     frame.draw(Path(__file__).resolve().parent / "pages")
 
 
-app = st.App(draw, routes=ROUTES, middleware=MIDDLEWARE, lifespan=lifespan)
+app = st.App(draw, routes=ROUTES, middleware=MIDDLEWARE, lifespan=partial(lifespan, load))

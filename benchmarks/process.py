@@ -18,6 +18,12 @@ from tests.support.provider import Provider
 
 RUNS = 500
 
+_SHOWN = "(selector) => document.querySelector(selector)"
+_WIDGETS = (
+    "st.html('x'); st.selectbox('a', 'ab'); st.menu_button('b', 'ab'); st.pills('c', 'ab'); st.text_area('d'); "
+    "st.button('e'); st.chat_input()"
+)
+
 
 def run(_: Path | None) -> None:
     provider = Provider()
@@ -40,8 +46,8 @@ def run(_: Path | None) -> None:
 
 
 def _launch(chromium: Browser, folder: Path) -> None:
-    (empty := folder / "empty.py").write_text("import streamlit as st\nst.button('Ready')")
-    times: dict[str, list[float]] = {"ours": [], "an empty Streamlit app": []}
+    scripts = {"an empty Streamlit app": "st.button('Ready')", "one with a widget of each kind that we use": _WIDGETS}
+    times: dict[str, list[float]] = {name: [] for name in ("ours", *scripts)}
     for number in range(6):
         with chromium.new_page() as page:
             start = time.perf_counter()
@@ -52,12 +58,14 @@ def _launch(chromium: Browser, folder: Path) -> None:
                     "document.querySelector('.st-key-run button') && document.querySelector('.st-key-pane-2 pre')"
                 )
                 times["ours"].append(time.perf_counter() - start)
-        with chromium.new_page() as page:
-            start = time.perf_counter()
-            with browser.other(empty) as url:
-                page.goto(url)
-                page.wait_for_function("document.querySelector('.stButton button')")
-                times["an empty Streamlit app"].append(time.perf_counter() - start)
+        for name, script in scripts.items():
+            (file := folder / "plain.py").write_text(f"import streamlit as st\n{script}")
+            with chromium.new_page() as page:
+                start = time.perf_counter()
+                with browser.other(file) as url:
+                    page.goto(url)
+                    page.wait_for_function(_SHOWN, arg="textarea" if "chat" in script else ".stButton button")
+                    times[name].append(time.perf_counter() - start)
     report("Launch to a usable page", {name: statistics.median(taken[1:]) * 1000 for name, taken in times.items()})
 
 

@@ -1,14 +1,7 @@
 """Read, write, convert and lint the requests and replies of OpenAI's and Anthropic's APIs."""
 
-from playground.dialects.api import convert, read_reply, read_request, write_reply, write_request, write_stream
-from playground.model.changes import Change, Conversion
-from playground.model.conversation import Conversation
-from playground.model.errors import PlaygroundError
-from playground.model.findings import Finding
-from playground.model.reply import Reply
-from playground.paste.api import find_requests
-from playground.paste.found import Found
-from playground.rules.api import fix, lint
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __all__ = [
     "Change",
@@ -28,3 +21,24 @@ __all__ = [
     "write_request",
     "write_stream",
 ]
+
+if TYPE_CHECKING:
+    from playground.dialects.api import convert, read_reply, read_request, write_reply, write_request, write_stream
+    from playground.model.changes import Change, Conversion
+    from playground.model.conversation import Conversation
+    from playground.model.errors import PlaygroundError
+    from playground.model.findings import Finding
+    from playground.model.reply import Reply
+    from playground.paste.api import find_requests
+    from playground.paste.found import Found
+    from playground.rules.api import fix, lint
+else:
+
+    def __getattr__(name: str) -> object:
+        """Loaded on first use, so that the app can start listening without them."""
+        for home in (
+            ("model.errors", "model.changes", "dialects.api", "rules.api", "paste.api") if name in __all__ else ()
+        ):
+            if hasattr(module := import_module(f"playground.{home}"), name):
+                return globals().setdefault(name, getattr(module, name))
+        raise AttributeError(f"module 'playground' has no attribute {name!r}")

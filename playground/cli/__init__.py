@@ -1,13 +1,24 @@
 """The `playground` command. Streamlit is loaded only to start the app."""
 
+from importlib import import_module
+
 import click
 
-from playground.cli.convert import convert
-from playground.cli.lint import lint
 from playground.cli.start import start
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+class _Commands(click.Group):
+    """Only the command that is asked for is loaded."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return ["convert", "lint"]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        is_known = cmd_name in self.list_commands(ctx)
+        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if is_known else None
+
+
+@click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option("--port", type=click.IntRange(0, 65535), help="Listen here, instead of on the first free port from 8501.")
 @click.option("--no-browser", is_flag=True, help="Only print the link.")
 @click.version_option(package_name="llm-api-playground")
@@ -16,7 +27,3 @@ def main(context: click.Context, port: int | None, no_browser: bool) -> None:
     """Start the LLM API Playground and print the link that opens it, or run one of its commands."""
     if context.invoked_subcommand is None:
         start(port, no_browser)
-
-
-main.add_command(convert)
-main.add_command(lint)

@@ -44,8 +44,10 @@ def masked_body(body: bytes, found: list[str]) -> bytes:
         found.append(secret)
         return MASK
 
+    if not (is_suspect := may_hold_secret(body)) and b"sk-" not in body:
+        return body
     text, known = body.decode(errors="surrogateescape"), len(found)
-    if may_hold_secret(body):
+    if is_suspect:
         value = replaced(parse_object(text), mask)
         text = masked_text(text) if value is None else encode(value, indent=2).decode() if found[known:] else text
     return without_keys(text).encode(errors="surrogateescape")

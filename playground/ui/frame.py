@@ -1,6 +1,7 @@
 """What surrounds every page."""
 
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -23,6 +24,12 @@ _PAGES = (
 @cache
 def _asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
+
+
+def prepare() -> None:
+    """Open the workspace and load the first page's code, before anyone asks for it."""
+    services()
+    import_module("playground.ui.stage")
 
 
 def draw(pages: Path) -> None:

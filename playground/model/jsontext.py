@@ -97,10 +97,11 @@ def parse(text: str) -> Any:
 def parse_object(text: str) -> Json | None:
     """The object that the text holds, or None if it holds anything else."""
     try:
-        value = _shallow(_decoder.decode(text), text)
+        value, end = _decoder.raw_decode(text := text.strip(" \t\r\n"))
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict) else None
+    is_whole = end == len(text) and (end <= 2 * DEEPEST or is_shallow(value, text))
+    return value if is_whole and isinstance(value, dict) else None
 
 
 def encode(value: Any, *, indent: int | None = None) -> bytes:

@@ -31,6 +31,8 @@ def read_message(message: Any, at: str, model: str | None) -> Message:
     if not isinstance(message, dict):
         raise expected("a message object", at)
     role, content = message.get("role"), message.get("content")
+    if type(content) is str and len(message) == 2 and role in _ROLES:
+        return Message(role, [Text(content, key=at + "/content")], key=at)
     if role not in _ROLES or content is None:
         return Message("tool", [Opaque(DIALECT, message, key=at)], key=at)
     read = Message(role, read_content(content, f"{at}/content", model), key=at)

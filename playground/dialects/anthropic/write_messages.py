@@ -58,6 +58,9 @@ class Writer:
         results: list[Any] | None = None  # the blocks of the user turn that is gathering tool results
         for message in messages:
             parts, role = message.parts, _ROLES[message.role]
+            if ledger.place_plain(message, role, written):
+                results = None
+                continue
             first, at = parts[0] if parts else None, f"/messages/{len(written)}"
             if message.role == "tool" and type(first) is Opaque:
                 ledger.opaque(first, "item", written, "/messages")
@@ -97,9 +100,9 @@ class Writer:
             return {"type": "tool_use", "id": part.id, "name": part.name, "input": _input(part, ledger)}
         if type(part) is ToolResult:
             return self._result(part, at)
+        if type(part) is Text and (part.text.strip() or ledger.faithful):
+            return text_block(part, ledger)
         match part:
-            case Text() if part.text.strip() or ledger.faithful:
-                return text_block(part, ledger)
             case Text():
                 ledger.dropped(part.key, "Messages refuses blank text.")
             case Image() | Document() if not shared.is_reachable(part, "anthropic", ledger):
@@ -136,7 +139,8 @@ def text_block(text: Text, ledger: Ledger) -> Json:
     if text.item:
         ledger.discard(text.item.extra, text.item.key)
     shared.drop_logprobs(text, ledger)
-    return present(type="text", text=text.text, citations=shared.citations(text, ledger) or None)
+    block = {"type": "text", "text": text.text}
+    return block | {"citations": cited} if text.citations and (cited := shared.citations(text, ledger)) else block
 
 
 def _input(call: ToolCall, ledger: Ledger) -> Json:

@@ -30,6 +30,8 @@ _ROLES = ("user", "assistant", "system", "developer")
 def read_message(message: Any, at: str, model: str | None) -> Message:
     if not isinstance(message, dict):
         raise expected("a message object", at)
+    if len(message) == 2 and type(words := message.get("content")) is str and message.get("role") in _ROLES:
+        return Message(message["role"], [Text(words, key=at + "/content")], key=at)
     rest = message.copy()
     role, content = rest.pop("role", None), rest.pop("content", None)
     parts: list[Part] = [Text(content, key=f"{at}/content")] if type(content) is str else _content(content, at)

@@ -29,6 +29,8 @@ def write_messages(messages: list[Message], ledger: Ledger) -> list[Any]:
     attachments: list[Part] = []
     for message in messages:
         parts = message.parts
+        if not attachments and ledger.place_plain(message, message.role, written):
+            continue
         if parts and message.role != "assistant" and (len(parts) > 1 or type(parts[0]) is not Text):
             parts = _write_results(message, written, attachments, ledger)
             if not parts:

@@ -127,6 +127,9 @@ class _History:
         for position, message in enumerate(messages):
             if waiting and message.role == "assistant" and (self._held or fitted[-1].role != "assistant"):
                 self._abandon_calls()
+            if not waiting and len(message.parts) == 1 and type(only := message.parts[0]) is Text and not only.item:
+                fitted.append(message)
+                continue
             was_waiting = bool(waiting)
             parts: list[Part] = []
             for part in message.parts:

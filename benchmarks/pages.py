@@ -10,6 +10,7 @@ from playwright.sync_api import Page
 from benchmarks import browser, inputs
 from benchmarks.browser import milliseconds, paint
 from benchmarks.timing import report
+from playground.model.conversation import Conversation, Message, Text
 from playground.rules.rule import RULES
 from playground.server.shelf import first_workspace
 from tests.support.provider import Provider
@@ -43,6 +44,13 @@ def run(baselines: Path | None) -> None:
                 page.set_default_timeout(120_000)
                 for action, times in _actions(page, scale).items():
                     figures[action][size] = milliseconds(times)
+        for messages in (5, 2000):
+            said = Conversation(
+                messages=[Message("user", [Text(f"{n}: {'A few words. ' * 15}")]) for n in range(messages)]
+            )
+            with browser.ours(chromium, partial(inputs.fill_home, said=said), provider.environment) as (page, _):
+                times = [_edit(page, _REQUESTS, n) for n in range(2 * REPEATS)]
+                figures["Edit, with text alone"][f"{messages:,} messages"] = milliseconds(times)
         for size, messages in {"example": 5, "usual": 200, "tenfold": 2000}.items() if baselines else ():
             with browser.other(baselines / "naive_app.py") as url, chromium.new_page(viewport=browser.VIEWPORT) as page:
                 page.set_default_timeout(300_000)

@@ -45,6 +45,8 @@ def read_content(content: Any, at: str, model: str | None) -> list[Part]:
     if isinstance(content, str):
         return [Text(content, key=at)]
     if isinstance(content, list):
+        if len(content) == 1:
+            return [_block(content[0], at + "/0", model)]
         return [_block(block, f"{at}/{index}", model) for index, block in enumerate(content)]
     raise expected("text or an array of blocks", at)
 
@@ -52,6 +54,8 @@ def read_content(content: Any, at: str, model: str | None) -> list[Part]:
 def _block(block: Any, at: str, model: str | None) -> Part:
     if not isinstance(block, dict):
         return Opaque(DIALECT, block, key=at)
+    if plain := _plain_link(block, at):
+        return plain
     rest = block.copy()
     kind = rest.pop("type", None)
     if kind in ("thinking", "redacted_thinking"):
@@ -63,6 +67,20 @@ def _block(block: Any, at: str, model: str | None) -> Part:
         part.cache = take_mark(rest, CONTROL)
         part.extra = unread(DIALECT, rest)
     return part
+
+
+def _plain_link(block: Json, at: str) -> Part | None:
+    """A call or a result with no further fields, of which a long history is mostly made."""
+    get, size = block.get, len(block)
+    if size == 4 and get("type") == "tool_use":
+        call_id, name, arguments = get("id"), get("name"), get("input")
+        if type(call_id) is str and type(name) is str and type(arguments) is dict:
+            return ToolCall(call_id, name, arguments, key=at)
+    elif size == 3 and get("type") == "tool_result":
+        call_id, words = get("tool_use_id"), get("content")
+        if type(call_id) is str and type(words) is str:
+            return ToolResult(call_id, [Text(words, key=at + "/content")], key=at)
+    return None
 
 
 def _part(kind: Any, rest: Json, at: str, model: str | None) -> Part | None:

@@ -31,6 +31,13 @@ def write_messages(messages: list[Message], ledger: Ledger) -> list[Any]:
         parts = message.parts
         if not attachments and ledger.place_plain(message, message.role, written):
             continue
+        if (
+            not attachments
+            and not message.extra
+            and len(parts) == 1
+            and _write_alone(message, written, attachments, ledger)
+        ):
+            continue
         if parts and message.role != "assistant" and (len(parts) > 1 or type(parts[0]) is not Text):
             parts = _write_results(message, written, attachments, ledger)
             if not parts:
@@ -44,6 +51,20 @@ def write_messages(messages: list[Message], ledger: Ledger) -> list[Any]:
             ledger.leave_out(message)
     _flush(attachments, written, ledger)
     return written
+
+
+def _write_alone(message: Message, written: list[Any], attachments: list[Part], ledger: Ledger) -> bool:
+    """A message that is one call or one result needs no sorting of its parts."""
+    only, at = message.parts[0], f"/messages/{len(written)}"
+    if type(only) is ToolResult and message.role != "assistant":
+        written.append(_tool_message(only, attachments, at, ledger))
+    elif type(only) is ToolCall and message.role == "assistant":
+        ledger.places[message.key] = at
+        written.append(wire := {"role": "assistant", "content": None})
+        _call(only, wire, at, ledger)
+    else:
+        return False
+    return True
 
 
 def _write_results(message: Message, written: list[Any], attachments: list[Part], ledger: Ledger) -> list[Part]:
@@ -69,11 +90,10 @@ def _flush(attachments: list[Part], written: list[Any], ledger: Ledger) -> None:
 
 
 def _tool_message(result: ToolResult, attachments: list[Part], at: str, ledger: Ledger) -> Json:
-    parts: list[Part] = []
+    parts = result.content
     for part in result.content:
-        if type(part) is Text or ledger.faithful or not isinstance(part, Image | Document | Audio):
-            parts.append(part)
-        else:
+        if type(part) is not Text and not ledger.faithful and isinstance(part, Image | Document | Audio):
+            parts = [other for other in parts if other is not part]
             attachments.append(part)
             ledger.changed(part.key, "A tool message holds only text, so this follows it in a user message.")
     if result.is_error or result.cache:

@@ -123,8 +123,8 @@ def test_a_long_conversation_shows_only_the_page_being_edited():
     messages = [Message("user", [Text(f"number {index}.")]) for index in range(2000)]
     services().workspace.edit(lambda conversation: conversation.replace(messages=messages))
     page = open_page()
-    assert len(page.text_area) == 8
-    assert "1,992 more items" in shown(page) and "number 1999." in shown(page)
+    assert len(page.text_area) == 6
+    assert "1,994 more items" in shown(page) and "number 1999." in shown(page)
     page.session_state["editor page"] = 1
     assert "number 0." in shown(page.run()) and "number 1999." not in shown(page)
     assert len(bodies()[0]["messages"]) == 2000

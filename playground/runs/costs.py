@@ -21,13 +21,8 @@ class Costs:
         # Loading the price tables holds the interpreter, so the reply that first asks for them is painted before.
         return ThreadPoolExecutor(1, "playground-prices", time.sleep, (_HEAD_START_SECONDS,))
 
-    @property
-    def are_awaited(self) -> bool:
-        """Some estimate has been asked for and is not ready."""
-        return not all(estimate.done() for estimate in list(self._estimates.values()))
-
-    def of(self, progress: Progress) -> float | None:
-        """None until it is known, and for a run with no token counts or no known price."""
+    def of(self, progress: Progress) -> Future[float | None] | None:
+        """None for a run with no token counts. The estimate is None where no price is known."""
         run, usage = progress.run, progress.reply.usage
         if not run.done or usage.input_tokens is None:
             return None
@@ -36,5 +31,4 @@ class Costs:
             facts = (run.request.model, run.request.url, usage, run.attempt.started)
             self._estimates[progress] = self._worker.submit(prices.estimate, *facts)
             wait([self._estimates[progress]], _USUAL_SECONDS if is_loaded else 0)
-        estimate = self._estimates[progress]
-        return estimate.result() if estimate.done() else None
+        return self._estimates[progress]

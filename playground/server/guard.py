@@ -15,7 +15,7 @@ _SAFETY_HEADERS = {
     # Whatever a model writes, the page then fetches nothing from elsewhere.
     "content-security-policy": (
         "img-src 'self' data: blob:; media-src 'self' data: blob:; font-src 'self' data:; "
-        "connect-src 'self' data: blob:; object-src 'none'; frame-ancestors 'none'"
+        "connect-src 'self' data: blob:; object-src 'none'; script-src-attr 'none'; frame-ancestors 'none'"
     ),
     "referrer-policy": "same-origin",
     "x-content-type-options": "nosniff",

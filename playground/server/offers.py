@@ -1,4 +1,4 @@
-"""Exact bytes for a page's copy and download buttons, fetched only when one is pressed."""
+"""Bytes that a page fetches by itself: exact bodies for its copy and download buttons, and news of its streams."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -21,12 +21,12 @@ from playground.ui import (
     changes_view,
     diff_view,
     exchange_view,
+    feed,
     findings_view,
     json_view,
     markup,
     opening,
     section,
-    timer,
     toolbar,
 )
 
@@ -44,18 +44,13 @@ def draw() -> None:
         _welcome()
         return
     _toolbar(verdict)
-
-    def live_now() -> set[str]:
-        return set(filter(app.runner.is_live, bench.sent))
-
-    live = live_now()
+    live = feed.live_runs(lambda: set(filter(app.runner.is_live, bench.sent)))
     with st.container(key="panes", horizontal=True, wrap=False, gap="xsmall"):
         with st.container(key="pane-findings", border=True, gap=None):
             pointer = _findings(verdict)
         with st.container(key="pane-body", border=True, gap=None):
             _body(verdict, pointer)
-            painters = _response(verdict, live)
-    timer.paint(painters, live, live_now)
+            _response(verdict, live)
 
 
 def _welcome() -> None:
@@ -217,7 +212,7 @@ def _converted(body: Json, dialect: str) -> tuple[bytes, str] | None:
     return encode(conversion.body, indent=2), f"{target}-request.json"
 
 
-def _response(verdict: Verdict, live: set[str]) -> list[timer.Painter]:
+def _response(verdict: Verdict, live: set[str]) -> None:
     app, wire = services(), WIRES[verdict.case.dialect]
     offered = {
         name: found.title for name, found in app.directory.connections.items() if found.vendor in (None, wire.vendor)
@@ -235,7 +230,8 @@ def _response(verdict: Verdict, live: set[str]) -> list[timer.Painter]:
                 "Send", type="primary", on_click=actions.queued(app.bench.send, name), disabled=not verdict.case.text
             )
     runs = [app.bench.pasted] if app.bench.pasted else list(filter(None, map(app.runner.get, app.bench.sent)))
-    return exchange_view.draw(runs, "response-debug", live) if runs else []
+    if runs:
+        exchange_view.draw(runs, "response-debug", live)
 
 
 def _usual_connection(verdict: Verdict) -> str:

@@ -12,7 +12,7 @@ from playground.runs.case import case_of
 from playground.runs.connections import VENDORS
 from playground.server.address import app_url
 from playground.server.services import services
-from playground.ui import actions, markup, opening, run_list, timer, toolbar
+from playground.ui import actions, feed, markup, opening, run_list, toolbar
 
 _MOST_CAPTURES = 12
 _HINT = "JSON, curl, SDK code, a log line, a response or a stream. Keys are removed, and nothing is run."
@@ -101,7 +101,8 @@ def _capture() -> None:
     ]
     markup.note("Start your program with this. It sends its own key, which is passed on and never kept.")
     st.code("\n".join(lines), language=None, wrap_lines=True)
-    timer.watch(lambda: app.history.revision)
+    revision = app.history.revision
+    feed.redraw_when(lambda: app.history.revision != revision)
     if entries := app.history.search(origin="capture", most=_MOST_CAPTURES):
         run_list.draw(
             entries, next(iter(app.bench.sent), None), lambda key: actions.queued(opening.run_in_debug, key)()

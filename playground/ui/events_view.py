@@ -13,8 +13,8 @@ _TAIL = 30
 _LONGEST = 20_000
 
 
-def tail(events: Sequence[Event]) -> None:
-    markup.show(*map(_row, events[-_TAIL:]))
+def tail(events: Sequence[Event]) -> list[str]:
+    return [*map(_row, events[-_TAIL:])]
 
 
 def paged(events: Sequence[Event], name: str) -> None:

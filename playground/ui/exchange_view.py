@@ -4,13 +4,11 @@ from collections.abc import Callable, Collection
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from playground.model.jsontext import parse_object
 from playground.runs.progress import Progress
-from playground.runs.request import Draft, Request
-from playground.ui import changes_view, events_view, json_view, markup, reply_view, section, status_view
-from playground.ui.timer import Painter
+from playground.runs.request import Request
+from playground.ui import changes_view, events_view, feed, json_view, markup, reply_view, section, status_view
 
 TABS = ["Response", "Events", "Raw", "Headers", "Sent"]
 
@@ -18,47 +16,35 @@ _RAW_TAIL = 4000
 _RAW_SHOWN = 200_000
 
 
-def draw(
-    runs: list[Progress], name: str, live: Collection[str], respond: Callable[[], None] | None = None
-) -> list[Painter]:
+def draw(runs: list[Progress], name: str, live: Collection[str], respond: Callable[[], None] | None = None) -> None:
     """Runs that belong to no pane. `respond` draws what comes before the last reply."""
     tab, bar = section.bar(name, TABS[:3] if runs[-1].run.origin == "paste" else TABS)
     is_live = runs[-1].run.key in live
-    box = section.box(f"{name}-{tab}", follow=is_live)
-    with box:
+    with section.box(f"{name}-{tab}", follow=is_live):
         shown = runs[-1] if is_live or (respond and tab == "Response") else choose(runs, name)
         if tab == "Response" and respond:
             respond()
-        if tab == "Response" and not is_live:
-            with st.container(gap=None):
-                reply_view.reply(shown)
-        elif tab == "Sent" or not is_live:
-            wire(shown, tab, name)
-    if is_live:
-        return [painter(box.container(gap=None), shown, tab, None)]
-    with bar:
-        offer(shown, tab, name)
-    status_view.status(shown, None)
-    return []
+        show(shown, tab, name, is_live=is_live)
+    if not is_live:
+        with bar:
+            offer(shown, tab, name)
+    status_view.status(shown, None, is_live=is_live)
 
 
-def painter(growing: DeltaGenerator, progress: Progress, tab: str, draft: Draft | None) -> Painter:
-    """Its status goes where this is called."""
-    return partial(_paint, growing, st.container(), progress, tab, draft)
+def show(progress: Progress, tab: str, name: str, *, is_live: bool) -> None:
+    if tab == "Response":
+        reply_view.reply(progress, is_live=is_live)
+    elif is_live and tab != "Sent":
+        feed.show(partial(_tail, progress, tab))
+    else:
+        _wire(progress, tab, name)
 
 
-def _paint(box: DeltaGenerator, footer: DeltaGenerator, progress: Progress, tab: str, draft: Draft | None) -> None:
-    with footer:
-        status_view.status(progress, draft)
-    with box:
-        if tab == "Response":
-            reply_view.reply(progress)
-        elif tab == "Events":
-            events_view.tail(progress.readings()[-1].events)
-        elif tab == "Raw":
-            markup.show(_raw(progress.run.attempt.body[-_RAW_TAIL:]))
-        else:
-            markup.show(_response_head(progress) if tab == "Headers" else "")
+def _tail(progress: Progress, tab: str) -> list[str]:
+    reading = progress.readings()[-1]
+    if tab == "Events":
+        return events_view.tail(reading.events)
+    return [_raw(reading.attempt.body[-_RAW_TAIL:]) if tab == "Raw" else _response_head(progress)]
 
 
 def choose(runs: list[Progress], name: str) -> Progress:
@@ -69,7 +55,7 @@ def choose(runs: list[Progress], name: str) -> Progress:
         return runs[st.pagination(len(runs), default=len(runs), key=f"exchange-{name}-{runs[-1].run.key}") - 1]
 
 
-def wire(progress: Progress, tab: str, name: str) -> None:
+def _wire(progress: Progress, tab: str, name: str) -> None:
     run, body, events = progress.run, progress.run.attempt.body, progress.readings()[-1].events
     if tab == "Sent":
         markup.show(request_head(run.request))

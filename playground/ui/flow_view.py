@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from playground.dialects.api import write_reply
 from playground.dialects.registry import WIRES
@@ -17,16 +16,15 @@ from playground.runs.progress import Progress
 from playground.runs.request import Draft
 from playground.runs.tool_loop import argument_faults, proposal
 from playground.server.services import services
-from playground.ui import actions, json_view, markup, reply_view, response_view, rows, section, status_view
+from playground.ui import actions, feed, json_view, markup, reply_view, response_view, rows, section, status_view
 from playground.ui.markup import chip, escape, tag
-from playground.ui.timer import Painter
 
 STEP = "flow step"
 
 _LONGEST = 400
 
 
-def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Painter]:
+def draw(pane: Pane, draft: Draft, live: Collection[str]) -> None:
     threads = services().threads
     turns = threads.turns(replace(pane, thread=pane.thread.sent))
     runs = [turn for turn in turns if isinstance(turn, Progress)]
@@ -34,7 +32,6 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Painter]:
     turns = turns[: turns.index(streaming) + 1] if streaming else turns
     chosen = st.session_state.get(STEP) if runs else None
     is_open = chosen is not None and chosen <= len(turns) and not streaming
-    painters: list[Painter] = []
     with section.box(f"flow-{'brief' if is_open else 'whole'}-{pane.key}", follow=not is_open):
         for step, turn in enumerate([None, *turns]):
             with rows.row(f"step-{pane.key}-{step}", is_open and step == chosen, partial(_choose, step)):
@@ -43,20 +40,18 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Painter]:
                 elif isinstance(turn, Message):
                     markup.show(_message(turn))
                 elif turn is streaming:
-                    painters.append(partial(_paint, st.container(gap=None), turn))
+                    feed.show(partial(_reply, turn))
                 else:
-                    _reply(turn)
+                    markup.show(*_reply(turn))
+                    reply_view.players(turn)
         if not runs:
             markup.empty("Press Step for one exchange, or Run to the end.")
         elif not streaming and not is_open:
             _open_end(pane)
     if is_open and chosen is not None:
         _details(pane, turns, chosen)
-    if streaming:
-        painters.append(partial(_paint_status, st.container(), streaming, draft))
-    elif runs and not is_open:
-        status_view.status(runs[-1], draft)
-    return painters
+    elif runs:
+        status_view.status(runs[-1], draft, is_live=bool(streaming))
 
 
 def _choose(step: int) -> None:
@@ -88,25 +83,13 @@ def _message(message: Message) -> str:
     return _node("Question", "question", escape(text_of(message.parts)[:_LONGEST]))
 
 
-def _paint(box: DeltaGenerator, progress: Progress) -> None:
-    with box:
-        _reply(progress)
-
-
-def _paint_status(footer: DeltaGenerator, progress: Progress, draft: Draft) -> None:
-    with footer:
-        status_view.status(progress, draft)
-
-
-def _reply(progress: Progress) -> None:
-    reply = progress.reply
-    calls = [part for part in reply.parts if isinstance(part, ToolCall)]
+def _reply(progress: Progress) -> list[str]:
+    calls = [part for part in progress.reply.parts if isinstance(part, ToolCall)]
     if calls and (progress.is_complete or not progress.run.done):
-        markup.show(_node("Calls" if calls[1:] else "Call", "calls", *_call_lines(progress)))
-        return
+        return [_node("Calls" if calls[1:] else "Call", "calls", *_call_lines(progress))]
     has_failed = progress.run.done and not progress.is_complete
-    markup.show(_node("Answer" if progress.is_complete else "Reply", "failed" if has_failed else "answer"))
-    reply_view.reply(progress)
+    label = _node("Answer" if progress.is_complete else "Reply", "failed" if has_failed else "answer")
+    return [label, *reply_view.pieces(progress)]
 
 
 def _call_lines(progress: Progress) -> Iterator[str]:

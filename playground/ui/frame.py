@@ -8,7 +8,7 @@ import streamlit as st
 
 from playground.model.errors import PlaygroundError
 from playground.server.services import services
-from playground.ui import actions, markup
+from playground.ui import actions, feed, markup
 
 _ASSETS = Path(__file__).parent / "assets"
 _PAGES = (
@@ -43,14 +43,22 @@ def draw(pages: Path) -> None:
     page = st.navigation(list(known.values()), position="top")
     with st.container(key="script"):
         st.html(f"<script>{_asset('page.js')}</script>", unsafe_allow_javascript=True)
-        st.button("Refresh", "refresh")  # the script presses it on a return to this tab, since another may have edited
+        _refresh_button()
     with st.container(key="notices"):
         actions.run_queued()
         for notice in list(services().notices.values()):
             markup.callout("warning", notice)
     if (wanted := known.get(st.session_state.pop("next page", ""), page)).title != page.title:
         st.switch_page(wanted)
-    try:
-        page.run()
-    except PlaygroundError as error:
-        markup.callout("error", str(error))
+    with feed.feeding():
+        try:
+            page.run()
+        except PlaygroundError as error:
+            markup.callout("error", str(error))
+
+
+@st.fragment
+def _refresh_button() -> None:
+    """The page's script presses it. As a fragment it waits for a rerun that is under way, and does not cut it short."""
+    if st.button("Refresh", "refresh"):
+        st.rerun()

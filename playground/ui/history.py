@@ -16,18 +16,20 @@ from playground.runs.threads import thread_of, turns_of
 from playground.server.services import services
 from playground.ui import (
     actions,
+    dialogs,
     diff_view,
     exchange_view,
+    feed,
     markup,
     opening,
     reply_view,
     run_list,
     section,
     status_view,
-    timer,
 )
 
 _PAGE = 10
+_DELETE_ALL = "Delete all runs"
 
 
 def _choose(key: str) -> None:
@@ -76,17 +78,16 @@ def pick() -> str | None:
             st.button("Newer", size="small", on_click=_turn_to, args=(page - 1,), disabled=not page)
             st.button("Older", size="small", on_click=_turn_to, args=(page + 1,), disabled=not more)
         st.space("stretch")
-        if entries and st.button("Delete all", type="tertiary", size="small"):
-            _delete_all()
+        if entries:
+            st.button("Delete all", type="tertiary", size="small", on_click=dialogs.opener(_DELETE_ALL))
+    dialogs.draw(_DELETE_ALL, _delete_all)
     return chosen
 
 
-@st.dialog("Delete all runs")
 def _delete_all() -> None:
     markup.note(f"All {services().history.count():,} will be gone for good, also from the panes that show them.")
     if st.button("Delete them", type="primary"):
-        actions.queued(_delete, None)()
-        st.rerun()
+        dialogs.finish(partial(_delete, None))
 
 
 def _delete(key: str | None) -> None:
@@ -116,13 +117,8 @@ def show(key: str | None) -> None:
         return
     loop = app.history.loop(key)
     other = app.runner.recorded(st.session_state.get("compared run") or "")
-
-    def live_now() -> set[str]:
-        return set(filter(app.runner.is_live, loop))
-
-    live = live_now()
+    live = feed.live_runs(lambda: set(filter(app.runner.is_live, loop)))
     _toolbar(progress, loop, live, is_comparing=other is not None)
-    painters: list[timer.Painter] = []
     with st.container(key="panes", horizontal=True), st.container(key="pane-run", border=True, gap=None):
         if other and other.run.key != key:
             _differences(other, progress)
@@ -135,8 +131,7 @@ def show(key: str | None) -> None:
             )
             turns = turns_of(thread, app.runner) or [progress]
             runs = [turn for turn in turns if isinstance(turn, Progress)] or [progress]
-            painters = exchange_view.draw(runs, "response-history", live, partial(_lead_in, turns, runs))
-    timer.paint(painters, live, live_now)
+            exchange_view.draw(runs, "response-history", live, partial(_lead_in, turns, runs))
 
 
 def _lead_in(turns: list[Message | Progress], runs: list[Progress]) -> None:

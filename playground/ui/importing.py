@@ -8,7 +8,9 @@ from playground.model.jsontext import decode
 from playground.paste.api import read_paste
 from playground.runs.importing import with_body
 from playground.server.services import services
-from playground.ui import actions, markup
+from playground.ui import actions, dialogs, markup
+
+_TITLE = "Import a request body"
 
 
 def open_in_editor(text: str, dialect: str | None) -> None:
@@ -24,8 +26,12 @@ def open_in_editor(text: str, dialect: str | None) -> None:
         actions.queued(actions.complain, remark)()
 
 
-@st.dialog("Import a request body", width="medium")
-def dialog() -> None:
+def button() -> None:
+    actions.icon_button(_TITLE, "upload_file", "import", dialogs.opener(_TITLE))
+    dialogs.draw(_TITLE, _dialog, "medium")
+
+
+def _dialog() -> None:
     markup.note("It takes the place of the conversation, its tools and its settings. Undo brings them back.")
     text = st.text_area("Request body", height=220, key="json-import", placeholder="JSON, curl or SDK code")
     file = st.file_uploader("Or upload a file")
@@ -36,9 +42,4 @@ def dialog() -> None:
         )
         is_asked = st.button("Import", "import", type="primary")
     if is_asked:
-        try:
-            open_in_editor(decode(file.getvalue()) if file else text, dialect)
-        except InputError as error:
-            markup.callout("error", str(error))
-        else:
-            st.rerun()
+        dialogs.finish(lambda: open_in_editor(decode(file.getvalue()) if file else text, dialect))

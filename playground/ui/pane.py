@@ -1,6 +1,6 @@
 """One pane: where it sends, and the views of its exchange."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from functools import partial
 from urllib.parse import urlsplit
@@ -18,13 +18,12 @@ from playground.runs.request import Draft
 from playground.server.services import services
 from playground.simulator.faults import FAULTS
 from playground.ui import actions, converted_view, flow_view, markup, request_view, response_view
-from playground.ui.timer import Painter
 
 _AUTOMATIC = ""
 
 
-def draw(pane: Pane, view: str, live: Collection[str], afterwards: list[Painter]) -> list[Painter]:
-    """Returns what must be painted again while its run is live. Lint joins `afterwards`, so no request waits for it."""
+def draw(pane: Pane, view: str, live: Collection[str], afterwards: list[Callable[[], None]]) -> None:
+    """Lint joins `afterwards`, so that no request waits for it."""
     with st.container(key=f"head-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.popover(
             f"**{WIRES[pane.dialect].title}**",
@@ -38,17 +37,17 @@ def draw(pane: Pane, view: str, live: Collection[str], afterwards: list[Painter]
         draft = services().threads.draft(pane)
     except InputError as error:
         markup.callout("error", str(error))
-        return []
+        return
     _address(pane, draft)
     afterwards.append(partial(_warn, st.container(key=f"warnings-{pane.key}"), draft))
     if view == "Converted":
         converted_view.draw(pane, draft)
-        return []
     if view == "Flow":
-        return flow_view.draw(pane, draft, live)
-    if view != "Response":
+        flow_view.draw(pane, draft, live)
+    if view in ("Split", "Request"):
         request_view.draw(pane, draft)
-    return [] if view == "Request" else response_view.draw(pane, draft, live)
+    if view in ("Split", "Response"):
+        response_view.draw(pane, draft, live)
 
 
 def _address(pane: Pane, draft: Draft) -> None:

@@ -17,13 +17,12 @@ from playground.ui.markup import chip, escape, tag
 _LONGEST_TEXT = 600_000
 _MOST_PARTS = 500
 _LONGEST_BLOCK = 20_000
-_BLOCKS_TO_A_PIECE = 8
 _TOKENS_TO_A_PIECE = 200
 _MARKER = re.compile("\ue000([0-9]+)\ue001")  # private characters, which pass through Markdown as text
 _GISTS = ("query", "command", "code", "url", "stdout", "stderr", "logs", "error_code")
 
 
-def pieces(choice: Choice, *, is_done: bool, is_json: bool) -> Iterator[str | Audio]:
+def pieces(choice: Choice, *, is_done: bool, is_json: bool) -> Iterator[str]:
     """Neighbouring texts are one passage: Anthropic starts a new block at every citation."""
     sources: dict[tuple[str | None, ...], int] = {}
     parts = [_shortened(part) for part in choice.message.parts[:_MOST_PARTS]]
@@ -32,10 +31,7 @@ def pieces(choice: Choice, *, is_done: bool, is_json: bool) -> Iterator[str | Au
             yield json_view.code("".join(part.text for part in run if isinstance(part, Text)))
         elif is_prose:
             text = "".join(_marked(part, sources) for part in run if isinstance(part, Text))
-            *settled, tail = prose.blocks(text, is_growing=not is_done)
-            # The browser's work for each tick grows with the number of elements, so settled blocks share them.
-            groups = ("".join(settled[n : n + _BLOCKS_TO_A_PIECE]) for n in range(0, len(settled), _BLOCKS_TO_A_PIECE))
-            for piece in (*groups, tail):
+            for piece in prose.blocks(text, is_growing=not is_done):
                 yield tag("div", "prose", _MARKER.sub(r"<sup>\1</sup>", piece) if sources else piece)
         else:
             for part in run:
@@ -80,7 +76,7 @@ def title(name: str, *beside: str, call_id: str = "") -> str:
     return tag("div", "title", f"<b>{escape(name)}</b>", *beside, tag("span", "pointer", escape(call_id)))
 
 
-def _part(part: Part, *, is_done: bool, is_cut: bool) -> Iterator[str | Audio]:
+def _part(part: Part, *, is_done: bool, is_cut: bool) -> Iterator[str]:
     cut = chip("cut off", "warning") if is_cut else ""
     match part:
         case Text(refusal=True):
@@ -95,7 +91,6 @@ def _part(part: Part, *, is_done: bool, is_cut: bool) -> Iterator[str | Audio]:
             heading = title("Tool call", f"<code>{escape(part.name)}</code>", fault, call_id=part.id)
             yield tag("div", "card call", heading, json_view.code(part.arguments_text))
         case Audio():
-            yield from [part] if is_done else []
             yield tag("div", "transcript", escape(part.transcript or ""))
         case Opaque():
             yield _block(part, cut)

@@ -4,14 +4,12 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 
-import streamlit as st
-
 from playground.model.conversation import Audio, Message, Part, Text, ToolResult
 from playground.model.reply import Choice, ProviderError
 from playground.runs import advice, retries
 from playground.runs.progress import Progress, Reading
 from playground.runs.run import Attempt, Run
-from playground.ui import attachments, markup, parts_view
+from playground.ui import attachments, feed, markup, parts_view
 from playground.ui.markup import chip, escape, tag
 
 _LONGEST_MESSAGE = 20_000
@@ -29,8 +27,7 @@ def turns(thread: Sequence[Message | Progress]) -> None:
         if isinstance(turn, Message):
             said(turn, is_sent=True)
         else:
-            with st.container(gap=None):
-                reply(turn)
+            reply(turn, is_live=False)
 
 
 def said(message: Message, *, is_sent: bool) -> None:
@@ -45,20 +42,31 @@ def _said(part: Part) -> str:
     return tag("div", "card", title, tag("pre", "", escape(text)))
 
 
-def reply(progress: Progress) -> None:
+def reply(progress: Progress, *, is_live: bool) -> None:
+    if is_live:
+        feed.show(lambda: pieces(progress))
+    else:
+        markup.show(*pieces(progress))
+        players(progress)
+
+
+def players(progress: Progress) -> None:
+    for part in (part for choice in progress.reply.choices for part in choice.message.parts):
+        if isinstance(part, Audio):
+            attachments.player(part)
+
+
+def pieces(progress: Progress) -> Iterator[str]:
     run = progress.run
     is_done = run.done  # read before the reply, which may still grow
     *earlier, reading = progress.readings()
-    said = _choices(reading, is_done=is_done, is_json=run.output_schema is not None)
-    for piece in (*_retried(earlier), *said, *_ending(run, reading, is_done=is_done)):
-        if isinstance(piece, Audio):
-            attachments.player(piece)
-        else:
-            markup.show(piece)
+    yield from _retried(earlier)
+    yield from _choices(reading, is_done=is_done, is_json=run.output_schema is not None)
+    yield from _ending(run, reading, is_done=is_done)
     if is_done and (faults := progress.schema_faults) is not None:
         verdict = "Fits the schema" if run.output_schema else "Valid JSON"
         mismatch = tag("div", "callout warning", "<b>The reply does not fit.</b>\n", markup.sentence("\n".join(faults)))
-        markup.show(mismatch if faults else chip(verdict, "good"))
+        yield mismatch if faults else chip(verdict, "good")
 
 
 def _retried(readings: list[Reading]) -> Iterator[str]:
@@ -68,7 +76,7 @@ def _retried(readings: list[Reading]) -> Iterator[str]:
         yield tag("div", "note", escape(f"Attempt {number} failed ({cause}) and was sent again."))
 
 
-def _choices(reading: Reading, *, is_done: bool, is_json: bool) -> Iterator[str | Audio]:
+def _choices(reading: Reading, *, is_done: bool, is_json: bool) -> Iterator[str]:
     choices = reading.reply.choices
     for number, choice in enumerate(choices, 1):
         if len(choices) > 1:

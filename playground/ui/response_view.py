@@ -10,45 +10,39 @@ from playground.runs.progress import Progress
 from playground.runs.request import Draft
 from playground.server.services import services
 from playground.ui import actions, exchange_view, markup, reply_view, results_form, section, status_view
-from playground.ui.timer import Painter
 
 
-def draw(pane: Pane, draft: Draft, live: Collection[str]) -> list[Painter]:
+def draw(pane: Pane, draft: Draft, live: Collection[str]) -> None:
     name, runs = f"response-{pane.key}", services().threads.runs(pane)
     tab, bar = section.bar(name, exchange_view.TABS)
     is_live = bool(runs) and runs[-1].run.key in live
-    box = section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw")))
-    if not runs:
-        with box:
+    with section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw"))):
+        if not runs:
             if pane.thread.unsent and not pane.thread.run_keys:
                 _thread(pane, None)
             else:
                 markup.show(markup.tag("div", "empty idle", "Press Run to send this request."))
-        return []
-    with box:
+            return
         shown = runs[-1] if tab == "Response" or is_live else exchange_view.choose(runs, name)
         if tab == "Response":
-            _thread(pane, runs[-1] if is_live else None)
-        elif tab == "Sent" or not is_live:
-            exchange_view.wire(shown, tab, name)
+            _thread(pane, shown if is_live else None)
+        else:
+            exchange_view.show(shown, tab, name, is_live=is_live)
     if not is_live:
         with bar:
             exchange_view.offer(shown, tab, name)
             if tab == "Response":
                 _buttons(pane, shown)
-        status_view.status(shown, draft)
-        return []
-    with box:
-        growing = st.container(gap=None)
-        if tab == "Response":
-            _unsent(pane)
-    return [exchange_view.painter(growing, shown, tab, draft)]
+    status_view.status(shown, draft, is_live=is_live)
 
 
 def _thread(pane: Pane, streaming: Progress | None) -> None:
     turns = services().threads.turns(replace(pane, thread=pane.thread.sent))
     reply_view.turns(turns[: turns.index(streaming)] if streaming in turns else turns)
-    if not streaming:
+    if streaming:
+        reply_view.reply(streaming, is_live=True)
+        _unsent(pane)
+    else:
         open_end(pane)
 
 

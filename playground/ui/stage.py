@@ -1,25 +1,26 @@
 """The panes side by side."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from playground.server.services import services
-from playground.ui import actions, pane, summary_view, timer, toolbar
+from playground.ui import actions, feed, pane, summary_view, toolbar
 
 
 def draw() -> None:
     threads, panes = services().threads, services().workspace.value.panes
-    live = threads.live_runs()
+    live = feed.live_runs(threads.live_runs)
     view = toolbar.draw(is_live=bool(live))
-    painters, afterwards = list[timer.Painter](), list[timer.Painter]()
+    afterwards: list[Callable[[], None]] = []
     with st.container(key="panes", horizontal=True, wrap=False, gap="xsmall"):
         if view == "Summary":
             with st.container(key="pane-summary", border=True, gap=None):
                 summary_view.draw(panes)
         for number, shown in enumerate(panes if view != "Summary" else (), 1):
             with st.container(key=f"pane-{number}", border=True, gap=None):
-                painters += pane.draw(shown, view, live, afterwards)
+                pane.draw(shown, view, live, afterwards)
     st.container().chat_input("Follow up in every pane", key="follow-up", on_submit=_follow_up)
-    timer.paint(painters, live, threads.live_runs)
     for draw_late in afterwards:
         draw_late()
 

@@ -8,7 +8,7 @@ from playground.runs.rate_limits import rate_limits
 from playground.runs.request import Draft
 from playground.runs.run import Attempt
 from playground.server.services import services
-from playground.ui import markup
+from playground.ui import feed, markup
 from playground.ui.markup import chip, escape, tag
 
 
@@ -27,15 +27,29 @@ def labels(progress: Progress, draft: Draft | None) -> list[str]:
     ]
 
 
-def status(progress: Progress, draft: Draft | None) -> None:
+def status(progress: Progress, draft: Draft | None, *, is_live: bool) -> None:
+    if is_live:
+        feed.show(lambda: _lines(progress, draft))
+    else:
+        markup.show(*_lines(progress, draft, *_cost(progress)))
+
+
+def _lines(progress: Progress, draft: Draft | None, *more: tuple[str, str]) -> Iterator[str]:
     reading = progress.readings()[-1]
-    facts = (*_tokens(reading), *(() if progress.run.origin == "paste" else _times(reading)), *_cost(progress))
+    facts = (*_tokens(reading), *(() if progress.run.origin == "paste" else _times(reading)), *more)
     figures = (f'<span title="{hint}">{escape(text)}</span>' for text, hint in facts)
-    limits = "; ".join(limit_texts(reading.attempt))
-    markup.show(
-        tag("div", "status", state(progress), *labels(progress, draft), *figures),
-        f'<div class="limits" title="{escape(limits)}">{escape(limits)}</div>' if limits else "",
-    )
+    yield tag("div", "status", state(progress), *labels(progress, draft), *figures)
+    if limits := escape("; ".join(limit_texts(reading.attempt))):
+        yield f'<div class="limits" title="{limits}">{limits}</div>'
+
+
+def dollars(progress: Progress) -> float | None:
+    """None until it is known, when the page is drawn again."""
+    estimate = services().costs.of(progress)
+    if estimate and not estimate.done():
+        feed.redraw_when(estimate.done)
+        return None
+    return estimate.result() if estimate else None
 
 
 def state(progress: Progress) -> str:
@@ -71,10 +85,10 @@ def _times(reading: Reading) -> Iterator[tuple[str, str]]:
 
 
 def _cost(progress: Progress) -> Iterator[tuple[str, str]]:
-    if (dollars := services().costs.of(progress)) is not None:
+    if (cost := dollars(progress)) is not None:
         hint = "An estimate from list prices for tokens alone"
         yield (
-            f"≈ {markup.money(dollars)}",
+            f"≈ {markup.money(cost)}",
             f"{hint}, had this not been simulated" if progress.run.request.simulated else hint,
         )
 

@@ -68,7 +68,7 @@ def _total(counts: Iterable[int | None]) -> str:
 
 
 def _cost(runs: list[Progress]) -> str:
-    known = [dollars for run in runs if (dollars := services().costs.of(run)) is not None]
+    known = [dollars for run in runs if (dollars := status_view.dollars(run)) is not None]
     return f"≈ {markup.money(sum(known))}" if known else "Not known"
 
 

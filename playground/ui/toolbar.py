@@ -42,15 +42,7 @@ def undo_buttons(workspace: OpenWorkspace | Bench) -> None:
 def sidebar_section() -> str:
     with st.container(key="sidebar-bar", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         section = tabs("sidebar", ["Conversation", "Settings"])
-        if st.button(
-            "Import a request body",
-            "icon-import",
-            "Import a request body",
-            icon=":material/upload_file:",
-            type="tertiary",
-            size="small",
-        ):
-            importing.dialog()
+        importing.button()
         undo_buttons(services().workspace)
     return section
 

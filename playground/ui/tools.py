@@ -17,10 +17,11 @@ from playground.model.jsontext import encode, parse_object, resolve
 from playground.model.settings import NamedTool
 from playground.paste.tools import find_tools, read_tool
 from playground.server.services import services
-from playground.ui import actions, changes_view, extras, json_view, markup, mocks, section, settings, toolbar
+from playground.ui import actions, changes_view, dialogs, extras, json_view, markup, mocks, section, settings, toolbar
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _MOST_LISTED = 12
+_PASTE = "Paste tool definitions"
 _MODES = {"": "Not set", "auto": "Auto: the model decides", "required": "Required: any tool", "none": "None: no tool"}
 _VENDOR_TOOLS = {
     "web_search": ("Web search", "The vendor searches the web and cites what it finds."),
@@ -61,25 +62,18 @@ def pick() -> AnyTool | None:
         st.button("Add tool", icon=":material/add:", on_click=actions.queued(_add, edits.add_tool), width="stretch")
         entries = {title: partial(_add, edits.add_vendor_tool, name) for name, (title, _) in _VENDOR_TOOLS.items()}
         actions.menu("Vendor's", "add-vendor-tool", entries, type="secondary", size=None)
-    if st.button("Paste definitions", icon=":material/content_paste:", type="tertiary"):
-        _paste_dialog()
+    st.button("Paste definitions", icon=":material/content_paste:", type="tertiary", on_click=dialogs.opener(_PASTE))
+    dialogs.draw(_PASTE, _paste_dialog, "medium")
     return chosen
 
 
-@st.dialog("Paste tool definitions", width="medium")
 def _paste_dialog() -> None:
     markup.note(
         "As any of the three APIs has them, or an MCP `tools/list` result. One with a name in use replaces that tool."
     )
     text = st.text_area("Definitions", key="json-import", height=220)
     if st.button("Add them", type="primary"):
-        try:
-            tools = [read_tool(definition) for definition in services().vault.hide(find_tools(text))]
-        except InputError as error:
-            markup.callout("error", str(error))
-        else:
-            _add(edits.put_tools, tools)
-            st.rerun()
+        dialogs.finish(lambda: _add(edits.put_tools, [*map(read_tool, services().vault.hide(find_tools(text)))]))
 
 
 def choice() -> None:

@@ -7,12 +7,11 @@ from typing import Any
 
 import streamlit as st
 
-from playground.model.errors import PlaygroundError
 from playground.scenarios.library import SCENARIOS
 from playground.scenarios.scenario import Scenario
 from playground.server.services import services
 from playground.server.shelf import first_workspace
-from playground.ui import actions, markup
+from playground.ui import actions, dialogs, markup
 
 
 def draw() -> None:
@@ -21,15 +20,15 @@ def draw() -> None:
     with st.container(key="workspace-bar", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         options: dict[str, Any] = {"format_func": names.get, "label_visibility": "collapsed"}
         actions.select("Workspace", "workspace", list(names), shelf.desk.file.id, shelf.open, **options)
-        entries = {"New": partial(shelf.create, "Workspace", first_workspace())}
-        entries |= {title: partial(st.session_state.__setitem__, "dialog", title) for title in _DIALOGS}
+        entries: dict[str, Callable[[], None]] = {"New": partial(shelf.create, "Workspace", first_workspace())}
+        entries |= {f"{title}…": dialogs.opener(title) for title in _DIALOGS}
         actions.menu("Workspace menu", "icon-workspace", entries, icon=":material/more_horiz:")
         scenarios = {scenario.title: partial(load, scenario) for scenario in SCENARIOS}
         actions.menu("Scenarios", "scenarios", scenarios, type="secondary", size=None)
     if note := app.workspace.value.note:
         markup.callout("accent", note)
-    if title := st.session_state.pop("dialog", None):
-        st.dialog(title.removesuffix("…"))(_DIALOGS[title])()
+    for title, content in _DIALOGS.items():
+        dialogs.draw(title, content)
 
 
 def load(scenario: Scenario) -> None:
@@ -37,21 +36,12 @@ def load(scenario: Scenario) -> None:
     st.session_state["next view"] = "Flow" if scenario.script and scenario.tools else "Split"
 
 
-def _finish(action: Callable[[], None]) -> None:
-    try:
-        action()
-    except PlaygroundError as error:
-        markup.callout("error", str(error))
-    else:
-        st.rerun()
-
-
 def _rename() -> None:
     shelf = services().shelf
     with st.form("rename", border=False):
         name = st.text_input("Name", markup.printable(shelf.desk.file.name))
         if st.form_submit_button("Rename", type="primary"):
-            _finish(partial(shelf.rename, name))
+            dialogs.finish(partial(shelf.rename, name))
 
 
 def _export() -> None:
@@ -68,14 +58,14 @@ def _export() -> None:
 def _import() -> None:
     markup.note("It opens as a new workspace, and nothing is sent until you press Run.")
     if file := st.file_uploader("An exported workspace"):
-        _finish(partial(services().import_workspace, file.getvalue()))
+        dialogs.finish(partial(services().import_workspace, file.getvalue()))
 
 
 def _delete() -> None:
     shelf = services().shelf
     markup.note(f"`{shelf.desk.file.name}` will be gone for good. Its runs stay in History.")
     if st.button("Delete it", type="primary"):
-        _finish(shelf.delete)
+        dialogs.finish(shelf.delete)
 
 
-_DIALOGS = {"Rename…": _rename, "Export…": _export, "Import…": _import, "Delete…": _delete}
+_DIALOGS = {"Rename": _rename, "Export": _export, "Import": _import, "Delete": _delete}

@@ -3,6 +3,9 @@ if (!window.playgroundReady) {
   window.playgroundReady = true;
   const PAUSE_MS = 350;
   const LONGEST_WAIT_MS = 2000;
+  const STREAM_PAUSE_MS = 10;
+  const WATCH_PAUSE_MS = 250;
+  const LAST_WORDS_MS = 120; // a rerun holds the page up, so panes that end together all get to finish first
   const FOLLOW_UP = ".stChatInput textarea";
   let pause, typingSince;
 
@@ -21,8 +24,37 @@ if (!window.playgroundReady) {
     pause = setTimeout(report, Date.now() - typingSince > LONGEST_WAIT_MS ? 0 : PAUSE_MS, target);
   });
 
-  // Another tab may have edited the workspace meanwhile.
-  window.addEventListener("focus", () => document.querySelector(".st-key-refresh button")?.click());
+  // False while the page is not connected.
+  const refresh = () => {
+    const button = document.querySelector(".st-key-refresh button:enabled");
+    button?.click();
+    return Boolean(button);
+  };
+  window.addEventListener("focus", refresh); // another tab may have edited the workspace meanwhile
+
+  const patch = ({ id, length, changed }) => {
+    const slot = document.getElementById(id);
+    if (!slot) return;
+    while (slot.children.length > length) slot.lastChild.remove();
+    while (slot.children.length < length) slot.append(document.createElement("div"));
+    for (const [index, html] of changed) slot.children[index].innerHTML = html;
+  };
+
+  // It asks for news only once the last are painted, so a slow machine skips frames and never falls behind.
+  // The feed of a page that has been drawn again is gone, which ends the loop.
+  window.followFeed = async (url) => {
+    let outdatedSince, isRefreshed;
+    for (;;) {
+      const response = await fetch(url).catch(() => undefined);
+      if (!response?.ok) return;
+      const { slots, isOutdated } = await response.json();
+      slots.forEach(patch);
+      await new Promise(requestAnimationFrame);
+      if (isOutdated) outdatedSince ??= Date.now();
+      isRefreshed ||= Date.now() - outdatedSince >= (slots.length ? LAST_WORDS_MS : 0) && refresh();
+      await new Promise((resolve) => setTimeout(resolve, slots.length ? STREAM_PAUSE_MS : WATCH_PAUSE_MS));
+    }
+  };
 
   // The style sheet gives an empty animation to the fields that need something done when they appear.
   document.addEventListener("animationstart", ({ target, animationName }) => {

@@ -1,0 +1,35 @@
+"""Dialogs that stay open, with what was typed in them, until they are finished or dismissed."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+import streamlit as st
+
+from playground.model.errors import PlaygroundError
+from playground.ui import markup
+
+
+def opener(title: str) -> Callable[[], None]:
+    return partial(st.session_state.__setitem__, "dialog", title)
+
+
+def _close() -> None:
+    st.session_state.pop("dialog", None)
+
+
+def draw(title: str, content: Callable[[], None], width: Literal["small", "medium"] = "small") -> None:
+    """Only if it is the open one."""
+    if st.session_state.get("dialog") == title:
+        st.dialog(title, width=width, on_dismiss=_close)(content)()
+
+
+def finish(action: Callable[[], object]) -> None:
+    """An action that is refused leaves the dialog open, with the reason."""
+    try:
+        action()
+    except PlaygroundError as error:
+        markup.callout("error", str(error))
+    else:
+        _close()
+        st.rerun()

@@ -4,11 +4,9 @@ import streamlit as st
 
 from playground.ui import editor, settings, stage, toolbar, workspaces
 
-with st.sidebar:
+with stage.drawn_first(), st.sidebar:
     workspaces.draw()
     if toolbar.sidebar_section() == "Settings":
         settings.draw()
     else:
         editor.draw()
-
-stage.draw()

@@ -4,6 +4,7 @@ Nodes are values: change one with `dataclasses.replace`, never in place. They ar
 dataclass is several times slower to build, and a long history has many thousands of them.
 """
 
+import base64
 import hashlib
 import secrets
 from dataclasses import dataclass, field
@@ -55,11 +56,18 @@ class Node:
     cache: CacheMark | None = None
 
 
-@dataclass(slots=True)
+@dataclass
 class Blob:
     media_type: str
     data: str
     """Base64, except for `text/plain`, which is the text itself."""
+
+    @cached_property
+    def url(self) -> str:
+        """Kept, or every edit would copy every image."""
+        is_text = self.media_type == "text/plain"
+        data = base64.b64encode(self.data.encode(errors="replace")).decode() if is_text else self.data
+        return f"data:{self.media_type};base64,{data}"
 
 
 @dataclass(slots=True)

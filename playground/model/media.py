@@ -24,6 +24,8 @@ _IMAGES = {
 }
 IMAGE_TYPES = tuple(_IMAGES)
 PCM_RATE = 24_000
+IN_JSON = re.compile(rb'(?<=[",])([A-Za-z0-9+/]{4096}[^"]*+)')
+"""Base64 of 4 KB or more, in a body's bytes."""
 
 
 def sniff_image(data: str) -> str | None:
@@ -71,8 +73,4 @@ def from_url(url: str) -> Blob | str:
 
 
 def to_url(source: Blob | str) -> str:
-    if isinstance(source, str):
-        return source
-    is_text = source.media_type == "text/plain"
-    data = base64.b64encode(source.data.encode(errors="replace")).decode() if is_text else source.data
-    return f"data:{source.media_type};base64,{data}"
+    return source if isinstance(source, str) else source.url

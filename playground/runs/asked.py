@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from playground.dialects.api import read_request
+from playground.model import media
 from playground.model.conversation import Conversation, Part, Text, ToolCall, ToolResult
 from playground.model.errors import InputError
 from playground.model.jsontext import parse
@@ -35,9 +36,10 @@ def text_of(parts: list[Part]) -> str:
 
 
 def asked_in(run: Run) -> Asked:
-    conversation = Conversation()
+    conversation, is_linted = Conversation(), run.origin in ("capture", "debug")
+    data = run.request.body if is_linted else media.IN_JSON.sub(b"", run.request.body)  # only lint looks at media
     try:
-        body = parse(run.request.body.decode(errors="replace"))
+        body = parse(data.decode(errors="replace"))
     except InputError as error:
         return Asked("", "", [str(error)])
     with suppress(InputError):
@@ -47,6 +49,6 @@ def asked_in(run: Run) -> Asked:
     question = text_of(list(next(filter(None, spoken), [])))[:_LONGEST]
     ends = (text_of(message.parts)[: _LONGEST // 3] for message in (*messages[:1], *messages[-2:]))
     names = " ".join(tool.name for tool in conversation.tools)[: _LONGEST // 3]
-    findings = run.request.audience.lint(body) if run.origin in ("capture", "debug") else []
+    findings = run.request.audience.lint(body) if is_linted else []
     faults = [finding.message for finding in findings if finding.severity == "error"]
     return Asked(question, " ".join(dict.fromkeys((question, *ends, names))), faults)

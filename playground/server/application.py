@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable
@@ -51,6 +52,8 @@ def _load(load_pages: Callable[[], object]) -> None:
         # A long conversation is many small objects with no cycles. By default every other edit would walk them all.
         gc.freeze()
         gc.set_threshold(20_000, 10, 10)
+        # Each write to a socket gives the interpreter up, and by default waits 5 ms for it while a page is drawn.
+        sys.setswitchinterval(0.0005)
     finally:
         gc.enable()
         _loaded.set()

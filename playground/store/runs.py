@@ -1,17 +1,15 @@
 """Saved runs. Bodies are kept as the bytes that they were, and the media in requests are kept once."""
 
 import json
-import re
 import sqlite3
 from dataclasses import replace
 from io import BytesIO
 
 from playground.model.conversation import fingerprint
 from playground.model.jsontext import Json, encode
+from playground.model.media import IN_JSON
 from playground.runs.run import Run
 from playground.store.database import build, plain
-
-_MEDIA = re.compile(rb'(?<=[",])([A-Za-z0-9+/]{4096}[^"]*+)')
 
 
 def taken_apart(run: Run) -> tuple[Json, bytes]:
@@ -38,7 +36,7 @@ def write_run(sql: sqlite3.Connection, run: Run) -> None:
     row = (encode(fields).decode(), responses, run.key)
     if sql.execute("UPDATE runs SET data = ?, responses = ? WHERE key = ?", row).rowcount:
         return
-    pieces = _MEDIA.split(run.request.body)
+    pieces = IN_JSON.split(run.request.body)
     position = 0
     for text, media in zip(pieces[::2], pieces[1::2], strict=False):
         position += len(text)

@@ -1,6 +1,7 @@
 """The panes side by side."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -8,7 +9,9 @@ from playground.server.services import services
 from playground.ui import actions, feed, pane, summary_view, toolbar
 
 
-def draw() -> None:
+@contextmanager
+def drawn_first() -> Iterator[None]:
+    """The panes show an edit's effect, so they come before the rest of the page. Their lint comes after it."""
     threads, panes = services().threads, services().workspace.value.panes
     live = feed.live_runs(threads.live_runs)
     view = toolbar.draw(is_live=bool(live))
@@ -21,6 +24,7 @@ def draw() -> None:
             with st.container(key=f"pane-{number}", border=True, gap=None):
                 pane.draw(shown, view, live, afterwards)
     st.container().chat_input("Follow up in every pane", key="follow-up", on_submit=_follow_up)
+    yield
     for draw_late in afterwards:
         draw_late()
 

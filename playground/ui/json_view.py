@@ -23,13 +23,17 @@ _FOLD = new_key()  # no body can hold it, so a fold cannot be forged
 _PLACE = new_key()
 _FOLDED = re.compile(rf'"{_FOLD}(.*?){_FOLD}"|{_FOLD}(.*?){_FOLD}')
 _BASE64 = re.compile(r"(data:[^,]{0,100};base64,)?[A-Za-z0-9+/]{400}")
+_BEFORE_TOOLS = re.compile(r'(?<=\n)(?=  "tools": )')
 _TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(:)?|-?\d[\d.eE+-]*|true|false|null')
 
 
 def show(value: Any, name: str, focus: Collection[str] = ()) -> None:
     """`focus` holds JSON Pointers. A long array shows the items that they point into, or else its last ones."""
     folder = _Folder(focus, whole=st.session_state.get(f"whole-{name}", False))
-    markup.show(code(encode(folder.folded(value, ""), indent=2).decode()))
+    text = encode(folder.folded(value, ""), indent=2).decode()
+    with st.container(gap=None):  # the tools stand apart, so that the browser leaves them alone when a message changes
+        for piece in _BEFORE_TOOLS.split(text, maxsplit=1):
+            markup.show(code(piece))
     if folder.has_long_array:
         st.toggle("Show every item", key=f"whole-{name}")
 

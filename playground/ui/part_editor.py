@@ -14,17 +14,22 @@ _DETAILS = ["", "auto", "low", "high", "original"]
 
 
 def draw(part: Part, *, is_alone: bool) -> None:
-    if isinstance(part, Text):
+    if isinstance(part, Text) and is_alone:
+        _text(part)
+    elif isinstance(part, Text):
         with st.container(horizontal=True, gap=None, wrap=False):
-            _field(st.text_area, "Text", part, "text", part.text, height="content", placeholder="Text")
-            if not is_alone:
-                _remove(part)
+            _text(part)
+            _remove(part)
     else:
         with st.container(key=f"part-{part.key}", border=True, gap="xxsmall"):
             _boxed(part)
     extras.show(part.extra, part.key, partial(actions.edit, edits.update_part, part.key))
     if part.cache:
         extras.cache_mark(part, partial(actions.edit, edits.update_part, part.key))
+
+
+def _text(part: Text) -> None:
+    _field(st.text_area, "Text", part, "text", part.text, height="content", placeholder="Text")
 
 
 def _boxed(part: Part) -> None:

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from playground import PlaygroundError, convert, read_reply, write_reply, write_stream
 from playground.dialects.registry import WIRES
-from playground.runs import client, retries
+from playground.runs import retries, transport
 from playground.server.services import services
 from tests.support.launch import ROOT, App, wait_until
 from tests.support.pages import open_page, panes, shown
@@ -80,8 +80,8 @@ def test_garbage_is_named_and_what_came_before_it_is_kept(misbehave):
 
 @pytest.mark.parametrize("endless", [b"x" * 50_000, b": ping\n\n" * 2000], ids=["line", "stream"])
 def test_an_endless_response_ends_at_the_limit(misbehave, monkeypatch, endless):
-    monkeypatch.setattr(client, "MOST_RESPONSE_BYTES", 2_000_000)
-    monkeypatch.setattr(client, "MOST_RESPONSE_LINES", 50_000)
+    monkeypatch.setattr(transport, "MOST_RESPONSE_BYTES", 2_000_000)
+    monkeypatch.setattr(transport, "MOST_RESPONSE_LINES", 50_000)
     misbehave(itertools.chain([chunk({"content": "So far"})], itertools.repeat(endless)))
     assert "So far The response passed the limit" in shown(open_page())
 

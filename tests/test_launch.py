@@ -1,6 +1,8 @@
 """Starting the app, and who gets in."""
 
+import re
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -62,6 +64,33 @@ def test_it_takes_a_free_port_and_opens_the_browser_on_a_link_that_works_once(ho
             assert app.port != 8501
             link = wait_until(lambda: opened.exists() and opened.read_text().strip())
             assert [httpx.get(link).status_code for _ in range(2)] == [303, 403]
+
+
+def test_a_port_in_use_is_named(keyless_app):
+    done = subprocess.run([*PLAYGROUND, f"--port={keyless_app.port}", "--no-browser"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert done.stderr == f"Error: Port {keyless_app.port} is in use. Choose another with --port.\n"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
+@pytest.mark.parametrize("has_loaded", [False, True])
+def test_ctrl_c_ends_it_quietly(home, has_loaded):
+    with App(home) as app:
+        if has_loaded:
+            assert httpx.get(f"{app.url}/simulator/v1/models", timeout=60).is_success
+        app.process.send_signal(signal.SIGINT)
+        assert app.process.wait(30) == 0
+        wait_until(lambda: app.output[-1] == "Stopped.\n")
+        assert "Traceback" not in "".join(app.output)
+
+
+def test_the_page_preloads_scripts_that_exist_and_no_other_file_is_served(keyless_app):
+    with httpx.Client(base_url=keyless_app.url, follow_redirects=True) as client:
+        scripts = re.findall(r'href="\.(/static/js/[^"]+)"', client.get(keyless_app.link).text)
+        assert any("Selectbox" in script for script in scripts)
+        assert all(client.get(script).headers["content-type"].startswith("text/javascript") for script in scripts)
+        assert client.get("/static/js/%2e%2e/%2e%2e/%2e%2e/__init__.py").status_code == 404
+    assert httpx.get(keyless_app.url + scripts[0]).status_code == 403
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

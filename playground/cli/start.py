@@ -3,6 +3,10 @@
 import os
 from pathlib import Path
 
+import click
+
+from playground.model.errors import NetworkError
+
 
 def _app_folder() -> Path:
     """A wheel carries the entry file, pages and settings inside the package. A checkout has them beside it."""
@@ -11,12 +15,16 @@ def _app_folder() -> Path:
 
 
 def start(port: int | None, no_browser: bool) -> None:
-    from streamlit.web.cli import main as streamlit
+    from playground.server.launch import serve
 
     if home := os.environ.get("PLAYGROUND_HOME"):
         os.environ["PLAYGROUND_HOME"] = str(Path(home).expanduser().resolve())
     if no_browser:
         os.environ["PLAYGROUND_NO_BROWSER"] = "1"
     os.chdir(_app_folder())  # or a .streamlit folder where the command was typed would add its settings to ours
-    options = [] if port is None else [f"--server.port={port}"]
-    streamlit(["run", "app.py", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false", *options])
+    try:
+        serve(Path("app.py").resolve(), port)
+    except NetworkError as error:
+        raise click.ClickException(str(error)) from None
+    except KeyboardInterrupt:
+        click.echo("Stopped.")

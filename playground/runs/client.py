@@ -1,62 +1,36 @@
-"""The one HTTP client, on a loop of its own. Only an asynchronous read can be stopped while a server stalls."""
+"""The loop on which requests run. Only an asynchronous read can be stopped while a server stalls."""
 
 import asyncio
-import ssl
 import threading
-import time
 from collections.abc import Callable, Coroutine
 from functools import cached_property
-from typing import Any, Protocol
-from urllib.parse import urlsplit
-
-import httpx
+from typing import TYPE_CHECKING, Any
 
 from playground.model.reply import ProviderError
 from playground.runs.redaction import Redactor
 from playground.runs.request import Headers
 from playground.runs.run import Attempt
 
-MOST_RESPONSE_BYTES = 64_000_000
-MOST_RESPONSE_LINES = 1_000_000
-_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+if TYPE_CHECKING:
+    from playground.runs.transport import Transport
 
-
-class Relay(Protocol):
-    """Passes a response on as it comes, with nothing masked."""
-
-    method: str
-
-    def head(self, status: int, headers: Headers) -> None: ...
-
-    def chunk(self, data: bytes) -> None: ...
+_WARM_UP_SECONDS = 3
 
 
 class Client:
     def __init__(self, read_timeout: float = 600) -> None:
-        self._timeout = httpx.Timeout(read_timeout, connect=5)
+        self._read_timeout = read_timeout
         self._loop = asyncio.new_event_loop()
         self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._loop.call_later(_WARM_UP_SECONDS, lambda: self.transport.warm_up())
         threading.Thread(target=self._loop.run_forever, name="playground-client", daemon=True).start()
-        self._loop.call_soon_threadsafe(lambda: self._relaying)  # loading certificates would delay the first run
 
     @cached_property
-    def _certificates(self) -> ssl.SSLContext:
-        return httpx.create_ssl_context()
+    def transport(self) -> "Transport":
+        """For work on the loop. Loading httpx and the certificates should delay neither the first page nor a run."""
+        from playground.runs.transport import Transport
 
-    @cached_property
-    def _http(self) -> httpx.AsyncClient:
-        # No keep-alive: some servers close a socket that they offered to keep, and each run's timing stays comparable.
-        return self._pool(kept_alive=0)
-
-    @cached_property
-    def _relaying(self) -> httpx.AsyncClient:
-        """A captured program keeps its connections alive, and should not pay for a handshake on every call."""
-        return self._pool(kept_alive=20)
-
-    def _pool(self, kept_alive: int) -> httpx.AsyncClient:
-        limits = httpx.Limits(max_connections=None, max_keepalive_connections=kept_alive)
-        mounts = {f"all://{host}": None for host in _LOOPBACK}
-        return httpx.AsyncClient(verify=self._certificates, limits=limits, mounts=mounts)
+        return Transport(self._read_timeout)
 
     def start(self, name: str, work: Callable[[], Coroutine[Any, Any, None]], ended: Callable[[bool], None]) -> None:
         """`ended` is told whether the work was stopped. It is called off the loop, so it may block."""
@@ -77,82 +51,9 @@ class Client:
     def fetch(self, url: str, headers: Headers, body: bytes | None, redactor: Redactor, seconds: float) -> Attempt:
         """Blocks until the whole response has come."""
         attempt = Attempt()
-        work = asyncio.wait_for(self.exchange(attempt, url, headers, body, redactor), seconds)
+        work = asyncio.wait_for(self.transport.exchange(attempt, url, headers, body, redactor), seconds)
         try:
             asyncio.run_coroutine_threadsafe(work, self._loop).result()
         except TimeoutError:
             attempt.failure = ProviderError(f"No whole answer came within {seconds:g} seconds.", "timeout")
         return attempt
-
-    async def exchange(
-        self,
-        attempt: Attempt,
-        url: str,
-        headers: Headers,
-        body: bytes | None,
-        redactor: Redactor,
-        relay: Relay | None = None,
-    ) -> None:
-        """Record one request and its response. A redirect is never followed, so a key stays with its origin."""
-        began = time.perf_counter()
-
-        def record(chunk: bytes) -> None:
-            if chunk:
-                attempt.chunks.append((time.perf_counter() - began, chunk))
-
-        try:
-            # Built apart from the client, so that it gains no cookies and no default headers.
-            method = relay.method if relay else "GET" if body is None else "POST"
-            fields = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-            request = httpx.Request(
-                method, url, headers=fields, content=body, extensions={"timeout": self._timeout.as_dict()}
-            )
-            response = await (self._relaying if relay else self._http).send(request, stream=True)
-            try:
-                if relay:
-                    relay.head(response.status_code, tuple(response.headers.multi_items()))
-                attempt.headers = tuple(
-                    (name, _kept(name, value, redactor)) for name, value in response.headers.multi_items()
-                )
-                attempt.status = response.status_code
-                size, lines, redactor = 0, 0, redactor.for_replies() if attempt.is_success else redactor
-                async for chunk in response.aiter_bytes():
-                    size, lines = size + len(chunk), lines + max(chunk.count(b"\n"), chunk.count(b"\r"), 1)
-                    if size > MOST_RESPONSE_BYTES or lines > MOST_RESPONSE_LINES:
-                        limits = f"{MOST_RESPONSE_BYTES // 10**6} MB or {MOST_RESPONSE_LINES:,} lines"
-                        attempt.failure = ProviderError(f"The response passed the limit of {limits}.", "too_long")
-                        break
-                    if relay:
-                        relay.chunk(chunk)
-                    record(redactor.feed(chunk))
-            finally:
-                await response.aclose()
-        except Exception as error:  # a bad port or proxy setting escapes httpx as whatever the layer below raised
-            failure = _failure(error, urlsplit(url).netloc, has_begun=attempt.status is not None)
-            attempt.failure = ProviderError(redactor.text(failure.message), failure.type)
-        finally:
-            record(redactor.close())
-            attempt.seconds = time.perf_counter() - began
-
-
-def _kept(name: str, value: str, redactor: Redactor) -> str:
-    return value.partition("=")[0] + "=…" if name == "set-cookie" else redactor.text(value)
-
-
-def _failure(error: Exception, host: str, *, has_begun: bool) -> ProviderError:
-    cause: BaseException = error
-    while deeper := cause.__cause__ or cause.__context__:
-        cause = _first(deeper)
-    detail = "the connection was refused" if isinstance(cause, ConnectionRefusedError) else str(error) or str(cause)
-    if isinstance(error, httpx.TimeoutException):
-        what = "accept the connection" if isinstance(error, httpx.ConnectTimeout) else "answer"
-        return ProviderError(f"{host} did not {what} in time.", "timeout")
-    if isinstance(error, httpx.TransportError):
-        what = "The connection to {} broke" if has_begun else "Could not reach {}"
-        return ProviderError(f"{what.format(host)}: {detail.rstrip('.')}.", "connection_error")
-    # A bad proxy or certificate setting in the environment ends up here.
-    return ProviderError(f"The exchange with {host} failed: {_first(error)}", "client_error")
-
-
-def _first(error: BaseException) -> BaseException:
-    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

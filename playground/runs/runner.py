@@ -112,7 +112,7 @@ class Runner:
         url, body = run.request.url, revealed(run.request.body, outgoing.secrets)
         while True:
             sent = headers(outgoing.endpoint, url, body)
-            await self._client.exchange(run.attempt, url, sent, body, outgoing.redactor())
+            await self._client.transport.exchange(run.attempt, url, sent, body, outgoing.redactor())
             delay = retries.delay(run.attempt, len(run.attempts) - 1, WIRES[run.request.dialect].vendor)
             if delay is None or not may_retry:
                 return

@@ -1,10 +1,6 @@
 """What the `st.App` is made of, apart from its pages. Most of the app loads later, while the browser does."""
 
-import gc
-import os
-import sys
 import threading
-import webbrowser
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
@@ -14,11 +10,11 @@ from starlette.middleware import Middleware
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
-from playground.server.address import app_port, app_url
-from playground.server.guard import Guard, Tokens
+from playground.server import invitation, tuning
+from playground.server.address import app_port
+from playground.server.guard import Guard
 from playground.server.stopping import when_told_to_stop
 
-_tokens = Tokens()
 _loaded = threading.Event()
 
 
@@ -42,20 +38,15 @@ class _OurRoutes:
 
 
 ROUTES = [Route(f"/{name}/{{rest:path}}", _OurRoutes()) for name in ("simulator", "capture", "offers")]
-MIDDLEWARE = [Middleware(Guard, _tokens, app_port)]
+MIDDLEWARE = [Middleware(Guard, invitation.TOKENS, app_port)]
 
 
 def _load(load_pages: Callable[[], object]) -> None:
     try:
         load_pages()
         _router()
-        # A long conversation is many small objects with no cycles. By default every other edit would walk them all.
-        gc.freeze()
-        gc.set_threshold(20_000, 10, 10)
-        # Each write to a socket gives the interpreter up, and by default waits 5 ms for it while a page is drawn.
-        sys.setswitchinterval(0.0005)
     finally:
-        gc.enable()
+        tuning.for_running()
         _loaded.set()
 
 
@@ -68,12 +59,9 @@ def _stop_runs() -> None:
 
 @asynccontextmanager
 async def lifespan(load_pages: Callable[[], object], _: object) -> AsyncIterator[None]:
-    gc.disable()
+    tuning.for_loading()
     threading.Thread(target=_load, args=(load_pages,), daemon=True).start()
-    print(f"\n  LLM API Playground: {app_url()}/?token={_tokens.token}\n  Press Ctrl+C to stop.\n", flush=True)
-    if not os.environ.get("PLAYGROUND_NO_BROWSER"):
-        link = f"{app_url()}/?token={_tokens.issue_ticket()}"
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    invitation.announce(app_port())
     when_told_to_stop(_stop_runs)
     yield
     _stop_runs()

@@ -84,7 +84,7 @@ def _start(request: Request, body: bytes, relay: _Relay, attempt: Attempt) -> Ca
 
     async def exchange() -> None:
         try:
-            await app.client.exchange(attempt, sent.url, sent.headers, body or None, sent.redactor, relay)
+            await app.client.transport.exchange(attempt, sent.url, sent.headers, body or None, sent.redactor, relay)
         finally:
             relay.put(None)
 

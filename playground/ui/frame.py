@@ -3,6 +3,7 @@
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from urllib.parse import quote
 
 import streamlit as st
 
@@ -29,20 +30,23 @@ def _asset(name: str) -> str:
 def prepare() -> None:
     """Open the workspace and load the first page's code, before anyone asks for it."""
     services()
-    import_module("playground.ui.stage")
+    for name in ("stage", "settings", "workspaces"):
+        import_module(f"playground.ui.{name}")
 
 
 def draw(pages: Path) -> None:
-    st.set_page_config("LLM API Playground", _asset("icon.svg"), "wide", initial_sidebar_state=350)
-    st.logo(_asset("icon.svg"), size="large")
-    st.html(f"<style>{_asset('style.css')}</style>")
+    st.set_page_config("LLM API Playground", layout="wide", initial_sidebar_state=350)
+    # Streamlit's own logo and page icon would load NumPy, which takes as long as drawing the first page.
+    icon = f"data:image/svg+xml,{quote(_asset('icon.svg'))}"
+    st.html(f"<style>:root {{ --icon: url({icon}); }} {_asset('style.css')}</style>")
     known = {
         name: st.Page(pages / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "compare")
         for name, title, icon in _PAGES
     }
     page = st.navigation(list(known.values()), position="top")
     with st.container(key="script"):
-        st.html(f"<script>{_asset('page.js')}</script>", unsafe_allow_javascript=True)
+        set_icon = f'document.querySelector("link[rel~=icon]").href = "{icon}";'
+        st.html(f"<script>{set_icon} {_asset('page.js')}</script>", unsafe_allow_javascript=True)
         _refresh_button()
     with st.container(key="notices"):
         actions.run_queued()

@@ -7,13 +7,16 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from tests.support.launch import App, free_port, launch_browser, wait_until
+
+Timing = tuple[float, float]
+"""When an input came and when its effect was painted, in seconds since the epoch."""
 
 VIEWPORT = {"width": 1920, "height": 1080}
 
@@ -68,10 +71,7 @@ def is_listening(port: int) -> bool:
     return False
 
 
-def paint(
-    page: Page, act: Callable[[], object], selector: str, marker: str = "", count: int = 1
-) -> tuple[float, float]:
-    """When the input came and when its effect was painted, in seconds since the epoch."""
+def paint(page: Page, act: Callable[[], object], selector: str, marker: str = "", count: int = 1) -> Timing:
     time.sleep(0.5)
     page.evaluate(_PAINTED, [selector, count, marker])
     act()
@@ -79,5 +79,5 @@ def paint(
     return page.evaluate("window.asked") / 1000, painted / 1000
 
 
-def milliseconds(times: list[tuple[float, float]]) -> float:
+def milliseconds(times: Iterable[Timing]) -> float:
     return statistics.median((painted - asked) * 1000 for asked, painted in times)

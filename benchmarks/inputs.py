@@ -64,14 +64,14 @@ def body(scale: int, dialect: str = "anthropic", *, faulty: bool = False) -> dic
 
 
 def har(scale: int) -> str:
-    """5 MB times the scale."""
+    """5 MB times the scale, or else one request."""
     request = {
         "method": "POST",
         "url": "https://api.anthropic.com/v1/messages",
         "postData": {"text": json.dumps(body(1))},
     }
     entry = {"request": request, "response": {"status": 200, "content": {"text": "x" * 20_000}}}
-    return json.dumps({"log": {"entries": [entry] * (5_000_000 * scale // len(json.dumps(entry)))}})
+    return json.dumps({"log": {"entries": [entry] * (5_000_000 * scale // len(json.dumps(entry)) or 1)}})
 
 
 def fill_home(home: Path, said: Conversation, *, panes: int = 2, runs: int = 0) -> None:

@@ -2,67 +2,73 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks import browser, inputs
-from benchmarks.browser import milliseconds, paint
+from benchmarks.browser import Timing, milliseconds, paint
 from benchmarks.timing import report
-from playground.model.conversation import Conversation, Message, Text
 from playground.rules.rule import RULES
 from playground.server.shelf import first_workspace
 from tests.support.provider import Provider
 
-REPEATS = 5
+REPEATS = 7
 
 _REQUESTS = '[class*="st-key-box-request-"]'
+_FINDINGS = ".st-key-pane-findings"
 _PAGES = {
     "Tools": (".pg", "Valid JSON Schema"),
     "History": (".st-key-pane-run .status", "200"),
     "Differences": (".st-key-panes pre", "POST"),
     "Connections": (".pg", "Key found"),
     "Debug": (".stFileUploader", "HAR"),
-    "Playground": (_REQUESTS, "model", 2),
+    "Playground": (f"{_REQUESTS}, .stSidebar [class*=st-key-add-other]", "o", 3),  # both requests, and the editor's end
 }
 _VIEWS = {
     "Converted": ('[class*="st-key-box-converted-request"]', "model", 2),
     "Flow": (".node", "Question", 2),
-    "Split": _PAGES["Playground"],
+    "Split": (_REQUESTS, "model", 2),
 }
+_TABS = {"Code": (_REQUESTS, "curl"), "Request": (f"{_REQUESTS} pre.json", '"model"', 2)}
 
 
 def run(baselines: Path | None) -> None:
-    provider, figures = Provider(), defaultdict[str, dict[str, float]](dict)
+    provider, scales = Provider(), {"example": 0, **inputs.SCALES}
+    homes = {size: partial(_fill, scale) for size, scale in scales.items()}
     with browser.chromium() as chromium:
-        for size, scale in {"example": 0, **inputs.SCALES}.items():
-            said = inputs.conversation(scale, images=True) if scale else first_workspace().conversation
-            with browser.ours(
-                chromium, partial(inputs.fill_home, said=said, runs=1000 * scale or 20), provider.environment
-            ) as (page, _):
-                page.set_default_timeout(120_000)
-                for action, times in _actions(page, scale).items():
-                    figures[action][size] = milliseconds(times)
-        for messages in (5, 2000):
-            said = Conversation(
-                messages=[Message("user", [Text(f"{n}: {'A few words. ' * 15}")]) for n in range(messages)]
-            )
-            with browser.ours(chromium, partial(inputs.fill_home, said=said), provider.environment) as (page, _):
-                times = [_edit(page, _REQUESTS, n) for n in range(2 * REPEATS)]
-                figures["Edit, with text alone"][f"{messages:,} messages"] = milliseconds(times)
-        for size, messages in {"example": 5, "usual": 200, "tenfold": 2000}.items() if baselines else ():
-            with browser.other(baselines / "naive_app.py") as url, chromium.new_page(viewport=browser.VIEWPORT) as page:
-                page.set_default_timeout(300_000)
-                page.goto(f"{url}/?messages={messages}&view=code")
-                page.locator(".st-key-raw1 code").wait_for()
-                times = [_edit(page, '[class*="st-key-raw"]', n) for n in range(REPEATS if messages < 2000 else 1)]
-                figures["Edit, in the naive app"][size] = milliseconds(times)
-    for action, by_size in figures.items():
-        report(action, by_size)
+        with ExitStack() as stack:
+            pages = [
+                stack.enter_context(browser.ours(chromium, fill, provider.environment))[0] for fill in homes.values()
+            ]
+            # The sizes take turns at each action, so that a busy moment hits them alike.
+            times = defaultdict[str, list[tuple[Timing, ...]]](list)
+            for turn in zip(*map(_actions, pages, scales.values()), strict=True):
+                times[turn[0][0]].append(tuple(timing for _, timing in turn))
+        for action, turns in times.items():
+            report(action, dict(zip(scales, map(milliseconds, zip(*turns, strict=True)), strict=True)))
+        if baselines:
+            sizes = {"example": 5, "usual": 200, "tenfold": 2000}
+            report("Edit, in the naive app", {size: _naive(chromium, baselines, n) for size, n in sizes.items()})
 
 
-def _edit(page: Page, boxes: str, number: int) -> tuple[float, float]:
+def _fill(scale: int, home: Path) -> None:
+    said = inputs.conversation(scale, images=True) if scale else first_workspace().conversation
+    inputs.fill_home(home, said, runs=1000 * scale or 20)
+
+
+def _naive(chromium: Browser, baselines: Path, messages: int) -> float:
+    with browser.other(baselines / "naive_app.py") as url, chromium.new_page(viewport=browser.VIEWPORT) as page:
+        page.set_default_timeout(300_000)
+        page.goto(f"{url}/?messages={messages}&view=code")
+        page.locator(".st-key-raw1 code").wait_for()
+        return milliseconds([_edit(page, '[class*="st-key-raw"]', n) for n in range(REPEATS if messages < 2000 else 1)])
+
+
+def _edit(page: Page, boxes: str, number: int) -> Timing:
     def act() -> None:
         page.locator(".stTextArea textarea").last.fill(f"edit{number}x")
         page.keyboard.press("Tab")
@@ -70,57 +76,44 @@ def _edit(page: Page, boxes: str, number: int) -> tuple[float, float]:
     return paint(page, act, boxes, f"edit{number}x", 2)
 
 
-def _actions(page: Page, scale: int) -> dict[str, list[tuple[float, float]]]:
-    def go(title: str) -> tuple[float, float]:
+def _actions(page: Page, scale: int) -> Iterator[tuple[str, Timing]]:
+    def go(title: str) -> Timing:
         return paint(page, page.get_by_role("link", name=title).first.click, *_PAGES[title])
 
     def enter(label: str, text: str) -> None:
         page.get_by_label(label, exact=True).fill(text)
         page.keyboard.press("Enter")
 
-    times = defaultdict[str, list[tuple[float, float]]](list)
+    def upload(text: str, marker: str) -> Timing:
+        file = {"name": "input.json", "mimeType": "text/plain", "buffer": text.encode()}
+        return paint(page, partial(page.locator("input[type=file]").set_input_files, file), _FINDINGS, marker)
+
+    page.set_default_timeout(120_000)
     for n in range(REPEATS):
-        times["Edit"].append(_edit(page, _REQUESTS, n))
+        yield "Edit", _edit(page, _REQUESTS, n)
         for view, shown in _VIEWS.items():
-            times[f"Switch to the {view} view"].append(
-                paint(page, page.get_by_role("radio", name=view).first.click, *shown)
-            )
-        for tab, shown in {"Code": (_REQUESTS, "curl"), "Request": (f"{_REQUESTS} pre.json", "model", 2)}.items():
-            times[f"Switch to the {tab} tab"].append(
-                paint(page, page.locator(".st-key-pane-1").get_by_role("radio", name=tab).click, *shown)
-            )
+            yield f"Switch to the {view} view", paint(page, page.get_by_role("radio", name=view).first.click, *shown)
+        for tab, shown in _TABS.items():
+            button = page.locator(".st-key-pane-1").get_by_role("radio", name=tab)
+            yield f"Switch to the {tab} tab", paint(page, button.click, *shown)
         for title in _PAGES:
-            times[f"Switch to {title}"].append(go(title))
+            yield f"Switch to {title}", go(title)
     go("History")
-    times["Search history"] = [
-        paint(page, partial(enter, "Search", f"run{n}x"), ".st-key-pane-run", f"run{n}x") for n in range(REPEATS)
-    ]
+    for n in range(REPEATS):
+        yield "Search history", paint(page, partial(enter, "Search", f"run{n}x"), ".st-key-pane-run", f"run{n}x")
     go("Tools")
     page.get_by_role("radio", name="As Messages").click()
-    times["Rename a tool"] = [
-        paint(page, partial(enter, "Name", f"name{n}x"), "pre.json", f"name{n}x") for n in range(REPEATS)
-    ]
+    for n in range(REPEATS):
+        yield "Rename a tool", paint(page, partial(enter, "Name", f"name{n}x"), "pre.json", f"name{n}x")
     go("Differences")
-    times["Checklist"] = [
-        paint(page, page.get_by_role("button", name="Migration checklist").click, "table", "Role order")
-    ]
+    topics = page.locator(".st-key-list button")
+    for _ in range(REPEATS):
+        yield "Open the checklist", paint(page, topics.last.click, "table", "Role order")
+        paint(page, topics.first.click, *_PAGES["Differences"])
     go("Debug")
     faulty = inputs.body(scale, faulty=True) if scale else RULES["orphan-tool-result"].example()[1]
-    for action, text, marker in (
-        ("Upload a body", json.dumps(faulty), "orphan"),
-        ("Upload a HAR", scale and inputs.har(scale), "finds nothing"),
-    ):
-        if text:
-            file = {"name": "input.json", "mimeType": "text/plain", "buffer": text.encode()}
-            times[action] = [
-                paint(
-                    page,
-                    partial(page.locator("input[type=file]").set_input_files, file),
-                    ".st-key-pane-findings",
-                    marker,
-                )
-            ]
+    yield "Upload a body (one sample)", upload(json.dumps(faulty), "orphan")
+    yield "Upload a HAR (one sample)", upload(inputs.har(scale), "finds nothing")
     go("Playground")
     run = page.locator(".st-key-run button").first.click
-    times["Run, to both replies"] = [paint(page, run, '[class*="st-key-box-response-"]', "Hello there.", 2)]
-    return times
+    yield "Run, to both replies (one sample)", paint(page, run, '[class*="st-key-box-response-"]', "Hello there.", 2)

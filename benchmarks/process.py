@@ -18,7 +18,7 @@ from tests.support.provider import Provider
 
 RUNS = 500
 
-_SHOWN = "(selector) => document.querySelector(selector)"
+_SHOWN = "(selectors) => selectors.every((selector) => document.querySelector(selector))"
 _WIDGETS = (
     "st.html('x'); st.selectbox('a', 'ab'); st.menu_button('b', 'ab'); st.pills('c', 'ab'); st.text_area('d'); "
     "st.button('e'); st.chat_input()"
@@ -48,15 +48,13 @@ def run(_: Path | None) -> None:
 def _launch(chromium: Browser, folder: Path) -> None:
     scripts = {"an empty Streamlit app": "st.button('Ready')", "one with a widget of each kind that we use": _WIDGETS}
     times: dict[str, list[float]] = {name: [] for name in ("ours", *scripts)}
-    for number in range(6):
+    for number in range(16):
         with chromium.new_page() as page:
             start = time.perf_counter()
             with App(folder / f"home-{number}") as app:
                 wait_until(partial(browser.is_listening, app.port))
                 page.goto(app.link)
-                page.wait_for_function(
-                    "document.querySelector('.st-key-run button') && document.querySelector('.st-key-pane-2 pre')"
-                )
+                page.wait_for_function(_SHOWN, arg=[".st-key-run button", ".st-key-pane-2 pre", ".stTextArea textarea"])
                 times["ours"].append(time.perf_counter() - start)
         for name, script in scripts.items():
             (file := folder / "plain.py").write_text(f"import streamlit as st\n{script}")
@@ -64,7 +62,7 @@ def _launch(chromium: Browser, folder: Path) -> None:
                 start = time.perf_counter()
                 with browser.other(file) as url:
                     page.goto(url)
-                    page.wait_for_function(_SHOWN, arg="textarea" if "chat" in script else ".stButton button")
+                    page.wait_for_function(_SHOWN, arg=["textarea" if "chat" in script else ".stButton button"])
                     times[name].append(time.perf_counter() - start)
     report("Launch to a usable page", {name: statistics.median(taken[1:]) * 1000 for name, taken in times.items()})
 

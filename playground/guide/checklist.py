@@ -55,7 +55,8 @@ def checklist(source: Draft, target: Draft) -> list[Item]:
     moved = {message.key for message in messages[1:]}
 
     def item(title: str, show: Callable[[Draft], str], *subjects: str) -> Item:
-        reasons = [change.message for change in target.conversion.changes if change.subject in subjects]
+        about = set(subjects)
+        reasons = [change.message for change in target.conversion.changes if change.subject in about]
         return Item(title, show(source), show(target), list(dict.fromkeys(reasons)))
 
     def placed(title: str, *subjects: str) -> Item:
@@ -101,7 +102,7 @@ def _at(sent: Draft, subjects: tuple[str, ...]) -> str:
 
 
 def _result(sent: Draft) -> str:
-    outline = WIRES[sent.dialect].outline(sent.conversion.body)
+    outline = sent.outline
     if outline.results:
         return _short(encode(outline.results[0].value).decode())
     call = Link((), {"type": "function_call"}, "id", "<the call's id>", 0)
@@ -110,7 +111,7 @@ def _result(sent: Draft) -> str:
 
 
 def _roles(sent: Draft) -> str:
-    turns = WIRES[sent.dialect].outline(sent.conversion.body).messages
+    turns = sent.outline.messages
     return _short(", ".join(str(turn.get("role") or turn.get("type")) for _, turn in turns[:100]))
 
 

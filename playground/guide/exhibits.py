@@ -40,8 +40,7 @@ def fields(*names: str) -> Callable[[Draft], object]:
 
 
 def results(sent: Draft) -> object:
-    wire, body = WIRES[sent.dialect], sent.conversion.body
-    return body[wire.history][int(wire.outline(body).results[0].path[1]) :]
+    return sent.conversion.body[WIRES[sent.dialect].history][int(sent.outline.results[0].path[1]) :]
 
 
 def head(sent: Draft) -> str:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from playground import catalog
 from playground.dialects.api import write_request
 from playground.dialects.registry import WIRES
+from playground.dialects.shared.outline import Outline
 from playground.model.body_secrets import MASK
 from playground.model.changes import Change, ChangeKind, Conversion
 from playground.model.conversation import Conversation, Dialect, fingerprint
@@ -85,8 +86,12 @@ class Draft:
         return outgoing(self.body, self.dialect, self.model, self.endpoint, self.vault)
 
     @cached_property
+    def outline(self) -> Outline:
+        return WIRES[self.dialect].outline(self.conversion.body)
+
+    @cached_property
     def _abridged(self) -> bytes:
-        return WIRES[self.dialect].outline(self.conversion.body).abridged(_checksum)
+        return self.outline.abridged(_checksum)
 
     @cached_property
     def secrets(self) -> dict[str, str]:

@@ -112,7 +112,7 @@ def json_area(
         write(read(text))
         st.session_state[f"layout {name}"] = text
 
-    bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, height="content", **options)
+    bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, **options)
 
 
 def select(
@@ -145,6 +145,6 @@ def menu(label: str, key: str, entries: Mapping[str, Callable[[], object]], **op
 
 
 def icon_button(name: str, icon: str, key: str, action: Callable[[], None], **options: Any) -> None:
-    """The name is for screen readers and the tooltip: the style sheet hides it."""
-    options = {"help": name, "type": "tertiary", "size": "small"} | options
+    """The style sheet hides the name, and the script makes it a title: Streamlit's tooltips are slow to draw."""
+    options = {"type": "tertiary", "size": "small"} | options
     st.button(name, key=f"icon-{key}", icon=f":material/{icon}:", on_click=action, **options)

@@ -194,7 +194,7 @@ def _editor(text: str) -> None:
     def write(typed: str) -> None:
         services().bench.change(text=typed)
 
-    actions.bound(st.text_area, "Raw body", "json-raw", text, write, label_visibility="collapsed", height="content")
+    actions.bound(st.text_area, "Raw body", "json-raw", text, write, label_visibility="collapsed")
 
 
 def _converted(body: Json, dialect: str) -> tuple[bytes, str] | None:

@@ -54,7 +54,6 @@ def _paste() -> None:
             bench.case.error,
             lambda error: bench.change(error=error),
             placeholder="Paste it to go to the place that it names",
-            height="content",
         )
 
 

@@ -76,7 +76,7 @@ def show_checklist() -> None:
         source, target = _side("From", first), _side("To", second)
         st.download_button(
             "Markdown",
-            markup.printable(checklist.markdown(source, target)),
+            lambda: markup.printable(checklist.markdown(source, target)),
             "migration.md",
             "text/markdown",
             on_click="ignore",

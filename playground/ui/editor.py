@@ -101,7 +101,7 @@ def _header(message: Message, number: int) -> None:
         }
         actions.menu(badge, f"role-{key}", roles, disabled=message.role == "tool")
         markup.note(f"#{number}")
-        actions.menu("Add part", f"icon-add-{key}", _additions(message), icon=":material/add:", help="Add a part")
+        actions.menu("Add part", f"icon-add-{key}", _additions(message), icon=":material/add:")
         entries = {
             "Move up": partial(actions.edit, edits.move_message, key, -1),
             "Move down": partial(actions.edit, edits.move_message, key, 1),

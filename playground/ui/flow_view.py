@@ -168,7 +168,6 @@ def _edit(pane: Pane, position: int, message: Message) -> None:
                 f"Result for {markup.label(result.call_id)}",
                 markup.printable(text),
                 key=f"result-{key}",
-                height="content",
             )
             row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
             row.checkbox("It failed", result.is_error, key=f"failed-{key}")

@@ -44,7 +44,6 @@ def draw(tool: AnyTool) -> None:
                     "Delete mock", "delete", f"mock-{mock.key}", actions.queued(_delete, tool.key, mock.key)
                 )
             options: dict[str, Any] = {
-                "height": "content",
                 "placeholder": "What the tool returns",
                 "label_visibility": "collapsed",
             }

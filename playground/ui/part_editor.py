@@ -29,7 +29,7 @@ def draw(part: Part, *, is_alone: bool) -> None:
 
 
 def _text(part: Text) -> None:
-    _field(st.text_area, "Text", part, "text", part.text, height="content", placeholder="Text")
+    _field(st.text_area, "Text", part, "text", part.text, placeholder="Text")
 
 
 def _boxed(part: Part) -> None:
@@ -108,7 +108,7 @@ def _call(call: ToolCall) -> None:
         _field(st.text_input, "Tool name", call, "name", call.name, placeholder="Tool name", icon=":material/handyman:")
         _remove(call)
     _field(st.text_input, "Call id", call, "id", call.id, placeholder="Call id", icon=":material/tag:")
-    _field(st.text_area, "Arguments", call, "arguments", call.arguments_text, height="content", placeholder="{}")
+    _field(st.text_area, "Arguments", call, "arguments", call.arguments_text, placeholder="{}")
     if call.input is None:
         markup.callout("warning", "These arguments are not a JSON object.")
 

@@ -29,7 +29,6 @@ def draw(pane: Pane, calls: list[ToolCall]) -> None:
                 f"result-{call.key}",
                 made.text,
                 partial(set_draft, f"result/{call.key}"),
-                height="content",
                 placeholder="What the tool returned",
             )
             row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")

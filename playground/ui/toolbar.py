@@ -69,7 +69,6 @@ def draw(*, is_live: bool) -> str:
             icon=":material/add:",
             size=None,
             disabled=is_full,
-            help="Add a pane",
         )
         st.space("stretch")
         replay = partial(app.threads.replay, app.history.latest)

@@ -166,7 +166,6 @@ def _definition(tool: Tool) -> None:
         f"description-{tool.key}",
         tool.description or "",
         partial(write, "description"),
-        height="content",
         placeholder="What it does, and when the model should call it",
     )
     if tool.freeform is not None:
@@ -194,7 +193,7 @@ def _schema(tool: Tool) -> None:
 
     with st.container(key="schema", gap="xxsmall"):
         text = unfinished or typed
-        actions.bound(st.text_area, "Parameters (JSON Schema)", name, text, write, height="content")
+        actions.bound(st.text_area, "Parameters (JSON Schema)", name, text, write)
         try:
             read_tool_schema(text)
             markup.show(markup.chip("Valid JSON Schema" if text.strip() else "No arguments", "good"))

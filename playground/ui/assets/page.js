@@ -99,6 +99,11 @@ if (!window.playgroundReady) {
     }
   });
 
+  document.addEventListener("mouseover", ({ target }) => {
+    const button = target.closest('[class*="st-key-icon-"] button');
+    if (button) button.title = button.querySelector("p").textContent;
+  });
+
   // A link in a reply must not replace the app.
   document.addEventListener("click", ({ target }) => {
     const link = target.closest(".prose a");

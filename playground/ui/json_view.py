@@ -14,6 +14,7 @@ from playground.ui import markup
 
 _LONGEST_ARRAY = 24
 _ITEMS_SHOWN = 8
+_LAST_ITEMS = 3
 _LONGEST_TEXT = 20_000
 _LONGEST_EXCERPT = 1500
 _MOST_COLOURED = 60_000
@@ -144,7 +145,7 @@ class _Folder:
         )
         if indexes := [int(index) for index in steps if index.isdigit()]:
             return range(min(indexes), min(max(indexes) + 1, min(indexes) + _LONGEST_ARRAY, length))
-        return range(length - _ITEMS_SHOWN, length)
+        return range(length - _LAST_ITEMS, length)
 
 
 def _gap(number: int) -> list[str]:

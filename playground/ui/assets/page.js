@@ -32,6 +32,9 @@ if (!window.playgroundReady) {
   };
   window.addEventListener("focus", refresh); // another tab may have edited the workspace meanwhile
 
+  const boxOf = ({ id }) => document.getElementById(id)?.closest('[data-test-scroll-behavior="scroll-to-bottom"]');
+  const isAtEnd = (box) => box && box.scrollHeight - box.scrollTop - box.offsetHeight < 2;
+
   const patch = ({ id, length, changed }) => {
     const slot = document.getElementById(id);
     if (!slot) return;
@@ -48,7 +51,10 @@ if (!window.playgroundReady) {
       const response = await fetch(url).catch(() => undefined);
       if (!response?.ok) return;
       const { slots, isOutdated } = await response.json();
+      // Streamlit would glide to the end, which lags behind a fast stream and costs many frames.
+      const following = new Set(slots.map(boxOf).filter(isAtEnd));
       slots.forEach(patch);
+      for (const box of following) box.scrollTop = box.scrollHeight;
       await new Promise(requestAnimationFrame);
       if (isOutdated) outdatedSince ??= Date.now();
       isRefreshed ||= Date.now() - outdatedSince >= (slots.length ? LAST_WORDS_MS : 0) && refresh();

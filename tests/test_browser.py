@@ -262,3 +262,44 @@ def test_typing_outlasts_a_page_switch_and_a_new_message_has_the_focus(open_app)
     screen.press("Add message")
     expect(screen.text(2)).to_be_focused()
     expect(field).to_have_value("")
+
+
+def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(open_app, provider):
+    start, finish = threading.Event(), threading.Event()
+    hostile = "<img src=x onerror=alert(1)> [a](javascript:alert(1)) $x$ \ud83d."
+
+    def script(request):
+        events = stream_for(request, *(f"Paragraph {n}.\n\n" for n in range(200)), hostile, " The end.")
+        last = next(index for index, event in enumerate(events) if b"The end" in event)
+        return Answer([start, *events[:last], finish, *events[last:]])
+
+    provider.script = script
+    screen = open_app(provider.environment)
+    page, frames, fetched = screen.page, [], []
+    page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
+    page.on("request", lambda request: fetched.append(request.url))
+    page.reload()
+    screen.run()
+    expect(screen.response(2)).to_contain_text("Waiting for the first token")
+    start.set()
+    for pane in PANES:
+        expect(screen.response(pane).get_by_text("onerror")).to_be_in_viewport()
+    assert not [frame for frame in frames if b"Paragraph" in frame]
+    expect(screen.response(1).locator("img, a")).to_have_count(0)
+    expect(screen.response(1).locator("p")).to_have_count(201)
+
+    screen.press("Import a request body")
+    page.get_by_label("Request body", exact=True).fill("Half typed")
+    page.evaluate("window.dispatchEvent(new Event('focus'))")
+    finish.set()
+    for pane in PANES:
+        expect(screen.status(pane)).to_contain_text("≈ $")
+        expect(screen.response(pane)).to_contain_text("The end.")
+    expect(page.get_by_label("Request body", exact=True)).to_have_value("Half typed")
+    page.keyboard.press("Escape")
+    screen.tab("Request", page.locator(".st-key-view"))
+    expect(screen.response(1)).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    fetched.clear()
+    page.wait_for_timeout(600)
+    assert not fetched

@@ -57,12 +57,16 @@ def test_a_server_that_drops_or_stalls_at_any_byte_leaves_what_came(misbehave, e
     assert ("Stopped" if ending is STALL else "closed the connection early") in shown(open_page())
 
 
-def test_stop_at_any_moment_of_connecting_leaves_no_socket_open(provider):
+@pytest.mark.parametrize("earlier_stops", [0, 1])
+def test_stop_at_any_moment_of_connecting_leaves_no_socket_open(provider, earlier_stops):
     provider.script = lambda _: Answer([STALL])
     threads, chance = services().threads, random.Random(0)
     for _ in range(150):
         threads.run()
-        time.sleep(chance.random() * 0.003)
+        time.sleep(chance.random() * 0.006)
+        for key in [*services().workspace.value.run_keys] * earlier_stops:
+            services().client.stop(key)
+            time.sleep(chance.random() * 0.0002)
         threads.stop()
         assert all(threads.runs(pane)[-1].run.stopped for pane in panes())
     assert wait_until(lambda: all(request.ended for request in provider.received))

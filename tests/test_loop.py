@@ -70,7 +70,7 @@ def test_run_to_the_end_finishes_and_the_summary_compares(simulator):
     assert "Every pane has answered" in labelled(page.button, "Step").click().run().toast[0].value
     press(page, "Run")
     assert rounds() == [1, 1, 1]
-    services().workspace.undo()
+    services().workspace.steps.undo()
     assert rounds() == [4, 4, 4]
 
 
@@ -164,5 +164,5 @@ def test_a_typed_follow_up_is_never_lost(simulator):
     follow_up(page, "And tomorrow?")
     assert rounds() == [3, 3]
     press(page, "Run")
-    app.workspace.undo()
+    app.workspace.steps.undo()
     assert "And tomorrow?" in shown(page.run())

@@ -43,6 +43,7 @@ def test_made_up_secrets_go_through_every_feature_and_turn_up_nowhere(open_app, 
     screen = open_app(provider.environment | {"ANTHROPIC_API_KEY": SECRETS["variable"]})
     page, seen = screen.page, []
     page.on("websocket", lambda socket: socket.on("framereceived", seen.append))
+    page.route("**/offers/*", lambda route: (seen.append((got := route.fetch()).body()), route.fulfill(response=got)))
     page.reload()
 
     def look():

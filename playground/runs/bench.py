@@ -2,7 +2,6 @@
 
 import re
 import threading
-from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -24,6 +23,7 @@ from playground.runs.progress import Progress
 from playground.runs.request import Request, outgoing
 from playground.runs.run import Attempt, Run
 from playground.runs.runner import Runner
+from playground.runs.undo import UndoStack
 from playground.runs.vault import Vault
 
 _UNDO_STEPS = 30
@@ -51,21 +51,12 @@ class Bench:
         self._directory = directory
         self._vault = vault
         self._runner = runner
-        self._past: deque[Case] = deque(maxlen=_UNDO_STEPS)
-        self._future: list[Case] = []
         self._lock = threading.RLock()
+        self.steps = UndoStack(self._set, self._lock, _UNDO_STEPS)
 
     @property
     def case(self) -> Case:
         return self.verdict.case
-
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._past)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._future)
 
     def open(self, case: Case) -> None:
         with self._lock:
@@ -99,18 +90,6 @@ class Bench:
             is_edited = "error" not in fields and (self.case.is_edited or "text" in fields)
             self._step(replace(self.case, is_edited=is_edited, **fields))
 
-    def undo(self) -> None:
-        with self._lock:
-            if self._past:
-                self._future.append(self.case)
-                self._set(self._past.pop())
-
-    def redo(self) -> None:
-        with self._lock:
-            if self._future:
-                self._past.append(self.case)
-                self._set(self._future.pop())
-
     def apply(self, verdict: Verdict, fix: Fix | None) -> None:
         """With no fix given, it applies all the safe ones."""
         with self._lock:
@@ -142,9 +121,8 @@ class Bench:
 
     def _step(self, case: Case) -> None:
         if case != self.case:
-            self._past.append(self.case)
-            self._future.clear()
-            self._set(replace(case, text=self._vault.hide_in(case.text), error=masked_text(case.error)))
+            text = case.text if case.text == self.case.text else self._vault.hide_in(case.text)
+            self.steps.take(self.case, replace(case, text=text, error=masked_text(case.error)))
 
     def _set(self, case: Case) -> None:
         self.verdict = Verdict(case)

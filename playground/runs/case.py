@@ -28,7 +28,7 @@ class Case(Audience):
 def case_of(source: Found | Request, error: str = "") -> Case:
     given: Audience | Found
     if isinstance(source, Request):
-        given, text = source.audience, source.body.decode(errors="replace")
+        given, text = source.audience, source.text
     else:
         given, text = source, source.json or source.malformed or encode(source.body, indent=2).decode()
     return Case(given.dialect, given.api_version, given.betas, given.compatible, text, error)

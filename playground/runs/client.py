@@ -22,6 +22,7 @@ class Client:
         self._read_timeout = read_timeout
         self._loop = asyncio.new_event_loop()
         self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._stopping: set[str] = set()
         self._loop.call_later(_WARM_UP_SECONDS, lambda: self.transport.warm_up())
         threading.Thread(target=self._loop.run_forever, name="playground-client", daemon=True).start()
 
@@ -37,6 +38,7 @@ class Client:
 
         def finish(task: asyncio.Task[None]) -> None:
             del self._tasks[name]
+            self._stopping.discard(name)
             self._loop.run_in_executor(None, ended, task.cancelled())
 
         def begin() -> None:
@@ -46,7 +48,13 @@ class Client:
         self._loop.call_soon_threadsafe(begin)
 
     def stop(self, name: str) -> None:
-        self._loop.call_soon_threadsafe(lambda: name in self._tasks and self._tasks[name].cancel())
+        def cancel() -> None:
+            # Only once: a second cancellation would break off the closing of the socket, and leave it open.
+            if name in self._tasks and name not in self._stopping:
+                self._stopping.add(name)
+                self._tasks[name].cancel()
+
+        self._loop.call_soon_threadsafe(cancel)
 
     def fetch(self, url: str, headers: Headers, body: bytes | None, redactor: Redactor, seconds: float) -> Attempt:
         """Blocks until the whole response has come."""

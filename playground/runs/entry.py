@@ -57,6 +57,5 @@ def entry_of(progress: Progress) -> tuple[Entry, str]:
         len(asked.faults),
         next(iter(asked.faults), ""),
     )
-    request_id = run.attempt.header("x-request-id") or run.attempt.header("request-id") or ""
-    labels = (entry.origin, entry.dialect, entry.model, entry.connection, entry.state, request_id)
+    labels = (entry.origin, entry.dialect, entry.model, entry.connection, entry.state, run.attempt.request_id or "")
     return entry, " ".join((*labels, asked.words, answer[:_SEARCHED]))

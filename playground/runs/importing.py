@@ -26,7 +26,7 @@ def with_body(workspace: Workspace, body: Json, dialect: str | None = None) -> W
 
 def with_loop(workspace: Workspace, first: Run, thread: Thread) -> Workspace:
     """A recorded loop: its first request becomes the conversation, and the first pane holds the rest."""
-    opened = with_body(workspace, parse(first.request.body.decode(errors="replace")), first.request.dialect)
+    opened = with_body(workspace, parse(first.request.text), first.request.dialect)
     after = next((message.key for message in opened.conversation.messages[-1:]), None)
     thread = Thread(after, thread.turns[len(first.said) :])
     connection = SIMULATOR if first.request.simulated else opened.panes[0].connection

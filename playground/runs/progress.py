@@ -66,8 +66,7 @@ class Reading:
             error = attempt.failure
         if error is None:
             return reply
-        request_id = attempt.header("x-request-id") or attempt.header("request-id")
-        return replace(reply, outcome="error", error=replace(error, request_id=error.request_id or request_id))
+        return replace(reply, outcome="error", error=replace(error, request_id=error.request_id or attempt.request_id))
 
 
 class Progress:

@@ -48,7 +48,7 @@ def count_tokens(client: Client, draft: Draft) -> int:
 
 def _ask(client: Client, endpoint: Endpoint, url: str, body: bytes | None, redactor: Redactor, wanted: str) -> Json:
     attempt = client.fetch(url, headers(endpoint, url, body), body, redactor, _SECONDS)
-    answer = parse_object(attempt.body.decode(errors="replace"))
+    answer = parse_object(attempt.text)
     if attempt.is_success and answer is not None and wanted in answer:
         return answer
     reading = Reading(attempt, "openai-chat")  # errors are read alike in every dialect

@@ -40,6 +40,10 @@ class Request:
     """The server is neither the vendor nor the simulator."""
 
     @property
+    def text(self) -> str:
+        return self.body.decode(errors="replace")
+
+    @property
     def audience(self) -> Audience:
         return _audience(self.dialect, self.headers, self.compatible)
 

@@ -36,6 +36,14 @@ class Attempt:
     def body(self) -> bytes:
         return b"".join(chunk for _, chunk in self.chunks)
 
+    @property
+    def text(self) -> str:
+        return self.body.decode(errors="replace")
+
+    @property
+    def request_id(self) -> str | None:
+        return self.header("x-request-id") or self.header("request-id")
+
 
 @dataclass
 class Run:

@@ -89,7 +89,7 @@ class Runner:
         self._playbacks = self._playbacks | schedule(recorded)
 
     def end_replays(self) -> None:
-        """One that has played to its end stays, and so does its label."""
+        """Only while one is playing. Once all have ended they stay, and so do their labels."""
         if any(playback.is_playing for playback in self._playbacks.values()):
             self._playbacks = {}
 

@@ -79,7 +79,7 @@ class Threads:
                     self._send(pane, self._fresh())
             if any(thread.turns[1:] for thread in before.values()):
                 after = {pane.key: pane.thread for pane in self._workspace.value.panes if pane.key in before}
-                self._workspace.step(lambda now: now.with_threads(before), lambda now: now.with_threads(after))
+                self._workspace.steps.take(lambda now: now.with_threads(before), lambda now: now.with_threads(after))
 
     def follow_up(self, text: str) -> None:
         """A pane that is still answering, or waiting for tool results, keeps the message and sends it after them."""
@@ -114,9 +114,8 @@ class Threads:
         """Put a message in the place of one of the thread's, and go on from there. Undo brings the rest back."""
         with self.changing():
             pane = self._workspace.value.pane(pane_key)
-            if pane is None or [getattr(turn, "key", None) for turn in pane.thread.turns[position:][:1]] != [
-                message.key
-            ]:
+            replaced = pane and next(iter(pane.thread.turns[position:]), None)
+            if pane is None or not isinstance(replaced, Message) or replaced.key != message.key:
                 raise InputError("This thread has changed since.")
             self._send(pane, pane.thread.before(position).then(message), is_undoable=True)
 

@@ -59,7 +59,7 @@ def _reply(wire: Wire, data: bytes, version: str | None, betas: list[str]) -> tu
     return reply, is_stream
 
 
-def _staged(fault: str | None, reply: Reply, wire: Wire) -> Failure | None:
+def _staged(fault: str | None, reply: Reply, wire: Wire, is_stream: bool) -> Failure | None:
     """The failures that come in place of any output."""
     if fault not in (None, *faults.FAULTS):
         return faults.invalid(f"`{SIMULATOR_FAULT_HEADER}` takes {', '.join(faults.FAULTS)}.")
@@ -67,13 +67,11 @@ def _staged(fault: str | None, reply: Reply, wire: Wire) -> Failure | None:
         del _refused_once[reply_id]
     if fault == "rate-limit-once" and not _refused_once.pop(reply.id, None):
         _refused_once[reply.id], fault = time.time(), "rate-limit"
-    return (
-        faults.rate_limit(wire.vendor)
-        if fault == "rate-limit"
-        else faults.overload(wire.vendor)
-        if fault == "overload"
-        else None
-    )
+    if fault == "rate-limit":
+        return faults.rate_limit(wire.vendor)
+    if fault == "overload":
+        return faults.overload(wire.vendor)
+    return faults.server_error(wire.vendor) if fault == "error" and not is_stream else None
 
 
 async def _answer(wire: Wire, request: Request) -> Response:
@@ -85,9 +83,7 @@ async def _answer(wire: Wire, request: Request) -> Response:
         return _failed(wire, faults.invalid(str(error)))
     if isinstance(reply, Failure):
         return _failed(wire, reply)
-    if failure := _staged(fault, reply, wire) or (
-        faults.server_error(wire.vendor) if fault == "error" and not is_stream else None
-    ):
+    if failure := _staged(fault, reply, wire, is_stream):
         return _failed(wire, failure)
     headers = _LABEL | {_REQUEST_ID_HEADERS[wire.vendor]: f"req_{reply.id}"}
     if not is_stream and fault not in ("cut", "stall"):

@@ -1,27 +1,19 @@
-"""How widgets change the workspace, which all tabs share and which outlives them."""
+"""Buttons and menus, and the actions that they queue."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from playground.model.errors import PlaygroundError
-from playground.model.jsontext import Json, encode, parse_object
+from playground.runs.undo import UndoStack
 from playground.server.services import services
 from playground.ui import markup
 
 
 def complain(message: str) -> None:
     st.toast(markup.label(message), icon=":material/error:", duration="long")
-
-
-def attempt(action: Callable[[], object]) -> None:
-    try:
-        action()
-    except PlaygroundError as error:
-        complain(str(error))
 
 
 def queued(action: Callable[..., object], *args: Any, **fields: Any) -> Callable[[], None]:
@@ -33,107 +25,14 @@ def run_queued() -> None:
     waiting = st.session_state.get("queued", [])
     while waiting:
         with services().threads.changing():
-            attempt(waiting.pop(0))
+            try:
+                waiting.pop(0)()
+            except PlaygroundError as error:
+                complain(str(error))
 
 
 def edit(change: Callable[..., Any], *args: Any, **fields: Any) -> None:
     services().workspace.edit(change, *args, **fields)
-
-
-@dataclass
-class _Binding:
-    value: Any
-    generation: int = 0
-    refusal: str | None = None
-    refused: Any = None
-
-
-def bound(
-    widget: Callable[..., Any],
-    label: str,
-    name: str,
-    value: Any,
-    write: Callable[[Any], object],
-    *,
-    initial: Callable[[Any], dict[str, Any]] = lambda value: {"value": value},
-    keeps_refused: bool = False,
-    scrub: Callable[[Any], Any] = lambda typed: typed,
-    **options: Any,
-) -> None:
-    """Draw a widget that shows `value` and calls `write` when the user changes it.
-
-    A keyed widget ignores a new value, so it gets a new key when the value changes elsewhere: by undo, or in a
-    second tab. While the user types, the key stays, and with it the focus. With `keeps_refused`, text that `write`
-    refuses stays in the field, above the reason, once `scrub` has taken any secret out of it.
-    """
-    value = markup.printable(value) if isinstance(value, str) else value
-    binding: _Binding = st.session_state.setdefault(f"bound {name}", _Binding(value))
-    if binding.value != value:
-        binding = st.session_state[f"bound {name}"] = _Binding(value, binding.generation + 1)
-    key = f"{name}-{binding.generation}"
-
-    def changed() -> None:
-        typed = st.session_state[key]
-        try:
-            write(typed)
-        except PlaygroundError as error:
-            if keeps_refused:
-                binding.refusal, binding.refused = str(error), scrub(typed)
-                binding.generation += binding.refused != typed
-                return
-            complain(str(error))
-        binding.value, binding.refusal = typed, None
-
-    widget(label, key=key, on_change=changed, **initial(binding.refused if binding.refusal else value), **options)
-    if binding.refusal:
-        markup.callout("error", f"{binding.refusal} This text is not in use.")
-
-
-def seen(name: str) -> Any:
-    """What a bound widget shows in this tab."""
-    binding: _Binding = st.session_state[f"bound {name}"]
-    return binding.refused if binding.refusal else binding.value
-
-
-def json_area(
-    label: str,
-    name: str,
-    value: Json | None,
-    read: Callable[[str], Json | None],
-    write: Callable[[Any], object],
-    **options: Any,
-) -> None:
-    """The user's own layout stays for as long as it means the same as the value."""
-    text: str | None = st.session_state.get(f"layout {name}")
-    if text is None or (parse_object(text) or None) != (value or None):
-        text = encode(value, indent=2).decode() if value else ""
-
-    def typed(text: str) -> None:
-        write(read(text))
-        st.session_state[f"layout {name}"] = text
-
-    bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, **options)
-
-
-def select(
-    label: str,
-    name: str,
-    choices: list[Any],
-    value: Any,
-    write: Callable[[Any], object],
-    *,
-    widget: Callable[..., Any] = st.selectbox,
-    **options: Any,
-) -> None:
-    """A bound choice. A value from elsewhere that is not among the choices joins them."""
-    choices = choices if value in choices else [*choices, value]
-    if describe := options.get(
-        "format_func"
-    ):  # the browser knows a choice by its title, so new titles need a new widget
-        name += f"-{hash(tuple(map(describe, choices))):x}"
-    bound(
-        widget, label, name, value, write, initial=lambda _: {"index": choices.index(value)}, options=choices, **options
-    )
 
 
 def menu(label: str, key: str, entries: Mapping[str, Callable[[], object]], **options: Any) -> None:
@@ -148,3 +47,8 @@ def icon_button(name: str, icon: str, key: str, action: Callable[[], None], **op
     """The style sheet hides the name, and the script makes it a title: Streamlit's tooltips are slow to draw."""
     options = {"type": "tertiary", "size": "small"} | options
     st.button(name, key=f"icon-{key}", icon=f":material/{icon}:", on_click=action, **options)
+
+
+def undo_buttons(steps: UndoStack[Any]) -> None:
+    icon_button("Undo", "undo", "undo", queued(steps.undo), disabled=not steps.can_undo)
+    icon_button("Redo", "redo", "redo", queued(steps.redo), disabled=not steps.can_redo)

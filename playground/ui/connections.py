@@ -12,7 +12,7 @@ from playground.runs import urls
 from playground.runs.connections import PRESETS, SIMULATOR, VENDORS, Connection, Credentials, read_headers
 from playground.runs.queries import list_models
 from playground.server.services import services
-from playground.ui import actions, markup, toolbar
+from playground.ui import actions, binding, choices, markup
 
 _OTHER = "Other"
 _TEST: dict[str, Any] = {"type": "primary", "icon": ":material/network_check:", "help": "List the server's models"}
@@ -27,7 +27,7 @@ def pick() -> Connection | None:
     connections = services().directory.connections
     name = st.session_state.get("chosen connection", "openai")
     st.markdown("**Connections**")
-    toolbar.menu_list({name: connection.title for name, connection in connections.items()}, name, _choose)
+    choices.menu_list({name: connection.title for name, connection in connections.items()}, name, _choose)
     st.button("Add a compatible server", icon=":material/add:", on_click=_choose, args=("",), width="stretch")
     return connections.get(name)
 
@@ -91,7 +91,7 @@ def _address(connection: Connection) -> None:
             "keeps_refused": field == "base_url",
             "scrub": urls.without_secrets,
         }
-        actions.bound(st.text_input, label, name, value, partial(write, field), **options)
+        binding.bound(st.text_input, label, name, value, partial(write, field), **options)
 
     setup = connection.vendor and VENDORS[connection.vendor]
     text("Base URL", "base_url", f"{setup.url_variable}, or else {setup.base_url}" if setup else "")
@@ -103,7 +103,7 @@ def _address(connection: Connection) -> None:
             default = ANTHROPIC_VERSIONS[0 if connection.vendor else -1]
             label = "API version" if connection.vendor else "API version, for Messages"
             version, write_version = connection.api_version or default, partial(write, "api_version")
-            actions.select(
+            binding.select(
                 label,
                 f"version-{connection.name}",
                 list(ANTHROPIC_VERSIONS),
@@ -163,7 +163,7 @@ def _save(connection: Connection, form: str, *, then_test: bool = False) -> None
     given = Credentials(st.session_state[f"key-{form}"].strip(), read_headers(st.session_state[f"headers-{form}"]))
     app.keyring.try_again()
     if given:
-        app.directory.save_credentials(connection.name, given, actions.seen(f"base_url-{connection.name}"))
+        app.directory.save_credentials(connection.name, given, binding.seen(f"base_url-{connection.name}"))
         st.session_state["saves"] = st.session_state.get("saves", 0) + 1
     elif not then_test:
         raise InputError("Paste a key first.")

@@ -16,7 +16,7 @@ from playground.model.jsontext import Json, encode
 from playground.model.workspace import Pane
 from playground.runs.request import Draft
 from playground.server.services import services
-from playground.ui import changes_view, events_view, json_view, markup, section, status_view
+from playground.ui import changes_view, choices, events_view, json_view, markup, section, status_view
 
 
 def draw(pane: Pane, draft: Draft) -> None:
@@ -24,7 +24,7 @@ def draw(pane: Pane, draft: Draft) -> None:
     titles = {wire.title: wire for wire in sorted(others, key=lambda wire: wire.vendor == WIRES[pane.dialect].vendor)}
     with st.container(key=f"target-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.show(markup.tag("div", "note", "As"), width="content")
-        wire = titles[section.options(f"target-{pane.key}-{pane.dialect}", list(titles))]
+        wire = titles[choices.pills(f"target-{pane.key}-{pane.dialect}", list(titles))]
         model = _model(pane, wire)
         markup.show(markup.tag("div", "note", "for ", markup.escape(model)), width="content")
     try:

@@ -18,7 +18,9 @@ from playground.runs.connections import SIMULATOR
 from playground.server.services import services
 from playground.ui import (
     actions,
+    binding,
     changes_view,
+    choices,
     diff_view,
     exchange_view,
     feed,
@@ -27,7 +29,6 @@ from playground.ui import (
     markup,
     opening,
     section,
-    toolbar,
 )
 
 _LONGEST_EDITED = 2_000_000
@@ -40,7 +41,7 @@ def draw() -> None:
     bench, verdict = app.bench, app.bench.verdict
     for trouble in st.session_state.get("troubles", ())[:3]:
         markup.callout("error", trouble)
-    if not verdict.case.text and not bench.pasted and not bench.can_undo:
+    if not verdict.case.text and not bench.pasted and not bench.steps.can_undo:
         _welcome()
         return
     _toolbar(verdict)
@@ -72,7 +73,7 @@ def _toolbar(verdict: Verdict) -> None:
             bench.change(**{field: None if value == "" else value})
 
         value = "" if getattr(case, field) is None else getattr(case, field)
-        actions.select(
+        binding.select(
             label,
             f"debug-{field}",
             list(titles),
@@ -88,7 +89,7 @@ def _toolbar(verdict: Verdict) -> None:
         choice("Server", "compatible", _SERVERS, 175)
         if WIRES[case.dialect].vendor == "anthropic":
             choice("API version", "api_version", {"": "Any version"} | {v: v for v in ANTHROPIC_VERSIONS}, 135)
-            actions.bound(
+            binding.bound(
                 st.text_input,
                 "Beta headers",
                 "debug-betas",
@@ -99,7 +100,7 @@ def _toolbar(verdict: Verdict) -> None:
                 **hidden,
             )
         st.space("stretch")
-        toolbar.undo_buttons(bench)
+        actions.undo_buttons(bench.steps)
         opened = actions.queued(opening.body_in_playground, verdict.body, case.dialect)
         st.button("Open in Playground", on_click=opened, disabled=verdict.body is None)
 
@@ -194,12 +195,12 @@ def _editor(text: str) -> None:
     def write(typed: str) -> None:
         services().bench.change(text=typed)
 
-    actions.bound(st.text_area, "Raw body", "json-raw", text, write, label_visibility="collapsed")
+    binding.bound(st.text_area, "Raw body", "json-raw", text, write, label_visibility="collapsed")
 
 
 def _converted(body: Json, dialect: str) -> tuple[bytes, str] | None:
     titles = {wire.title: wire.dialect for wire in WIRES.values() if wire.dialect != dialect}
-    target = titles[section.options(f"debug-target-{dialect}", list(titles))]
+    target = titles[choices.pills(f"debug-target-{dialect}", list(titles))]
     try:
         conversion = convert(body, target, source=dialect)
     except InputError as error:

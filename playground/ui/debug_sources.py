@@ -12,7 +12,7 @@ from playground.runs.case import case_of
 from playground.runs.connections import VENDORS
 from playground.server.address import app_url
 from playground.server.services import services
-from playground.ui import actions, feed, markup, opening, run_list, toolbar
+from playground.ui import actions, binding, choices, feed, markup, opening, run_list
 
 _MOST_CAPTURES = 12
 _HINT = "JSON, curl, SDK code, a log line, a response or a stream. Keys are removed, and nothing is run."
@@ -20,7 +20,7 @@ _HINT = "JSON, curl, SDK code, a log line, a response or a stream. Keys are remo
 
 def draw() -> None:
     with st.container(key="sidebar-bar"):
-        source = toolbar.tabs("source", ["Paste", "Capture"])
+        source = choices.tabs("source", ["Paste", "Capture"])
     if source == "Paste":
         _paste()
     else:
@@ -38,7 +38,7 @@ def _paste() -> None:
     )
     if bench.found[1:]:
         found = bench.found
-        actions.select(
+        binding.select(
             f"{len(found):,} requests found",
             f"found-{id(found)}",
             list(range(len(found))),
@@ -47,7 +47,7 @@ def _paste() -> None:
             format_func=lambda index: _title(index, found[index]),
         )
     if bench.case.text:
-        actions.bound(
+        binding.bound(
             st.text_area,
             "The provider's error",
             "provider-error",

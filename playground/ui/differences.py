@@ -10,7 +10,7 @@ from playground.model.conversation import Dialect
 from playground.model.workspace import Pane
 from playground.runs.request import Draft
 from playground.server.services import services
-from playground.ui import actions, json_view, markup, opening, prose, section, toolbar, workspaces
+from playground.ui import actions, choices, json_view, markup, opening, prose, section, workspaces
 from playground.ui.markup import escape, tag
 
 CHECKLIST = "Migration checklist"
@@ -20,7 +20,7 @@ def pick() -> Topic | None:
     """None stands for the checklist."""
     titles = [*(topic.title for topic in TOPICS), CHECKLIST]
     chosen = st.session_state.get("topic", titles[0])
-    toolbar.menu_list({title: title for title in titles}, chosen, _choose)
+    choices.menu_list({title: title for title in titles}, chosen, _choose)
     return next((topic for topic in TOPICS if topic.title == chosen), None)
 
 

@@ -10,7 +10,7 @@ from playground.model import edits
 from playground.model.changes import Conversion
 from playground.model.conversation import CacheMark, Conversation, Message, Role, Text, Tool
 from playground.server.services import services
-from playground.ui import actions, attachments, extras, markup, part_editor
+from playground.ui import actions, attachments, binding, extras, markup, part_editor
 
 _PAGE = 6
 _ROLE_COLOURS: dict[Role, str] = {
@@ -51,7 +51,7 @@ def places_in_view(conversion: Conversion) -> list[str]:
 def draw() -> None:
     conversation = services().workspace.conversation
     if (pages := _page_count()) > 1:
-        actions.bound(
+        binding.bound(
             lambda _, **options: st.pagination(pages, max_visible_pages=5, **options),
             "Page",
             f"page-of-{pages}",

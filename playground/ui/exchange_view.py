@@ -59,7 +59,7 @@ def _wire(progress: Progress, tab: str, name: str) -> None:
     run, body, events = progress.run, progress.run.attempt.body, progress.readings()[-1].events
     if tab == "Sent":
         markup.show(request_head(run.request))
-        sent = parse_object(run.request.body.decode(errors="replace"))
+        sent = parse_object(run.request.text)
         if sent is None:
             _whole(run.request.body)
         else:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from playground.dialects.registry import WIRES
 from playground.model.conversation import CacheMark, Extra, Node
-from playground.ui import actions, json_view, markup
+from playground.ui import actions, binding, json_view, markup
 
 LIFETIMES = {
     "": "default",
@@ -19,7 +19,7 @@ LIFETIMES = {
 
 def cache_mark(node: Node, update: Callable[..., object]) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
-        actions.select(
+        binding.select(
             "Cache lifetime",
             f"cache-{node.key}",
             list(LIFETIMES),

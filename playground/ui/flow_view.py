@@ -134,9 +134,7 @@ def _details(pane: Pane, turns: list[Message | Progress], step: int) -> None:
 
 def _request(progress: Progress, before: Progress | None) -> str:
     name = WIRES[progress.run.request.dialect].history
-    body, earlier = (
-        parse_object(each.run.request.body.decode(errors="replace")) or {} for each in (progress, before or progress)
-    )
+    body, earlier = (parse_object(each.run.request.text) or {} for each in (progress, before or progress))
     if before is None or not isinstance(body.get(name), list):
         return tag("div", "title", "<b>Request</b>") + json_view.folded(body)
     known = len(earlier[name]) if isinstance(earlier.get(name), list) else 1
@@ -151,9 +149,7 @@ def _is_the_models(item: object) -> bool:
 
 
 def _response(progress: Progress) -> str:
-    whole = (
-        None if progress.readings()[-1].is_stream else parse_object(progress.run.attempt.body.decode(errors="replace"))
-    )
+    whole = None if progress.readings()[-1].is_stream else parse_object(progress.run.attempt.text)
     remark = "" if whole else tag("span", "note", "its events, put together")
     body = whole or write_reply(progress.reply, progress.run.request.dialect).body
     return tag("div", "title", "<b>Response</b>", remark) + json_view.folded(body)

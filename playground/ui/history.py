@@ -176,7 +176,7 @@ def _title(progress: Progress, *labels: str) -> str:
 
 def _differences(before: Progress, after: Progress) -> None:
     def request(progress: Progress) -> object:
-        text = progress.run.request.body.decode(errors="replace")
+        text = progress.run.request.text
         return parse_object(text) or text.split("\n")
 
     sides: dict[str, Callable[[Progress], object]] = {

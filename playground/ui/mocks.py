@@ -13,7 +13,7 @@ from playground.model.errors import InputError
 from playground.model.jsontext import Json, encode, parse
 from playground.model.mocks import Mock
 from playground.server.services import services
-from playground.ui import actions, markup
+from playground.ui import actions, binding, markup
 
 
 def draw(tool: AnyTool) -> None:
@@ -29,7 +29,7 @@ def draw(tool: AnyTool) -> None:
         update = partial(_update, tool.key, mock.key)
         with st.container(border=True, gap="xsmall"):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-                actions.bound(
+                binding.bound(
                     st.text_input,
                     "Only when",
                     f"when-{mock.key}",
@@ -39,7 +39,7 @@ def draw(tool: AnyTool) -> None:
                     placeholder=f"Always, or only when: {example} = value",
                     label_visibility="collapsed",
                 )
-                actions.bound(st.checkbox, "Error", f"is-error-{mock.key}", mock.is_error, partial(update, "is_error"))
+                binding.bound(st.checkbox, "Error", f"is-error-{mock.key}", mock.is_error, partial(update, "is_error"))
                 actions.icon_button(
                     "Delete mock", "delete", f"mock-{mock.key}", actions.queued(_delete, tool.key, mock.key)
                 )
@@ -47,7 +47,7 @@ def draw(tool: AnyTool) -> None:
                 "placeholder": "What the tool returns",
                 "label_visibility": "collapsed",
             }
-            actions.bound(
+            binding.bound(
                 st.text_area, "Mock result", f"result-{mock.key}", mock.result, partial(update, "result"), **options
             )
     st.button("Add a mock", icon=":material/add:", on_click=actions.queued(_add, tool.key))

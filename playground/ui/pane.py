@@ -17,7 +17,7 @@ from playground.runs.connections import VENDORS
 from playground.runs.request import Draft
 from playground.server.services import services
 from playground.simulator.faults import FAULTS
-from playground.ui import actions, converted_view, flow_view, markup, request_view, response_view
+from playground.ui import actions, binding, converted_view, flow_view, markup, request_view, response_view
 
 _AUTOMATIC = ""
 
@@ -94,13 +94,13 @@ def _offer_switch(pane: Pane, shortfalls: list[str]) -> None:
 def _setup(pane: Pane) -> None:
     app = services()
     titles = {wire.dialect: wire.title for wire in WIRES.values()}
-    actions.select(
+    binding.select(
         "API", f"dialect-{pane.key}", list(titles), pane.dialect, partial(_switch, pane), format_func=titles.get
     )
     vendor = WIRES[pane.dialect].vendor
     names = {_AUTOMATIC: f"{VENDORS[vendor].title} if it has a key, else the simulator"}
     names |= {name: found.title for name, found in app.directory.connections.items() if found.vendor in (None, vendor)}
-    actions.select(
+    binding.select(
         "Connection",
         f"connection-{pane.key}",
         list(names),
@@ -110,7 +110,7 @@ def _setup(pane: Pane) -> None:
         width=340,
     )
     faults = {"": "None"} | FAULTS
-    actions.select(
+    binding.select(
         "Failure, on the simulator",
         f"fault-{pane.key}",
         list(faults),
@@ -151,7 +151,7 @@ def _model(pane: Pane) -> None:
         if not endpoint.is_simulator:
             is_vendors = endpoint.connection.vendor and (endpoint.is_vendor or not endpoint.connection.models)
             models = list(dict.fromkeys([*(models if is_vendors else ()), *endpoint.connection.models]))
-    actions.select(
+    binding.select(
         "Model",
         f"model-{pane.key}",
         models,

@@ -8,7 +8,7 @@ import streamlit as st
 
 from playground.model import edits
 from playground.model.conversation import Audio, Document, Image, Part, Text, Thinking, ToolCall, ToolResult
-from playground.ui import actions, attachments, extras, markup
+from playground.ui import actions, attachments, binding, extras, markup
 
 _DETAILS = ["", "auto", "low", "high", "original"]
 
@@ -58,7 +58,7 @@ def _field(widget: Callable[..., Any], label: str, part: Part, field: str, value
         actions.edit(edits.update_part, part.key, **{field: typed})
 
     options.setdefault("label_visibility", "collapsed")
-    actions.bound(widget, label, f"{field}-{part.key}", value, write, **options)
+    binding.bound(widget, label, f"{field}-{part.key}", value, write, **options)
 
 
 def _remove(part: Part) -> None:
@@ -69,7 +69,7 @@ def _remove(part: Part) -> None:
 def _image(image: Image) -> None:
     with _row():
         attachments.thumbnail(image)
-        actions.select(
+        binding.select(
             "Detail",
             f"detail-{image.key}",
             _DETAILS,
@@ -92,13 +92,13 @@ def _document(document: Document) -> None:
             "icon": ":material/description:",
             "label_visibility": "collapsed",
         }
-        actions.bound(
+        binding.bound(
             st.text_input, "Title", f"title-{document.key}", document.title or "", partial(write, "title"), **options
         )
         _remove(document)
     with _row():
         markup.note(attachments.caption(document.source))
-        actions.bound(
+        binding.bound(
             st.checkbox, "Citations", f"citable-{document.key}", bool(document.citable), partial(write, "citable")
         )
 

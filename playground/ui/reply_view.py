@@ -129,16 +129,12 @@ def _error(error: ProviderError, attempt: Attempt, *, is_captured: bool) -> str:
         "Request id": error.request_id,
         "Redirect to": attempt.header("location"),
     }
+    is_callers = is_captured and attempt.status == 401
+    remedy = advice.CALLERS_KEY if is_callers else advice.advice(error, attempt.status)
     return tag(
         "div",
         "callout error",
         tag("div", "message", escape(error.message[:_LONGEST_MESSAGE])),
         markup.table((name, value) for name, value in fields.items() if value),
-        tag(
-            "div",
-            "",
-            escape(
-                advice.CALLERS_KEY if is_captured and attempt.status == 401 else advice.advice(error, attempt.status)
-            ),
-        ),
+        tag("div", "", escape(remedy)),
     )

@@ -14,7 +14,18 @@ from playground.runs.exporting import as_call
 from playground.runs.queries import count_tokens
 from playground.runs.request import Draft
 from playground.server.services import services
-from playground.ui import actions, changes_view, editor, exchange_view, findings_view, json_view, markup, prose, section
+from playground.ui import (
+    actions,
+    changes_view,
+    choices,
+    editor,
+    exchange_view,
+    findings_view,
+    json_view,
+    markup,
+    prose,
+    section,
+)
 
 _BASE64 = re.compile(r"([A-Za-z0-9+/]{24})[A-Za-z0-9+/]{400,}=*")
 _CODE_SHOWN = 20_000
@@ -71,7 +82,7 @@ def _count(pane: Pane) -> None:
 
 
 def _code(draft: Draft, name: str) -> tuple[Callable[[], bytes], str]:
-    language, call = LANGUAGES[section.options(f"language-{name}", list(LANGUAGES))], as_call(draft)
+    language, call = LANGUAGES[choices.pills(f"language-{name}", list(LANGUAGES))], as_call(draft)
     short = _shortened(call.body)
     shown = language.write(replace(call, body=short))
     markup.show(markup.tag("pre", "source", prose.highlighted(shown[:_CODE_SHOWN], language.syntax)))

@@ -8,7 +8,7 @@ from playground.model.conversation import ToolCall
 from playground.model.workspace import Pane
 from playground.runs.tool_loop import argument_faults, proposal
 from playground.server.services import services
-from playground.ui import actions, markup
+from playground.ui import actions, binding, markup
 
 _SOURCES = {"mock": " (from its mock)", "check": " (an error, since the call is not valid)"}
 
@@ -23,7 +23,7 @@ def draw(pane: Pane, calls: list[ToolCall]) -> None:
             made = proposal(call, workspace)
             for fault in argument_faults(call, workspace):
                 markup.callout("warning", fault)
-            actions.bound(
+            binding.bound(
                 st.text_area,
                 f"Result of {markup.label(call.name)}{_SOURCES.get(made.source or '', '')}",
                 f"result-{call.key}",
@@ -33,7 +33,7 @@ def draw(pane: Pane, calls: list[ToolCall]) -> None:
             )
             row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
             with row:
-                actions.bound(st.checkbox, "It failed", f"failed-{call.key}", made.is_error, partial(_flag, call))
+                binding.bound(st.checkbox, "It failed", f"failed-{call.key}", made.is_error, partial(_flag, call))
         label, send = "Send result" if len(calls) == 1 else "Send results", actions.queued(app.loop.answer, pane.key)
         row.button(label, f"send-{pane.key}", type="primary", size="small", on_click=send)
 

@@ -3,7 +3,7 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from playground.ui import markup, toolbar
+from playground.ui import choices, markup
 
 
 def bar(name: str, tabs: list[str], counts: dict[str, int] | None = None) -> tuple[str, DeltaGenerator]:
@@ -15,23 +15,9 @@ def bar(name: str, tabs: list[str], counts: dict[str, int] | None = None) -> tup
 
     row = st.container(key=f"bar-{name}", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False)
     with row:
-        return toolbar.tabs(name, tabs, describe), row
+        return choices.tabs(name, tabs, describe), row
 
 
 def box(name: str, *, follow: bool = False) -> DeltaGenerator:
     """The style sheet stretches it to fill the pane. `follow` keeps its end in view as it grows."""
     return st.container(key=f"box-{name}", height=240, border=False, gap="xsmall", autoscroll=follow)
-
-
-def options(name: str, choices: list[str]) -> str:
-    chosen = st.pills(
-        name,
-        choices,
-        default=choices[0],
-        required=True,
-        key=f"options-{name}",
-        label_visibility="collapsed",
-        size="small",
-        persist_state="session",
-    )
-    return chosen if chosen in choices else choices[0]

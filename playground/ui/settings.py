@@ -16,7 +16,7 @@ from playground.model.settings import Settings
 from playground.model.workspace import Pane
 from playground.runs.request import settings_of
 from playground.server.services import services
-from playground.ui import actions, json_view, markup, section
+from playground.ui import actions, binding, choices, json_view, markup
 from playground.ui.setting_fields import GROUPS, Field
 
 _ESCAPES = {"\n": r"\n", "\t": r"\t", "\\": "\\\\"}
@@ -28,7 +28,7 @@ _FIRST_SCHEMA = {"type": "object", "properties": {"answer": {"type": "string"}},
 def draw() -> None:
     conversation, pane = services().workspace.conversation, _scope()
     settings = settings_of(conversation, pane) if pane else conversation.settings
-    group = section.options("settings", list(GROUPS))
+    group = choices.pills("settings", list(GROUPS))
     for field in GROUPS[group]:
         value = getattr(settings, field.name)
         if value is None and field.needs and getattr(settings, field.needs[0]) != field.needs[1]:
@@ -48,7 +48,7 @@ def _scope() -> Pane | None:
     pane = workspace.pane(st.session_state.get("settings scope", ""))
     choose = partial(st.session_state.__setitem__, "settings scope")
     options: dict[str, Any] = {"format_func": titles.get, "label_visibility": "collapsed"}
-    actions.select("Scope", "scope", list(titles), pane.key if pane else "", choose, **options)
+    binding.select("Scope", "scope", list(titles), pane.key if pane else "", choose, **options)
     return pane
 
 
@@ -72,15 +72,15 @@ def _write(name: str, pane: Pane | None, value: Any) -> None:
 def _widget(field: Field, value: Any, pane: Pane | None) -> None:
     name, write = f"{field.name}-{pane.key}" if pane else field.name, partial(_write, field.name, pane)
     if field.kind == "switch":
-        actions.bound(st.toggle, field.label, name, bool(value), write)
+        binding.bound(st.toggle, field.label, name, bool(value), write)
     elif field.kind == "text":
-        actions.bound(st.text_input, field.label, name, value or "", write, placeholder="Not set")
+        binding.bound(st.text_input, field.label, name, value or "", write, placeholder="Not set")
     elif field.kind == "choice":
-        actions.select(
+        binding.select(
             field.label, name, ["", *field.choices], value or "", write, format_func=lambda shown: shown or "Not set"
         )
     elif field.kind == "schema":
-        actions.json_area(field.label, name, value, read_schema, write)
+        binding.json_area(field.label, name, value, read_schema, write)
     elif field.kind == "stops":
         _stop_sequences(name, value or [], write)
     else:
@@ -91,7 +91,7 @@ def _number(field: Field, name: str, value: float | None, write: "partial[None]"
     """The widget has no range of its own, or it would show a value that it had refused and send the one before."""
     kind = type(field.typical)
     is_showable = value is not None and abs(value) < 2**53
-    actions.bound(
+    binding.bound(
         _clearable_number,
         field.label,
         name,
@@ -113,7 +113,7 @@ def _clearable_number(label: str, key: str, value: float | None, **options: Any)
 
 
 def _stop_sequences(name: str, stops: list[str], write: "partial[None]") -> None:
-    actions.bound(
+    binding.bound(
         st.multiselect,
         "Stop sequences",
         name,
@@ -168,7 +168,7 @@ def _extra_body(pane: Pane | None) -> None:
     for number, shown in enumerate(services().workspace.value.panes, 1):
         if pane is None or pane.key == shown.key:
             label, name = f"Extra body for pane {number}", f"extra-{shown.key}"
-            actions.json_area(
+            binding.json_area(
                 label, name, shown.extra_body, read, partial(write, shown.key), placeholder="{}", help=hint
             )
 

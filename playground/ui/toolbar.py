@@ -1,50 +1,16 @@
-"""The controls above the conversation and above the panes."""
+"""The controls above the panes."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
 
 import streamlit as st
 
 from playground.dialects.registry import WIRES
 from playground.model.workspace import MOST_PANES, Pane
-from playground.runs.bench import Bench
-from playground.runs.document import OpenWorkspace
 from playground.server.services import services
-from playground.ui import actions, importing, markup
+from playground.ui import actions
 
 VIEWS = ("Split", "Request", "Response", "Converted", "Flow", "Summary")
-
-
-def tabs(name: str, choices: list[str], describe: Callable[[str], str] = str) -> str:
-    """Only the chosen tab's content is built, which keeps a rerun short."""
-    chosen = st.segmented_control(
-        name,
-        choices,
-        default=choices[0],
-        required=True,
-        format_func=describe,
-        key=f"tabs-{name}",
-        label_visibility="collapsed",
-        size="small",
-        wrap=False,
-        width="stretch",
-        persist_state="session",
-    )
-    return chosen if chosen in choices else choices[0]
-
-
-def undo_buttons(workspace: OpenWorkspace | Bench) -> None:
-    actions.icon_button("Undo", "undo", "undo", actions.queued(workspace.undo), disabled=not workspace.can_undo)
-    actions.icon_button("Redo", "redo", "redo", actions.queued(workspace.redo), disabled=not workspace.can_redo)
-
-
-def sidebar_section() -> str:
-    with st.container(key="sidebar-bar", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
-        section = tabs("sidebar", ["Conversation", "Settings"])
-        importing.button()
-        undo_buttons(services().workspace)
-    return section
 
 
 def draw(*, is_live: bool) -> str:
@@ -96,11 +62,3 @@ def _start(action: Callable[[], None], view: str | None = None) -> None:
     st.session_state.pop("flow step", None)
     if st.session_state.get("view") in (("Request", "Split", None) if view else ("Request",)):
         st.session_state["view"] = view or "Split"
-
-
-def menu_list(titles: dict[str, str], chosen: str | None, choose: Callable[[str], None]) -> None:
-    """A sidebar list in which one entry is open."""
-    with st.container(key="list", gap="xxsmall"):
-        for key, title in titles.items():
-            kind: Literal["secondary", "tertiary"] = "secondary" if key == chosen else "tertiary"
-            st.button(markup.label(title), f"list-{key}", on_click=choose, args=(key,), type=kind, width="stretch")

@@ -17,7 +17,19 @@ from playground.model.jsontext import encode, parse_object, resolve
 from playground.model.settings import NamedTool
 from playground.paste.tools import find_tools, read_tool
 from playground.server.services import services
-from playground.ui import actions, changes_view, dialogs, extras, json_view, markup, mocks, section, settings, toolbar
+from playground.ui import (
+    actions,
+    binding,
+    changes_view,
+    choices,
+    dialogs,
+    extras,
+    json_view,
+    markup,
+    mocks,
+    section,
+    settings,
+)
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _MOST_LISTED = 12
@@ -51,13 +63,13 @@ def pick() -> AnyTool | None:
     tools = {tool.key: tool for tool in services().workspace.conversation.tools}
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
         st.markdown("**Tools**", width="stretch")
-        toolbar.undo_buttons(services().workspace)
+        actions.undo_buttons(services().workspace.steps)
     chosen = tools.get(st.session_state.get("chosen tool", "")) or next(iter(tools.values()), None)
     if chosen and len(tools) > _MOST_LISTED:
         titles = {key: f"{number}. {_title(tool)}" for number, (key, tool) in enumerate(tools.items(), 1)}
-        actions.select("Tool", "tool", list(tools), chosen.key, _choose, format_func=titles.get)
+        binding.select("Tool", "tool", list(tools), chosen.key, _choose, format_func=titles.get)
     else:
-        toolbar.menu_list({key: _title(tool) for key, tool in tools.items()}, chosen.key if chosen else None, _choose)
+        choices.menu_list({key: _title(tool) for key, tool in tools.items()}, chosen.key if chosen else None, _choose)
     with st.container(horizontal=True, gap="xsmall"):
         st.button("Add tool", icon=":material/add:", on_click=actions.queued(_add, edits.add_tool), width="stretch")
         entries = {title: partial(_add, edits.add_vendor_tool, name) for name, (title, _) in _VENDOR_TOOLS.items()}
@@ -90,16 +102,16 @@ def choice() -> None:
     st.divider()
     with st.container(gap="xxsmall"):
         mode = f"={chosen.name}" if isinstance(chosen, NamedTool) else chosen or ""
-        actions.select(
+        binding.select(
             "Tool choice", "tool_choice", list(modes), mode, write_choice, format_func=lambda m: modes.get(m, m)
         )
         settings.verdicts("tool_choice", "auto")
     with st.container(gap="xxsmall"):
         title = next(title for title, value in _PARALLEL.items() if value is conversation.settings.parallel_calls)
-        actions.select("Parallel calls", "parallel_calls", list(_PARALLEL), title, write_parallel)
+        binding.select("Parallel calls", "parallel_calls", list(_PARALLEL), title, write_parallel)
         settings.verdicts("parallel_calls", False)
     workspace = services().workspace
-    actions.bound(
+    binding.bound(
         st.number_input,
         "Most rounds for Run to the end",
         "most-rounds",
@@ -149,7 +161,7 @@ def _vendor_tool(tool: VendorTool) -> None:
     markup.note(description)
     if tool.name == "web_search":
         domains = ", ".join(tool.allowed_domains or ())
-        actions.bound(st.text_input, "Only these domains", f"domains-{tool.key}", domains, write, placeholder="Any")
+        binding.bound(st.text_input, "Only these domains", f"domains-{tool.key}", domains, write, placeholder="Any")
 
 
 def _definition(tool: Tool) -> None:
@@ -157,10 +169,10 @@ def _definition(tool: Tool) -> None:
         fields = {"strict": value or None, "strict_by_default": False} if field == "strict" else {field: value or None}
         actions.edit(edits.update_tool, tool.key, **({field: value} if field == "name" else fields))
 
-    actions.bound(st.text_input, "Name", f"name-{tool.key}", tool.name, partial(write, "name"))
+    binding.bound(st.text_input, "Name", f"name-{tool.key}", tool.name, partial(write, "name"))
     if not _NAME.fullmatch(tool.name):
         markup.callout("warning", "A name that every provider takes has 1 to 64 letters, digits, `_` or `-`.")
-    actions.bound(
+    binding.bound(
         st.text_area,
         "Description",
         f"description-{tool.key}",
@@ -173,7 +185,7 @@ def _definition(tool: Tool) -> None:
         return
     _schema(tool)
     hint = "The provider guarantees arguments that fit the schema, but takes only a subset of JSON Schema."
-    actions.bound(st.toggle, "Strict", f"strict-{tool.key}", bool(tool.strict), partial(write, "strict"), help=hint)
+    binding.bound(st.toggle, "Strict", f"strict-{tool.key}", bool(tool.strict), partial(write, "strict"), help=hint)
 
 
 def _schema(tool: Tool) -> None:
@@ -193,7 +205,7 @@ def _schema(tool: Tool) -> None:
 
     with st.container(key="schema", gap="xxsmall"):
         text = unfinished or typed
-        actions.bound(st.text_area, "Parameters (JSON Schema)", name, text, write)
+        binding.bound(st.text_area, "Parameters (JSON Schema)", name, text, write)
         try:
             read_tool_schema(text)
             markup.show(markup.chip("Valid JSON Schema" if text.strip() else "No arguments", "good"))

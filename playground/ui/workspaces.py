@@ -11,7 +11,7 @@ from playground.scenarios.library import SCENARIOS
 from playground.scenarios.scenario import Scenario
 from playground.server.services import services
 from playground.server.shelf import first_workspace
-from playground.ui import actions, dialogs, markup
+from playground.ui import actions, binding, dialogs, markup
 
 
 def draw() -> None:
@@ -19,7 +19,7 @@ def draw() -> None:
     shelf, names = app.shelf, {key: markup.printable(name) for key, name in app.shelf.names.items()}
     with st.container(key="workspace-bar", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         options: dict[str, Any] = {"format_func": names.get, "label_visibility": "collapsed"}
-        actions.select("Workspace", "workspace", list(names), shelf.desk.file.id, shelf.open, **options)
+        binding.select("Workspace", "workspace", list(names), shelf.desk.file.id, shelf.open, **options)
         entries: dict[str, Callable[[], None]] = {"New": partial(shelf.create, "Workspace", first_workspace())}
         entries |= {f"{title}…": dialogs.opener(title) for title in _DIALOGS}
         actions.menu("Workspace menu", "icon-workspace", entries, icon=":material/more_horiz:")

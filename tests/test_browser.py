@@ -293,10 +293,12 @@ def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(o
     page.evaluate("window.dispatchEvent(new Event('focus'))")
     finish.set()
     for pane in PANES:
-        expect(screen.status(pane)).to_contain_text("≈ $")
         expect(screen.response(pane)).to_contain_text("The end.")
+    page.wait_for_timeout(600)
     expect(page.get_by_label("Request body", exact=True)).to_have_value("Half typed")
     page.keyboard.press("Escape")
+    for pane in PANES:
+        expect(screen.status(pane)).to_contain_text("≈ $")
     screen.tab("Request", page.locator(".st-key-view"))
     expect(screen.response(1)).to_have_count(0)
     expect(page.get_by_role("dialog")).to_have_count(0)

@@ -130,4 +130,4 @@ def test_hostile_text_stays_text_on_every_page_and_fetches_nothing(open_app, pro
     for pane in (1, 2):
         expect(screen.response(pane)).to_contain_text("<img src=//127.0.0.1:1/x> $x$ :red[y]")
     visit_everything(screen, look)
-    assert all(url.startswith((screen.app.url, "data:", "blob:")) for url in fetched)
+    assert [url for url in fetched if not url.startswith((screen.app.url, "data:", "blob:"))] == []

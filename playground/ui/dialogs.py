@@ -1,4 +1,4 @@
-"""Dialogs that stay open, with what was typed in them, until they are finished or dismissed."""
+"""Dialogs that stay open through a rerun, until they are finished or dismissed."""
 
 from collections.abc import Callable
 from functools import partial

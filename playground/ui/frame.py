@@ -35,8 +35,8 @@ def prepare() -> None:
 
 
 def draw(pages: Path) -> None:
-    st.set_page_config("LLM API Playground", layout="wide", initial_sidebar_state=350)
-    # Streamlit's own logo and page icon would load NumPy, which takes as long as drawing the first page.
+    # An image as the page icon or logo would load NumPy, and with no page icon Streamlit fetches one from Google.
+    st.set_page_config("LLM API Playground", "💬", "wide", initial_sidebar_state=350)
     icon = f"data:image/svg+xml,{quote(_asset('icon.svg'))}"
     st.html(f"<style>:root {{ --icon: url({icon}); }} {_asset('style.css')}</style>")
     known = {
@@ -45,8 +45,7 @@ def draw(pages: Path) -> None:
     }
     page = st.navigation(list(known.values()), position="top")
     with st.container(key="script"):
-        set_icon = f'document.querySelector("link[rel~=icon]").href = "{icon}";'
-        st.html(f"<script>{set_icon} {_asset('page.js')}</script>", unsafe_allow_javascript=True)
+        st.html(f"<script>{_asset('page.js')}</script>", unsafe_allow_javascript=True)
         _refresh_button()
     with st.container(key="notices"):
         actions.run_queued()

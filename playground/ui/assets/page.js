@@ -24,11 +24,12 @@ if (!window.playgroundReady) {
     pause = setTimeout(report, Date.now() - typingSince > LONGEST_WAIT_MS ? 0 : PAUSE_MS, target);
   });
 
-  // False while the page is not connected.
+  // False if it has to wait: a rerun would draw an open dialog afresh, without what is being typed in it.
   const refresh = () => {
     const button = document.querySelector(".st-key-refresh button:enabled");
-    button?.click();
-    return Boolean(button);
+    if (!button || document.querySelector(".stDialog")) return false;
+    button.click();
+    return true;
   };
   window.addEventListener("focus", refresh); // another tab may have edited the workspace meanwhile
 

@@ -28,7 +28,7 @@ class Client:
 
     @cached_property
     def transport(self) -> "Transport":
-        """For work on the loop. Loading httpx and the certificates should delay neither the first page nor a run."""
+        """Loaded a little after the launch, so that httpx delays neither the first page nor the first run."""
         from playground.runs.transport import Transport
 
         return Transport(self._read_timeout)

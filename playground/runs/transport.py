@@ -4,6 +4,7 @@ import ssl
 import time
 from contextlib import suppress
 from functools import cached_property
+from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Protocol
 from urllib.parse import urlsplit
 
@@ -54,7 +55,8 @@ class Transport:
     def _pool(self, kept_alive: int) -> httpx.AsyncClient:
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=kept_alive)
         mounts = {f"all://{host}": None for host in _LOOPBACK}
-        return httpx.AsyncClient(verify=self._certificates, limits=limits, mounts=mounts)
+        no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
+        return httpx.AsyncClient(verify=self._certificates, limits=limits, mounts=mounts, cookies=no_cookies)
 
     async def exchange(
         self,

@@ -41,7 +41,11 @@ class _Feed:
 def feeding() -> Iterator[None]:
     """Surrounds a page. One with nothing live asks for nothing."""
     st.session_state["feed"] = feed = _Feed()
-    yield
+    try:
+        yield
+    except Exception:
+        st.session_state["offered feed"] = None  # or the browser would go on asking for the page before
+        raise
     st.session_state["offered feed"] = offer = Offer(feed.news) if feed.alarms else None
     if offer:
         with st.container(key="feed"):

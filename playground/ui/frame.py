@@ -12,14 +12,14 @@ from playground.server.services import services
 from playground.ui import actions, feed, markup
 
 _ASSETS = Path(__file__).parent / "assets"
-_PAGES = (
-    ("compare", "Playground", "vertical_split"),
-    ("tools", "Tools", "handyman"),
-    ("debug", "Debug", "bug_report"),
-    ("history", "History", "history"),
-    ("differences", "Differences", "difference"),
-    ("connections", "Connections", "key"),
-)
+_PAGES = {
+    "compare": "Playground",
+    "tools": "Tools",
+    "debug": "Debug",
+    "history": "History",
+    "differences": "Differences",
+    "connections": "Connections",
+}
 
 
 @cache
@@ -35,17 +35,17 @@ def prepare() -> None:
 
 
 def draw(pages: Path) -> None:
-    # An image as the page icon or logo would load NumPy, and with no page icon Streamlit fetches one from Google.
-    st.set_page_config("LLM API Playground", "💬", "wide", initial_sidebar_state=350)
+    # Streamlit's own icons are left out: an image loads NumPy, and a page's icon is fetched from Google.
+    st.set_page_config("LLM API Playground", layout="wide", initial_sidebar_state=350)
     icon = f"data:image/svg+xml,{quote(_asset('icon.svg'))}"
     st.html(f"<style>:root {{ --icon: url({icon}); }} {_asset('style.css')}</style>")
     known = {
-        name: st.Page(pages / f"{name}.py", title=title, icon=f":material/{icon}:", default=name == "compare")
-        for name, title, icon in _PAGES
+        name: st.Page(pages / f"{name}.py", title=title, default=name == "compare") for name, title in _PAGES.items()
     }
     page = st.navigation(list(known.values()), position="top")
     with st.container(key="script"):
-        st.html(f"<script>{_asset('page.js')}</script>", unsafe_allow_javascript=True)
+        set_icon = f'document.querySelector("link[rel~=icon]").href = "{icon}";'
+        st.html(f"<script>{set_icon} {_asset('page.js')}</script>", unsafe_allow_javascript=True)
         _refresh_button()
     with st.container(key="notices"):
         actions.run_queued()

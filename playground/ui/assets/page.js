@@ -50,7 +50,8 @@ if (!window.playgroundReady) {
     let outdatedSince, isRefreshed;
     for (;;) {
       const response = await fetch(url).catch(() => undefined);
-      if (!response?.ok) return;
+      if (response?.status === 404) return;
+      if (!response?.ok) return refresh(); // news was lost, so the page starts afresh
       const { slots, isOutdated } = await response.json();
       // Streamlit would glide to the end, which lags behind a fast stream and costs many frames.
       const following = new Set(slots.map(boxOf).filter(isAtEnd));

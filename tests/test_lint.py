@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from playground import fix, lint, write_request
 from playground.dialects.registry import WIRES
 from playground.model.jsontext import within
+from playground.rules.api import apply
 from playground.rules.examples import (
     HI,
     PNG,
@@ -196,3 +197,50 @@ def test_a_valid_conversation_lints_clean_unless_its_author_must_decide(conversa
     dialect, model = target
     written = write_request(conversation, dialect, model=model, api_version=version)
     assert written.problems or not lint(written.body, dialect, api_version=version)
+
+
+def test_fix_reads_its_betas_once():
+    dialect, body = messages(max_tokens=1024, thinking={"type": "enabled", "budget_tokens": 1024}, mcp_servers=[])
+    betas = ["mcp-client-2025-04-04"]
+    assert fix(body, dialect, betas=iter(betas)) == fix(body, dialect, betas=betas) != body
+
+
+def _calls(*ids):
+    calls = [{"id": each, "type": "function", "function": {"name": "f", "arguments": "{}"}} for each in ids]
+    return {"role": "assistant", "tool_calls": calls}
+
+
+def _answers(*ids):
+    return [{"role": "tool", "tool_call_id": each, "content": "1"} for each in ids]
+
+
+def _items(kind, *ids):
+    fields = {"output": "1"} if kind.endswith("output") else {"name": "f", "arguments": "{}"}
+    return [{"type": kind, "call_id": each, **fields} for each in ids]
+
+
+_USES = assistant(*map(use, "abc"))
+
+
+@pytest.mark.parametrize(
+    "example",
+    [
+        chat(HI, _calls(*"abc"), HI, *_answers(*"abc")),
+        chat(HI, _calls(*"abc"), *_answers("b"), HI, *_answers(*"ca")),
+        chat(HI, _calls(*"abc"), HI),
+        messages(HI, _USES, HI, assistant("Yes?"), user(*map(result, "abc"))),
+        messages(HI, _USES, user(result("b")), assistant("Yes?"), user(result("c"), result("a"), text("Hi"))),
+        messages(HI, _USES, user(text("Here:"), *map(result, "abc"))),
+        messages(HI, _USES, user(result("a"), text("Here:"), result("b"), result("c"))),
+        messages(HI, _USES),
+        responses(HI, *_items("function_call", *"abc"), *_items("function_call_output", *"ab")),
+    ],
+)
+def test_results_that_are_moved_or_added_keep_the_order_of_their_calls(example):
+    dialect, body = example
+    last_first = body
+    while fixes := [finding.fix for finding in lint(last_first, dialect) if finding.fix]:
+        last_first = apply(last_first, fixes[-1:])
+    for fixed in (fix(body, dialect, unsafe=True), last_first):
+        assert not lint(fixed, dialect)
+        assert [found.id for found in WIRES[dialect].outline(fixed).results] == list("abc")

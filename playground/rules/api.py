@@ -35,10 +35,9 @@ def lint(
     if not isinstance(body, dict):
         return [Finding("wrong-type", "error", "", "The body must be a JSON object.")]
     wire = detect(body) if dialect is None else wire_of(dialect)
-    named = None if betas is None else betas.replace(",", " ").split() if isinstance(betas, str) else list(betas)
     try:
         with collector_paused():
-            findings = list(_findings(Subject(body, wire, api_version, named), compatible))
+            findings = list(_findings(Subject(body, wire, api_version, _beta_names(betas)), compatible))
     except RecursionError:
         return [Finding("request-too-large", "warning", "", "The body is nested too deeply to be checked.")]
     return sorted(findings, key=lambda finding: (finding.severity != "error", _order(finding.pointer)))
@@ -58,6 +57,13 @@ class Audience:
 
     def fix(self, body: Json, *, unsafe: bool = False) -> Json:
         return fix(body, self.dialect, api_version=self.api_version, betas=self.betas, unsafe=unsafe)
+
+
+def _beta_names(betas: str | Iterable[str] | None) -> list[str] | None:
+    """A string is the header's own value."""
+    if isinstance(betas, str):
+        return betas.replace(",", " ").split()
+    return None if betas is None else list(betas)
 
 
 def _findings(subject: Subject, compatible: bool) -> Iterator[Finding]:
@@ -112,13 +118,13 @@ def fix(
     dialect: str | None = None,
     *,
     api_version: str | None = None,
-    betas: Iterable[str] | None = None,
+    betas: str | Iterable[str] | None = None,
     unsafe: bool = False,
 ) -> Json:
     """A copy with every safe fix applied, or with every fix. One that would bring a new error is left out."""
     if not isinstance(body, dict):
         raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
-    check = partial(lint, dialect=dialect or detect(body).dialect, api_version=api_version, betas=betas)
+    check = partial(lint, dialect=dialect or detect(body).dialect, api_version=api_version, betas=_beta_names(betas))
     body, findings = dict(body), check(body)
     while True:
         for name in dict.fromkeys(finding.rule for finding in findings if _is_usable(finding, unsafe)):

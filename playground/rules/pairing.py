@@ -46,15 +46,16 @@ def misplaced_tool_result(subject: Subject) -> Iterator[Fault]:
 @rule(messages(*_CALLED, user(text("Here:"), result())), warnings=MESSAGES)
 def text_before_tool_result(subject: Subject) -> Iterator[Fault]:
     """Tool results should come first in their turn."""
-    answers = {answer.path for answer in subject.pairing.answers.values()}
+    calls = {answer.path: call for call, answer in subject.pairing.answers.items()}
     for index, results in groupby(subject.outline.results, lambda found: int(found.path[1])):
         before = subject.get("messages", index - 1) if index else None
         is_late = isinstance(before, dict) and before.get("role") == "user" and _has_more(before.get("content"))
         for position, found in enumerate(results):
-            if found.path in answers and (found.path[3] != position or is_late):
-                first = inserting(("messages", index, "content", 0), found.value)
-                fix = None if is_late else safe("Move it to the front", removing(found.path), first)
-                yield Fault(found.path, "Something else stands before this tool result in its turn.", fix)
+            if found.path in calls and (found.path[3] != position or is_late):
+                front = subject.outline.in_order(calls[found.path], found.path[:3], 0)
+                move = safe("Move it to the front", removing(found.path), inserting(front, found.value))
+                message = "Something else stands before this tool result in its turn."
+                yield Fault(found.path, message, None if is_late else move)
 
 
 def _has_more(content: object) -> bool:

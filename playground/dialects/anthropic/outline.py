@@ -51,7 +51,7 @@ class MessagesOutline(Outline):
             index += 1
         match at(self.body, "messages", index):
             case {"role": "user", "content": list()}:
-                return inserting(("messages", index, "content", 0), result)
+                return inserting(self.in_order(call.path, ("messages", index, "content"), 0), result)
             case {"role": "user", "content": str(text)}:
                 return setting(("messages", index, "content"), [result, {"type": "text", "text": text}])
         return inserting(("messages", index), {"role": "user", "content": [result]})

@@ -4,9 +4,11 @@ Unlike a reader it repairs nothing and refuses nothing: what has the wrong type 
 """
 
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from playground.dialects.shared.history import Names
@@ -76,6 +78,8 @@ class Outline(ABC):
         self.media: list[Media] = []
         self.continues = False
         """The vendor holds earlier turns, which the body does not show."""
+        self._answered_from: dict[Path, list[Path]] = {}
+        """The calls of the row of results that starts at a place. Kept, since one turn may have thousands."""
         self.survey()
 
     @abstractmethod
@@ -86,7 +90,21 @@ class Outline(ABC):
 
     def placing(self, call: Link, result: Json) -> Json:
         """The patch operation that puts a result where it answers this call."""
-        return inserting((call.path[0], int(call.path[1]) + 1), result)
+        return inserting(self.in_order(call.path, call.path[:1], int(call.path[1]) + 1), result)
+
+    def in_order(self, call: Path, array: Path, index: int) -> Path:
+        """The place for a call's result: from this index on, the first that is past the results of earlier calls."""
+        start = (*array, index)
+        if start not in self._answered_from:
+            answered = self._answered_from.setdefault(start, [])
+            while made := self._call_of_result.get((*array, index + len(answered))):
+                answered.append(made)
+        return (*array, index + bisect(self._answered_from[start], call))
+
+    @cached_property
+    def _call_of_result(self) -> dict[Path, Path | None]:
+        calls = {(call.round, call.id): call.path for call in self.calls}
+        return {result.path: calls.get((result.round, result.id)) for result in self.results}
 
     def without(self, path: Path) -> Json:
         """The patch operation that removes an item, and with it a message or a list that holds nothing else."""

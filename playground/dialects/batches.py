@@ -5,7 +5,7 @@ from typing import Any
 
 from playground.dialects.api import convert
 from playground.dialects.registry import dialect_at, wire_of
-from playground.dialects.shared.history import Names
+from playground.dialects.shared.names import Names
 from playground.model.changes import Change, Conversion
 from playground.model.conversation import Dialect
 from playground.model.jsontext import Json, step

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playground.dialects.anthropic.write import MOST_CACHE_MARKS
+from playground.dialects.anthropic.limits import MOST_CACHE_MARKS
 from playground.dialects.shared.caching import BREAKPOINT, CONTROL
 from playground.dialects.shared.outline import Spot, objects
 from playground.model.findings import safe, setting

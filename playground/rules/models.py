@@ -5,14 +5,13 @@ from datetime import date
 
 from playground import catalog
 from playground.catalog import EFFORTS
-from playground.dialects.anthropic.adapt import FIXED_SAMPLING_SINCE
+from playground.dialects.anthropic.limits import FIXED_SAMPLING_SINCE
+from playground.dialects.anthropic.spelling import SAMPLING, THINKING_OFF, THINKING_ON
 from playground.dialects.shared.openai_rules import is_reasoning
 from playground.model.findings import removing, safe, setting, unsafe
 from playground.rules.examples import BUDGET, chat, function, messages, tool
 from playground.rules.rule import ALL, CHAT, MESSAGES, OPENAI, RESPONSES, Fault, dropping, listed, rule
 from playground.rules.subject import Subject
-
-_THINKING_ON, _THINKING_OFF = ("adaptive", "enabled"), ("disabled", "between_tools")
 
 
 @rule(chat(model="o3"), warnings=ALL)
@@ -68,7 +67,7 @@ def sampling_while_reasoning(subject: Subject) -> Iterator[Fault]:
     """While a model reasons it refuses sampling settings, penalties and log probabilities."""
     dialect, facts = subject.wire.dialect, subject.facts
     if dialect in MESSAGES:
-        if subject.get("thinking", "type") not in _THINKING_ON or not _takes_sampling(subject):
+        if subject.get("thinking", "type") not in THINKING_ON or not _takes_sampling(subject):
             return
         top_p = subject.get("top_p")
         harmless = {
@@ -121,7 +120,7 @@ def unsupported_parameter(subject: Subject) -> Iterator[Fault]:
         refused |= {tuple(map(str, path)): False} if not facts.verbosity and verbosity != "medium" else {}
     else:
         is_unchecked = not facts.sampling and (subject.api_version or "") < FIXED_SAMPLING_SINCE
-        sampling = [name for name in ("temperature", "top_p", "top_k") if subject.get(name) != 1 or name == "top_k"]
+        sampling = [name for name in SAMPLING if subject.get(name) != 1 or name == "top_k"]
         refused |= {(name,): True for name in sampling if is_unchecked}
         refused |= {("speed",): facts.fast is False} if subject.get("speed") == "fast" and not facts.fast else {}
     for path, is_sure in refused.items():
@@ -141,7 +140,7 @@ def unsupported_effort(subject: Subject) -> Iterator[Fault]:
         fix = safe(f"Use `{nearest}`", setting(path, nearest)) if nearest else dropping(path)
         message = f"{subject.model} has no effort `{effort}`." + f" It takes {listed(levels)}." * bool(levels)
         yield Fault(path, message, fix, bool(levels) or facts.chat_search or dialect in MESSAGES)
-    elif effort in ("xhigh", "max") and facts.reasons_by_default and subject.get("thinking", "type") in _THINKING_OFF:
+    elif effort in ("xhigh", "max") and facts.reasons_by_default and subject.get("thinking", "type") in THINKING_OFF:
         message = f"With thinking off, {subject.model} takes no effort above `high`."
         yield Fault(path, message, safe("Use `high`", setting(path, "high")))
 
@@ -164,8 +163,8 @@ def tools_while_reasoning(subject: Subject) -> Iterator[Fault]:
 def unsupported_thinking(subject: Subject) -> Iterator[Fault]:
     """Newer models take only `adaptive` thinking, and older ones only a budget."""
     kind, facts = subject.get("thinking", "type"), subject.facts
-    if facts and kind in (*_THINKING_ON, *_THINKING_OFF) and kind not in facts.thinking:
-        alike = next((other for other in facts.thinking if (other in _THINKING_ON) == (kind in _THINKING_ON)), None)
+    if facts and kind in (*THINKING_ON, *THINKING_OFF) and kind not in facts.thinking:
+        alike = next((other for other in facts.thinking if (other in THINKING_ON) == (kind in THINKING_ON)), None)
         kept = {name: value for name, value in subject.get("thinking").items() if name != "budget_tokens"}
         new = kept | (BUDGET if alike == "enabled" else {"type": alike})
         fix = safe(f"Use `{alike}`", setting(("thinking",), new)) if alike else dropping(("thinking",))

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from playground.dialects.anthropic.adapt import IDS
-from playground.dialects.shared.history import Names
+from playground.dialects.anthropic.limits import IDS
+from playground.dialects.shared.names import Names
 from playground.dialects.shared.outline import Link
 from playground.model.findings import Fix, inserting, removing, safe, setting, unsafe
 from playground.rules.examples import HI, assistant, messages, result, text, use, user

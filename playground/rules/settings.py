@@ -2,8 +2,16 @@
 
 from collections.abc import Iterator
 
-from playground.dialects.anthropic.adapt import EMAIL, FIXED_SAMPLING_SINCE, LEAST_BUDGET
-from playground.model.conversation import fingerprint
+from playground.dialects.anthropic.limits import (
+    DEFAULT_MAX_TOKENS,
+    FIXED_SAMPLING_SINCE,
+    LEAST_BUDGET,
+    LONGEST_USER_ID,
+    takes_user_id,
+)
+from playground.dialects.anthropic.spelling import SAMPLING
+from playground.dialects.shared import openai_rules
+from playground.dialects.shared.names import hashed
 from playground.model.findings import inserting, removing, safe, setting, unsafe
 from playground.model.jsontext import encode
 from playground.rules.examples import BUDGET, OUTPUT, chat, messages, user
@@ -21,7 +29,7 @@ _CITED = {
 def sampling_removed(subject: Subject) -> Iterator[Fault]:
     """API version 2026-10-21 refuses `temperature`, `top_p` and `top_k` on every model, even at their defaults."""
     if (subject.api_version or FIXED_SAMPLING_SINCE) >= FIXED_SAMPLING_SINCE:
-        for name in ("temperature", "top_p", "top_k"):
+        for name in SAMPLING:
             if name in subject.body:
                 message = f"API version {subject.api_version or FIXED_SAMPLING_SINCE} refuses `{name}`."
                 yield Fault((name,), message, dropping((name,)), subject.api_version is not None)
@@ -107,7 +115,7 @@ def zero_max_tokens(subject: Subject) -> Iterator[Fault]:
         "a forced tool": subject.get("tool_choice", "type") in ("any", "tool"),
     }
     if subject.get("max_tokens") == 0 and (clash := next(filter(wants.get, wants), None)):
-        fix = unsafe("Raise it to 4096", setting(("max_tokens",), 4096))
+        fix = unsafe(f"Raise it to {DEFAULT_MAX_TOKENS}", setting(("max_tokens",), DEFAULT_MAX_TOKENS))
         yield Fault(("max_tokens",), f"`max_tokens: 0` cannot go with {clash}.", fix)
 
 
@@ -138,9 +146,14 @@ def blank_stop_sequence(subject: Subject) -> Iterator[Fault]:
 def invalid_user_id(subject: Subject) -> Iterator[Fault]:
     """Anthropic takes 512 characters and no email address. OpenAI takes 128 characters."""
     path, given = subject.setting("user_id")
-    longest = 512 if subject.wire.dialect in MESSAGES else 128
-    if isinstance(given, str) and (len(given) > longest or (longest == 512 and EMAIL.fullmatch(given))):
-        fix = safe("Send its hash", setting(path, fingerprint(ascii(given).encode())))
+    if not isinstance(given, str):
+        return
+    if subject.wire.dialect in MESSAGES:
+        longest, is_taken = LONGEST_USER_ID, takes_user_id(given)
+    else:
+        longest, is_taken = openai_rules.LONGEST_USER_ID, len(given) <= openai_rules.LONGEST_USER_ID
+    if not is_taken:
+        fix = safe("Send its hash", setting(path, hashed(given)))
         yield Fault(path, f"A user id must be opaque, and at most {longest} characters long.", fix)
 
 

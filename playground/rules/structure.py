@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import NoneType
 from typing import Any
 
-from playground.dialects.anthropic.adapt import DEFAULT_MAX_TOKENS
+from playground.dialects.anthropic.limits import DEFAULT_MAX_TOKENS, LEAST_BUDGET
 from playground.dialects.anthropic.shape import BETAS
 from playground.dialects.shared.shapes import Mismatch, mismatches
 from playground.model.findings import Fix, removing, safe, setting, unsafe
@@ -26,7 +26,7 @@ _ALIASES = (
     {"call_id", "tool_call_id", "tool_use_id"},
 )
 _SYNONYMS = {"any": "required", "required": "any"}
-_DEFAULTS: dict[str, Any] = {"max_tokens": DEFAULT_MAX_TOKENS, "budget_tokens": 1024, "summary": []}
+_DEFAULTS: dict[str, Any] = {"max_tokens": DEFAULT_MAX_TOKENS, "budget_tokens": LEAST_BUDGET, "summary": []}
 
 
 def _name(path: Path) -> str:

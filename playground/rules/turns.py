@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from playground.dialects.anthropic.adapt import FIXED_SAMPLING_SINCE
+from playground.dialects.anthropic.limits import STRICT_ROLES_SINCE
 from playground.model.findings import Fix, removing, safe, setting, unsafe
 from playground.model.jsontext import Json, Path, at
 from playground.rules.examples import (
@@ -157,9 +157,9 @@ def prefill_trailing_space(subject: Subject) -> Iterator[Fault]:
 @rule(messages(HI, assistant(_DOCUMENT), HI), MESSAGES)
 def refused_in_this_role(subject: Subject) -> Iterator[Fault]:
     """From API version 2026-10-21 the assistant's turns take no documents, and the user's text takes no citations."""
-    if (subject.api_version or FIXED_SAMPLING_SINCE) < FIXED_SAMPLING_SINCE:
+    if (subject.api_version or STRICT_ROLES_SINCE) < STRICT_ROLES_SINCE:
         return
-    is_sure, since = subject.api_version is not None, f"From API version {FIXED_SAMPLING_SINCE}"
+    is_sure, since = subject.api_version is not None, f"From API version {STRICT_ROLES_SINCE}"
     for path, _ in subject.outline.parts["document"]:
         if len(path) == 4 and _role(subject, path) == "assistant":
             yield Fault(path, f"{since}, a document goes in a user's turn.", None, is_sure)

@@ -1,15 +1,23 @@
 """Changing what Messages can say but a Claude model or an API version would refuse."""
 
-import re
 from dataclasses import replace
-from typing import Any
 
 from playground.catalog import ANTHROPIC_VERSIONS, Model
-from playground.dialects.anthropic.spelling import CACHE_LIFETIMES, SERVICE_TIERS
+from playground.dialects.anthropic.limits import (
+    DEFAULT_MAX_TOKENS,
+    FIXED_SAMPLING_SINCE,
+    IDS,
+    LEAST_BUDGET,
+    LONGEST_USER_ID,
+    NAMES,
+    STRICT,
+    takes_user_id,
+)
+from playground.dialects.anthropic.spelling import CACHE_LIFETIMES, SAMPLING, SERVICE_TIERS, THINKING_OFF, THINKING_ON
 from playground.dialects.shared.fitting import SCHEMA_SETTINGS, Fitting
-from playground.dialects.shared.history import Names, fit_history
+from playground.dialects.shared.history import fit_history
 from playground.dialects.shared.ledger import Ledger
-from playground.dialects.shared.schemas import FORMATS, StrictSubset
+from playground.dialects.shared.names import hashed
 from playground.dialects.shared.tools import fit_tools
 from playground.model.conversation import (
     Conversation,
@@ -21,30 +29,6 @@ from playground.model.conversation import (
     Tool,
     ToolCall,
     ToolResult,
-)
-
-DEFAULT_MAX_TOKENS = 4096
-LEAST_BUDGET = 1024
-FIXED_SAMPLING_SINCE = "2026-10-21"
-_SAMPLING = ("temperature", "top_p", "top_k")
-_OFF = ("disabled", "between_tools")
-EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
-NAMES = Names(128)
-IDS = Names(4096)
-_BOUNDS = {
-    *("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"),
-    *("minLength", "maxLength", "maxItems"),
-}
-
-
-def _refused_when_strict(keyword: str, value: Any) -> bool:
-    if keyword == "format":
-        return value not in (*FORMATS, "uri")
-    return keyword in _BOUNDS or (keyword == "minItems" and value not in (0, 1))
-
-
-STRICT = StrictSubset(
-    _refused_when_strict, optional_properties=True, recursion=False, any_root=True, bare_references=False
 )
 
 
@@ -187,12 +171,12 @@ def _caching_and_tier(fit: Fitting) -> None:
 
 def _thinking(fit: Fitting, facts: Model) -> None:
     settings = fit.settings
-    if settings.effort == "none" and settings.thinking is None and any(off in facts.thinking for off in _OFF):
+    if settings.effort == "none" and settings.thinking is None and any(off in facts.thinking for off in THINKING_OFF):
         fit.drop("effort", because="Messages has no effort `none`; thinking is turned off instead.")
         fit.set("thinking", "disabled", "This is how Messages says effort `none`.")
     fit.nearest_effort()
     if (wanted := settings.thinking) and wanted not in facts.thinking:
-        alike = [kind for kind in facts.thinking if (kind in _OFF) == (wanted in _OFF)]
+        alike = [kind for kind in facts.thinking if (kind in THINKING_OFF) == (wanted in THINKING_OFF)]
         if alike:
             fit.set("thinking", alike[0], f"{fit.model} has no `{wanted}` thinking; `{alike[0]}` is the nearest.")
         else:
@@ -201,9 +185,9 @@ def _thinking(fit: Fitting, facts: Model) -> None:
         _budget(fit)
     else:
         fit.drop("thinking_budget", because="Only `enabled` thinking takes a budget.")
-    if settings.thinking in (None, *_OFF):
+    if settings.thinking in (None, *THINKING_OFF):
         fit.drop("thinking_display", because="There is no thinking to display with these settings.")
-    if settings.thinking in _OFF and facts.reasons_by_default and settings.effort in ("xhigh", "max"):
+    if settings.thinking in THINKING_OFF and facts.reasons_by_default and settings.effort in ("xhigh", "max"):
         fit.set("effort", "high", f"With thinking off, {fit.model} takes no effort above `high`.")
 
 
@@ -220,15 +204,15 @@ def _sampling_for_version(fit: Fitting) -> None:
     """This rule is the API's, so it also holds for Claude models that the catalog does not know yet."""
     version = fit.ledger.target.api_version or ANTHROPIC_VERSIONS[0]
     if fit.facts and not fit.facts.sampling:
-        fit.drop(*_SAMPLING, because=f"{fit.model} refuses {{name}}.")
+        fit.drop(*SAMPLING, because=f"{fit.model} refuses {{name}}.")
     elif version >= FIXED_SAMPLING_SINCE and fit.model.startswith("claude-"):
         remedy = f"Version {ANTHROPIC_VERSIONS[-1]} takes it on Claude 4.6 and older."
-        fit.drop(*_SAMPLING, because=f"API version {version} refuses {{name}}. {remedy}")
+        fit.drop(*SAMPLING, because=f"API version {version} refuses {{name}}. {remedy}")
 
 
 def _sampling(fit: Fitting, facts: Model) -> None:
-    if fit.settings.thinking in ("adaptive", "enabled"):
-        fit.drop(*_SAMPLING, because=f"{facts.id} refuses {{name}} while it thinks.")
+    if fit.settings.thinking in THINKING_ON:
+        fit.drop(*SAMPLING, because=f"{facts.id} refuses {{name}} while it thinks.")
     if fit.settings.temperature is not None:
         fit.drop("top_p", because=f"{facts.id} takes `temperature` or `top_p`, not both.")
     fit.cap("temperature", 1)
@@ -251,5 +235,6 @@ def _stops_and_user(fit: Fitting) -> None:
             path = str(index) if len(stops) > 1 else ""
             fit.ledger.dropped("stop", "Anthropic refuses a stop sequence that is only white space.", path)
     settings.stop = [stop for stop in stops if stop.strip()] or None
-    if settings.user_id and (len(settings.user_id) > 512 or EMAIL.fullmatch(settings.user_id)):
-        fit.hash_user_id("Anthropic refuses an email address or over 512 characters as a user id, so its hash is sent.")
+    if settings.user_id and not takes_user_id(settings.user_id):
+        refused = f"an email address or over {LONGEST_USER_ID} characters"
+        fit.set("user_id", hashed(settings.user_id), f"Anthropic refuses {refused} as a user id, so its hash is sent.")

@@ -1,6 +1,6 @@
 """Where things stand in a raw Messages body. Neighbours of one role count as one turn, as they do for Anthropic."""
 
-from playground.dialects.anthropic import adapt, spelling
+from playground.dialects.anthropic import limits, spelling
 from playground.dialects.shared.outline import Link, Outline, link, objects
 from playground.model.findings import inserting, setting
 from playground.model.jsontext import Json, at
@@ -8,8 +8,8 @@ from playground.model.jsontext import Json, at
 
 class MessagesOutline(Outline):
     spelling = spelling.SETTINGS
-    names = adapt.NAMES
-    strict = adapt.STRICT
+    names = limits.NAMES
+    strict = limits.STRICT
 
     def survey(self) -> None:
         body, turn, before = self.body, 0, None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playground.dialects.anthropic.spelling import DIALECT
+from playground.dialects.anthropic.spelling import DIALECT, source_type
 from playground.dialects.shared.caching import CONTROL, take_mark
 from playground.dialects.shared.parts import string
 from playground.dialects.shared.reading import expected, take, unread
@@ -112,10 +112,6 @@ def _source(source: Any) -> Source | None:
         case {"type": kind, "media_type": str(media_type), "data": str(data), **rest} if not rest:
             return Blob(media_type, data) if kind == source_type(media_type) else None
     return None
-
-
-def source_type(media_type: str) -> str:
-    return "text" if media_type == "text/plain" else "base64"
 
 
 def _citations(rest: Json, at: str) -> list[Citation] | None:

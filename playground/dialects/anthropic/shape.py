@@ -2,6 +2,7 @@
 
 import re
 
+from playground.dialects.anthropic.limits import LEAST_BUDGET
 from playground.dialects.shared.shapes import (
     ANY,
     FLAG,
@@ -124,7 +125,7 @@ SHAPE = record(
     thinking=tagged(
         "type",
         {
-            "enabled": record("budget_tokens", budget_tokens=integer(1024), **_SHOWN),
+            "enabled": record("budget_tokens", budget_tokens=integer(LEAST_BUDGET), **_SHOWN),
             "adaptive": record(**_SHOWN),
             "disabled between_tools": record(),
         },

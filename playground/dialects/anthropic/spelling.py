@@ -24,6 +24,9 @@ SETTINGS: Spelling = {
     "cache_ttl": ("/cache_control/ttl", (str,)),
 }
 OPENED = ("/metadata", "/output_config", "/output_config/format", "/thinking", "/tool_choice", "/cache_control")
+SAMPLING = ("temperature", "top_p", "top_k")
+THINKING_ON = ("adaptive", "enabled")
+THINKING_OFF = ("disabled", "between_tools")
 CACHE_LIFETIMES = ("5m", "1h")
 SERVICE_TIERS = {"auto": "auto", "standard_only": "default"}
 
@@ -77,3 +80,7 @@ MARKS = frozenset(
         "anthropic_version",
     }
 )
+
+
+def source_type(media_type: str) -> str:
+    return "text" if media_type == "text/plain" else "base64"

@@ -3,6 +3,7 @@
 from itertools import takewhile
 from typing import Any
 
+from playground.dialects.anthropic.limits import MOST_CACHE_MARKS
 from playground.dialects.anthropic.spelling import SERIAL_CALLS, SERVICE_TIERS, SETTINGS, TOOL_CHOICES, VENDOR_TOOLS
 from playground.dialects.anthropic.write_messages import Writer
 from playground.dialects.shared.caching import CONTROL
@@ -12,7 +13,6 @@ from playground.model.conversation import AnyTool, Conversation, Message, Node, 
 from playground.model.jsontext import Json, at, present
 from playground.model.settings import NamedTool, Settings
 
-MOST_CACHE_MARKS = 4
 _CHOICE_TYPES = {choice: kind for kind, choice in TOOL_CHOICES.items()}
 _TIERS = {tier: name for name, tier in SERVICE_TIERS.items()}
 

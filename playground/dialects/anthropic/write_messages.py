@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from playground.dialects.anthropic.read_messages import source_type
-from playground.dialects.anthropic.spelling import CACHE_LIFETIMES, DIALECT
+from playground.dialects.anthropic.spelling import CACHE_LIFETIMES, DIALECT, source_type
 from playground.dialects.shared import parts as shared
 from playground.dialects.shared.caching import CONTROL, write_mark
 from playground.dialects.shared.ledger import Ledger

@@ -4,8 +4,9 @@ from playground.catalog import Model
 from playground.dialects.openai_chat.spelling import CACHE_LIFETIMES
 from playground.dialects.shared import openai_rules
 from playground.dialects.shared.fitting import Fitting
-from playground.dialects.shared.history import Names, fit_history
+from playground.dialects.shared.history import fit_history
 from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.names import Names
 from playground.dialects.shared.tools import fit_tools
 from playground.model.conversation import Conversation, Tool, VendorTool
 

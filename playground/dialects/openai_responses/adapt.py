@@ -7,8 +7,9 @@ from playground.dialects.openai_responses.shape import LEAST_TOKENS
 from playground.dialects.openai_responses.spelling import CACHE_LIFETIMES, DIALECT, VENDOR_TOOLS
 from playground.dialects.shared import openai_rules
 from playground.dialects.shared.fitting import Fitting
-from playground.dialects.shared.history import Names, fit_history
+from playground.dialects.shared.history import fit_history
 from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.names import Names
 from playground.dialects.shared.tools import fit_tools
 from playground.model.conversation import Conversation, Extra, Message, Node, Part, Text, Thinking, VendorTool
 

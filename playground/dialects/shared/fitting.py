@@ -5,7 +5,7 @@ from typing import Any
 
 from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.schemas import StrictSubset
-from playground.model.conversation import Conversation, Opaque, fingerprint
+from playground.model.conversation import Conversation, Opaque
 from playground.model.settings import NamedTool
 
 SCHEMA_SETTINGS = ("output_schema", "output_name", "output_description", "output_strict")
@@ -70,6 +70,3 @@ class Fitting:
             self.drop("output_format", because="There is no output schema to send.")
         if self.settings.output_format != "json_schema":
             self.drop(*SCHEMA_SETTINGS, because="{name} goes only with the output format `json_schema`.")
-
-    def hash_user_id(self, because: str) -> None:
-        self.set("user_id", fingerprint(ascii(self.settings.user_id).encode()), because)

@@ -1,12 +1,10 @@
 """Fitting a message history to a provider: the steps that are the same in every dialect."""
 
-import re
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
 
 from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.names import Names
 from playground.model.conversation import (
     Audio,
     Conversation,
@@ -18,25 +16,7 @@ from playground.model.conversation import (
     Tool,
     ToolCall,
     ToolResult,
-    fingerprint,
 )
-
-
-class Names:
-    """What a dialect allows as a tool's name or a call's id."""
-
-    def __init__(self, longest: int, characters: str = "a-zA-Z0-9_-") -> None:
-        self._longest = longest
-        self._stray = re.compile(f"[^{characters}]")
-        self.fits = re.compile(f"[{characters}]{{1,{longest}}}").fullmatch
-
-    def substitutes(self, name: str, first: int = 0) -> Iterator[str]:
-        """Each ends in a hash of the name, so names that differ only in stray characters stay distinct."""
-        stem = self._stray.sub("_", name or "call")[: self._longest - 9]
-        return (f"{stem}_{fingerprint(ascii((name, attempt)).encode())[:8]}" for attempt in count(first))
-
-    def fitted(self, name: str) -> str:
-        return name if self.fits(name) else next(self.substitutes(name))
 
 
 class Carrier:

@@ -2,12 +2,13 @@
 
 from playground.catalog import Model
 from playground.dialects.shared.fitting import Fitting
-from playground.dialects.shared.history import Names
 from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.names import Names, hashed
 from playground.dialects.shared.reading import NUMBER, Spelling
 from playground.dialects.shared.schemas import FORMATS, StrictSubset
 from playground.model.conversation import Message, Text
 
+LONGEST_USER_ID = 128
 NAMES = Names(64)
 ANY_ID = Names(4096, r"\s\S")  # some compatible servers carry a signature in a call's id
 STRICT = StrictSubset(
@@ -74,8 +75,9 @@ def fit_settings(fit: Fitting, messages: list[Message], lifetimes: tuple[str, ..
         fit.drop("cache_mode", "cache_ttl", because=f"{fit.model} caches by itself, and takes no {{name}}.")
     elif settings.cache_retention == "in_memory":
         fit.drop("cache_retention", because=f"{fit.model} has no `in_memory` cache.")
-    if len(settings.user_id or "") > 128:
-        fit.hash_user_id("The user id is over 128 characters long, so its hash is sent.")
+    if settings.user_id and len(settings.user_id) > LONGEST_USER_ID:
+        because = f"The user id is over {LONGEST_USER_ID} characters long, so its hash is sent."
+        fit.set("user_id", hashed(settings.user_id), because)
     if facts.only_on not in (None, fit.ledger.target.dialect):
         fit.ledger.problem(reason := f"{fit.model} is not served on {fit.ledger.target.title}.")
         fit.ledger.shortfall(reason)

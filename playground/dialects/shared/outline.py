@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
-from playground.dialects.shared.history import Names
+from playground.dialects.shared.names import Names
 from playground.dialects.shared.reading import Spelling
 from playground.dialects.shared.schemas import StrictSubset
 from playground.model.findings import inserting, removing

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from playground.dialects.shared import schemas
-from playground.dialects.shared.history import Names
 from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.names import Names
 from playground.model.conversation import AnyTool, Conversation, Opaque, Tool, VendorTool
 from playground.model.jsontext import Json
 from playground.model.settings import NamedTool

@@ -1,0 +1,28 @@
+"""Tool names, call ids and user ids, and what stands in for one that a provider would refuse."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from playground.model.conversation import fingerprint
+
+
+class Names:
+    """What a dialect allows as a tool's name or a call's id."""
+
+    def __init__(self, longest: int, characters: str = "a-zA-Z0-9_-") -> None:
+        self._longest = longest
+        self._stray = re.compile(f"[^{characters}]")
+        self.fits = re.compile(f"[{characters}]{{1,{longest}}}").fullmatch
+
+    def substitutes(self, name: str, first: int = 0) -> Iterator[str]:
+        """Each ends in a hash of the name, so names that differ only in stray characters stay distinct."""
+        stem = self._stray.sub("_", name or "call")[: self._longest - 9]
+        return (f"{stem}_{fingerprint(ascii((name, attempt)).encode())[:8]}" for attempt in count(first))
+
+    def fitted(self, name: str) -> str:
+        return name if self.fits(name) else next(self.substitutes(name))
+
+
+def hashed(user_id: str) -> str:
+    return fingerprint(ascii(user_id).encode())

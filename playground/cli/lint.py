@@ -1,10 +1,8 @@
 """`playground lint`."""
 
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
 
 import click
 
@@ -13,7 +11,7 @@ from playground.dialects.batches import unwrap
 from playground.model.conversation import Dialect
 from playground.model.jsontext import Json
 from playground.paste.found import Found
-from playground.paste.places import Offsets
+from playground.paste.positions import Positions
 from playground.rules.api import Audience
 
 
@@ -75,15 +73,10 @@ def _fixed(found: Found, unsafe: bool) -> Found:
 
 
 def _entries(found: Found) -> Iterator[Json]:
-    findings = _audience(found).lint(found.body)
-    text = found.json if found.column and (findings or found.findings) else None
-    offsets = Offsets(text or "")
-    starts = [0, *accumulate(len(line) + 1 for line in (text or "").split("\n"))]
-    for finding in findings + found.findings:
-        line, column = found.line, None
-        if text and found.column:
-            down = bisect(starts, offset := offsets.of(finding.pointer)) - 1
-            line, column = line + down, offset - starts[down] + (1 if down else found.column)
+    findings = _audience(found).lint(found.body) + found.findings
+    positions = Positions(found.json, found.line, found.column) if findings and found.json and found.column else None
+    for finding in findings:
+        line, column = positions.of(finding.pointer) if positions else (found.line, None)
         fields = {name: getattr(finding, name) for name in ("rule", "severity", "pointer", "message")}
         fix = finding.fix and {"title": finding.fix.title, "safe": finding.fix.safe}  # its patch may quote a secret
         yield {"line": line, "column": column, "dialect": found.dialect} | fields | {"fix": fix}

@@ -1,44 +1,13 @@
-"""From a place in a body to where it stands in the text, and from a provider's error to the places that it names."""
+"""From a provider's error to the places in a body that it names."""
 
-import json
 import re
-from functools import cache
 
-from playground.model.jsontext import Json, Path, leaves, pointer_to, steps
+from playground.model.jsontext import Json, Path, leaves, pointer_to
 
-_BETWEEN = re.compile(r"[\s,:]*")
 _STEP = re.compile(r"\.?\[(\d+)\]|\.(\$?[\w-]+)")
 _QUOTED = re.compile(r"""['"`]([\w.:-]{2,128})\\*['"`]|\b((?:toolu|srvtoolu|call|fc|rs|msg)_[\w-]+)""")
 _NAMING = ("id", "call_id", "tool_call_id", "tool_use_id", "name")
 _MOST_PLACES = 5
-_skip = json.JSONDecoder().raw_decode
-
-
-class Offsets:
-    """Where values start in a JSON text."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-        self._members = cache(self._read_members)
-
-    def of(self, pointer: str) -> int:
-        shown = start = 0
-        for name in steps(pointer):
-            shown, start = self._members(start).get(name, (shown, start))
-        return shown
-
-    def _read_members(self, start: int) -> dict[str, tuple[int, int]]:
-        """Where each member's key starts, and where its value does."""
-        text, members = self._text, dict[str, tuple[int, int]]()
-        position = self._next(start + 1)
-        while text[start] in "[{" and text[position] not in "]}":
-            name, after = _skip(text, position) if text[start] == "{" else (str(len(members)), position)
-            members[name] = position, (value := self._next(after))
-            position = self._next(_skip(text, value)[1])
-        return members
-
-    def _next(self, position: int) -> int:
-        return found.end() if (found := _BETWEEN.match(self._text, position)) else position
 
 
 def named_in(error: str, body: Json) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from playground.dialects.shared import sse
-from playground.dialects.shared.folding import read_error
+from playground.dialects.shared.errors import read_error
 from playground.model.conversation import Dialect
 from playground.model.jsontext import at, encode
 

@@ -8,7 +8,7 @@ from playground.dialects.shared import schemas
 from playground.dialects.shared.ledger import Ledger, Target
 from playground.dialects.shared.outline import Schema
 from playground.dialects.shared.shapes import ANY, FLAG, TEXT, Shape, array, loose, mapping, mismatches, number, one_of
-from playground.dialects.shared.tools import NOT_AT_THE_ROOT, STRICT_LIMITS, strict_load
+from playground.dialects.shared.tools import STRICT_LIMITS, strict_load
 from playground.model.findings import Fix, safe, setting, unsafe
 from playground.model.jsontext import Json
 from playground.rules.examples import chat, function, messages, schema, tool
@@ -49,7 +49,7 @@ def invalid_schema(subject: Subject) -> Iterator[Fault]:
 def invalid_schema_root(subject: Subject) -> Iterator[Fault]:
     """A tool's schema is a plain object at the top, with no `oneOf`, `anyOf` or `allOf`, whether strict or not."""
     is_openai = subject.wire.dialect in OPENAI
-    refused = (*NOT_AT_THE_ROOT, "enum", "const", "not") if is_openai else NOT_AT_THE_ROOT
+    refused = schemas.NOT_AT_OPENAIS_ROOT if is_openai else schemas.NOT_AT_THE_ROOT
     for given in subject.outline.schemas:
         root = given.value
         if not given.is_tools and not (is_openai and given.is_strict):

@@ -4,8 +4,7 @@ from typing import Any
 
 from playground.dialects.anthropic.spelling import DIALECT, source_type
 from playground.dialects.shared.caching import CONTROL, take_mark
-from playground.dialects.shared.parts import string
-from playground.dialects.shared.reading import expected, take, unread
+from playground.dialects.shared.reading import expected, string, take, take_objects, unread
 from playground.model.conversation import (
     Blob,
     Citation,
@@ -115,10 +114,8 @@ def _source(source: Any) -> Source | None:
 
 
 def _citations(rest: Json, at: str) -> list[Citation] | None:
-    given = rest.get("citations")
-    if not given or not isinstance(given, list) or not all(isinstance(wire, dict) for wire in given):
-        return None
-    return [_citation(wire, f"{at}/citations/{index}") for index, wire in enumerate(rest.pop("citations"))]
+    given = take_objects(rest, "citations")
+    return [_citation(wire, f"{at}/citations/{index}") for index, wire in enumerate(given)] or None
 
 
 def _citation(wire: Json, at: str) -> Citation:

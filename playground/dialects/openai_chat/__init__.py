@@ -1,7 +1,7 @@
 """OpenAI Chat Completions, which most other servers speak too."""
 
 from playground.dialects.openai_chat import adapt, outline, read, replies, shape, spelling, stream, write
-from playground.dialects.shared.folding import write_openai_error
+from playground.dialects.shared.errors import write_openai_error
 from playground.dialects.shared.wire import Wire
 
 WIRE = Wire(

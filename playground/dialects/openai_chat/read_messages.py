@@ -4,8 +4,7 @@ from typing import Any
 
 from playground.dialects.openai_chat.spelling import DIALECT, REASONING_FIELDS
 from playground.dialects.shared.caching import BREAKPOINT, CONTROL, take_mark
-from playground.dialects.shared.parts import read_span, string
-from playground.dialects.shared.reading import expected, take, unread
+from playground.dialects.shared.reading import expected, read_span, string, take, unread
 from playground.model import media
 from playground.model.conversation import (
     Audio,

@@ -6,7 +6,7 @@ from typing import Any
 from playground.dialects.openai_chat.read_messages import read_message
 from playground.dialects.openai_chat.spelling import DIALECT, STOPS, USAGE
 from playground.dialects.openai_chat.write_messages import write_message
-from playground.dialects.shared.folding import read_error
+from playground.dialects.shared.errors import read_error
 from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.parts import citations
 from playground.dialects.shared.reading import Fields, take, unread

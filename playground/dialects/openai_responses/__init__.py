@@ -1,7 +1,7 @@
 """OpenAI Responses."""
 
 from playground.dialects.openai_responses import adapt, outline, read, replies, shape, spelling, stream, write
-from playground.dialects.shared.folding import write_openai_error
+from playground.dialects.shared.errors import write_openai_error
 from playground.dialects.shared.wire import Wire
 
 WIRE = Wire(

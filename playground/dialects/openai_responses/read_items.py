@@ -4,8 +4,7 @@ from typing import Any
 
 from playground.dialects.openai_responses.spelling import DIALECT
 from playground.dialects.shared.caching import BREAKPOINT, take_mark
-from playground.dialects.shared.parts import read_span, string
-from playground.dialects.shared.reading import expected, take, unread
+from playground.dialects.shared.reading import expected, read_span, string, take, take_objects, unread
 from playground.model import media
 from playground.model.conversation import (
     Audio,
@@ -132,10 +131,8 @@ def _texts(content: Any, at: str) -> list[Text]:
 
 
 def _citations(rest: dict[Any, Any], at: str) -> list[Citation] | None:
-    given = rest.get("annotations")
-    if not given or not isinstance(given, list) or not all(isinstance(wire, dict) for wire in given):
-        return None
-    return [_citation(wire, f"{at}/annotations/{index}") for index, wire in enumerate(rest.pop("annotations"))]
+    given = take_objects(rest, "annotations")
+    return [_citation(wire, f"{at}/annotations/{index}") for index, wire in enumerate(given)] or None
 
 
 def _citation(wire: Json, at: str) -> Citation:

@@ -5,7 +5,7 @@ from typing import Any
 from playground.dialects.openai_responses.read_items import read_output
 from playground.dialects.openai_responses.spelling import DIALECT, INCOMPLETE, USAGE
 from playground.dialects.openai_responses.write_items import write_output
-from playground.dialects.shared.folding import read_error
+from playground.dialects.shared.errors import read_error
 from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.reading import NUMBER, Fields
 from playground.dialects.shared.replies import first_choice, timestamp

@@ -13,7 +13,6 @@ def marks(body: Json) -> set[str]:
         found.add(f"role={message.get('role')}")
         found.update(f"message.{name}" for name in message)
         found.update(f"part={part.get('type')}" for part in _objects(message.get("content")))
-    found.update(f"tool={tool.get('type')}" for tool in _objects(body.get("tools")))
     found.update(f"tool.{name}" for tool in _objects(body.get("tools")) for name in tool)
     return found
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any, Protocol
 
 from playground.dialects.shared import sse
-from playground.model.jsontext import Json, encode, parse_object
+from playground.dialects.shared.errors import read_error
+from playground.model.jsontext import Json, parse_object
 from playground.model.reply import ProviderError, Reply
 
 _MARKUP = re.compile(r"<(script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
@@ -83,7 +84,7 @@ class ReplyReader:
         try:
             reply = self._fold.reply(saw_done=self._saw_done) if self._saw_event else self._whole()
         except _MISSHAPEN:
-            return failed("The response does not have this API's shape.")
+            return _failed("The response does not have this API's shape.")
         if self._error:
             reply.outcome, reply.error = "error", self._error
         return reply
@@ -129,28 +130,11 @@ def grow(holder: Json, name: str, piece: str) -> None:
     so_far.append(piece)
 
 
-def failed(message: str, kind: str | None = None) -> Reply:
+def _failed(message: str, kind: str | None = None) -> Reply:
     return Reply(outcome="error", error=ProviderError(message, kind))
 
 
 def _not_an_api(text: str) -> Reply:
     if text.startswith("<"):
-        return failed(" ".join(_MARKUP.sub(" ", text[:20_000]).split())[:500], "html_page")
-    return failed(text[:500])
-
-
-def read_error(body: Json) -> ProviderError:
-    """Both vendors nest the details under `error`. Other servers put a string there, or nest nothing."""
-    details = body["error"] if isinstance(body.get("error"), dict) else body
-    message = details.get("message") or details.get("detail") or details.get("error") or body
-    code = details.get("code")
-    if isinstance(details.get("details"), dict):
-        code = details["details"].get("error_code", code)
-    kind = None if details.get("type") == "error" else details.get("type")
-    named = (kind or details.get("status"), code, details.get("param"), body.get("request_id"))
-    text = message if isinstance(message, str) else encode(message).decode()[:2000]
-    return ProviderError(text, *(None if value is None else str(value) for value in named))
-
-
-def write_openai_error(error: ProviderError) -> Json:
-    return {"error": {"message": error.message, "type": error.type, "param": error.param, "code": error.code}}
+        return _failed(" ".join(_MARKUP.sub(" ", text[:20_000]).split())[:500], "html_page")
+    return _failed(text[:500])

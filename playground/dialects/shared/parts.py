@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from playground.dialects.shared.caching import drop_mark
 from playground.dialects.shared.ledger import Ledger
@@ -64,19 +63,6 @@ def note_encoding(document: Document, form: str, ledger: Ledger) -> None:
     is_text = isinstance(document.source, Blob) and document.source.media_type == "text/plain"
     if is_text and ledger.source not in (None, ledger.target.dialect):
         ledger.changed(document.key, f"{ledger.target.title} takes a text document as {form}.")
-
-
-def read_span(fields: Json) -> tuple[int, int] | None:
-    match fields:
-        case {"start_index": int(start), "end_index": int(end)}:
-            return start, end
-        case {"index": int(at)}:
-            return at, at
-    return None
-
-
-def string(value: Any) -> str | None:
-    return value if isinstance(value, str) else None
 
 
 def citations(text: Text, ledger: Ledger, wrap: Callable[[Json], Json] | None = None, offset: int = 0) -> list[Json]:

@@ -25,12 +25,31 @@ def take_strings(rest: dict[Any, Any], name: str) -> list[str] | None:
     return rest.pop(name) if isinstance(value, list) and all(isinstance(item, str) for item in value) else None
 
 
+def take_objects(rest: dict[Any, Any], name: str) -> list[Json]:
+    """An empty array stays, and so does one that holds anything else."""
+    value = rest.get(name)
+    return rest.pop(name) if value and isinstance(value, list) and all(isinstance(item, dict) for item in value) else []
+
+
 def take_location(rest: dict[Any, Any]) -> Json | None:
     match rest:
         case {"user_location": {"type": "approximate", **location}}:
             del rest["user_location"]
             return {str(name): value for name, value in location.items()}
     return None
+
+
+def read_span(fields: Json) -> tuple[int, int] | None:
+    match fields:
+        case {"start_index": int(start), "end_index": int(end)}:
+            return start, end
+        case {"index": int(at)}:
+            return at, at
+    return None
+
+
+def string(value: Any) -> str | None:
+    return value if isinstance(value, str) else None
 
 
 def unread(dialect: Dialect, rest: Mapping[Any, Any], name: str = "", nested: Mapping[Any, Any] = {}) -> Extra | None:

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
 
+from playground.dialects.shared.schemas import NOT_AT_OPENAIS_ROOT
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, parse, step
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-_NOT_AT_THE_ROOT = ("oneOf", "anyOf", "allOf", "enum", "const", "not")
 _MOST_FAULTS = 5
 _MOST_REFERENCES = 20_000
 
@@ -46,7 +46,7 @@ def read_tool_schema(text: str) -> Json | None:
     schema = read_schema(text)
     if schema is not None and schema.get("type") != "object":
         raise InputError('A tool\'s schema is a JSON object with `"type": "object"`.')
-    if keyword := next((keyword for keyword in _NOT_AT_THE_ROOT if keyword in (schema or ())), None):
+    if keyword := next((keyword for keyword in NOT_AT_OPENAIS_ROOT if keyword in (schema or ())), None):
         raise InputError(f"Providers refuse `{keyword}` at the top of a tool's schema. Nest it under a property.")
     return schema
 

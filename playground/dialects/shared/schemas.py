@@ -8,6 +8,9 @@ from playground.dialects.shared.ledger import Ledger
 from playground.model.jsontext import Json, Path, encode, step
 
 FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
+NOT_AT_THE_ROOT = ("oneOf", "anyOf", "allOf")
+"""No provider takes these at the top of a tool's schema."""
+NOT_AT_OPENAIS_ROOT = (*NOT_AT_THE_ROOT, "enum", "const", "not")
 _NAMED = ("properties", "$defs", "definitions")
 _LISTED = ("anyOf", "oneOf", "allOf", "prefixItems")
 _TYPING = {"type", "$ref", "enum", "const", "properties", "anyOf", "oneOf", "allOf"}

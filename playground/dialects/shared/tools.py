@@ -12,7 +12,6 @@ from playground.model.jsontext import Json
 from playground.model.settings import NamedTool
 
 STRICT_LIMITS = Counter({"strict tools": 20, "optional parameters": 24, "parameters of a union type": 16})
-NOT_AT_THE_ROOT = ("oneOf", "anyOf", "allOf")
 
 
 def fit_tools(
@@ -62,7 +61,7 @@ def _named_and_typed(tool: Tool, ledger: Ledger, names: Names) -> Tool:
     schema = tool.parameters
     if schema is None:
         return tool
-    if ledger.target.facts and (schema.get("type", "object") != "object" or schema.keys() & NOT_AT_THE_ROOT):
+    if ledger.target.facts and (schema.get("type", "object") != "object" or schema.keys() & schemas.NOT_AT_THE_ROOT):
         ledger.problem(f"The schema of `{tool.name}` must be a plain object at the top. Nest it under a property.")
     if "type" in schema:
         return tool

@@ -32,12 +32,16 @@ def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any)
             if isinstance(outcome, Conversion):
                 terminal.emit(outcome.body, indent=2 if is_only and len(files) == 1 else None)
             report += [{"file": name, "line": line} | entry for entry in _entries(outcome)]
-            for text in () if as_json else _sentences(outcome):
-                terminal.say(f"{name if is_only else f'{name}:{line}'}: {text}", err=True)
+            if not as_json:
+                place = name if is_only else f"{name}:{line}"
+                for text in _sentences(outcome):
+                    terminal.say(f"{place}: {text}", err=True)
     if as_json:
         terminal.emit(report, indent=2, err=True)
     kinds = {entry["kind"] for entry in report}
-    raise SystemExit(terminal.UNUSABLE if "error" in kinds else terminal.FAULTY if strict and "dropped" in kinds else 0)
+    if "error" in kinds:
+        raise SystemExit(terminal.UNUSABLE)
+    raise SystemExit(terminal.FAULTY if strict and "dropped" in kinds else 0)
 
 
 def _conversions(name: str, options: Json) -> Iterator[tuple[int | None, Conversion | InputError, bool]]:
@@ -70,5 +74,6 @@ def _sentences(outcome: Conversion | InputError) -> Iterator[str]:
         return
     for first, *repeats in grouped(outcome.changes):
         places = " -> ".join(filter(None, (first.source, first.target)))
-        yield f"{first.kind} {places}{f' and {len(repeats):,} more' if repeats else ''}: {first.message}"
+        more = f" and {len(repeats):,} more" if repeats else ""
+        yield f"{first.kind} {places}{more}: {first.message}"
     yield from (f"problem: {problem}" for problem in outcome.problems)

@@ -44,8 +44,10 @@ def lint(
                 found = _fixed(found, unsafe)
                 printed.append((found.line, found.envelope or found.body))
             report += [{"file": name} | entry for entry in _entries(found)]
-        for _, value in sorted(printed, key=lambda entry: entry[0]) if fix else ():
-            terminal.emit(value, indent=2 if len(files) == len(printed) == 1 and not unwrap(value) else None)
+        if fix:
+            is_only = len(files) == len(printed) == 1
+            for _, value in sorted(printed, key=lambda entry: entry[0]):
+                terminal.emit(value, indent=2 if is_only and not unwrap(value) else None)
         requests += len(paste.requests)
     if as_json:
         terminal.emit(report, indent=2, err=fix)
@@ -107,4 +109,5 @@ def _summary(report: list[Json], requests: int) -> str:
         for is_safe, flags in ((True, "--fix"), (False, "--fix --unsafe"))
         if fixes[is_safe]
     ]
-    return f"{found} in {counted(requests, 'request')}." + f" Fixable: {', '.join(offers)}." * bool(offers)
+    summary = f"{found} in {counted(requests, 'request')}."
+    return f"{summary} Fixable: {', '.join(offers)}." if offers else summary

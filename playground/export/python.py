@@ -31,12 +31,14 @@ def sdk(call: Call) -> str:
 def _client_options(call: Call) -> dict[str, Any]:
     """A key is always given, or the SDK would send its vendor's key from the environment to whatever server this is."""
     headers = {name: value for name, value in call.headers.items() if name != "content-type"}
-    key = headers.get("authorization")
-    is_bearer = isinstance(key, Secret) and key.prefix and headers.pop("authorization")
+    api_key: Secret | str = "none"
+    if isinstance(bearer := headers.get("authorization"), Secret) and bearer.prefix:
+        api_key = Secret(bearer.variable)
+        del headers["authorization"]
     address, _, query = call.url.partition("?")
     root = address.removesuffix(call.wire.endpoint)
     options = {
-        "api_key": Secret(key.variable) if isinstance(key, Secret) and is_bearer else "none",
+        "api_key": api_key,
         "base_url": root.removesuffix("/v1") if call.wire.vendor == "anthropic" else root,
         "default_headers": headers,
         "default_query": dict(parse_qsl(query)),

@@ -27,4 +27,5 @@ def _header(name: str, value: str | Secret) -> str:
 
 
 def _quoted(body: str) -> str:
+    """Within a secret's JSON string, the single quotes break off so that the shell fills in its variable."""
     return PLACEHOLDER.sub(lambda secret: '"' + f"'\"${secret[1]}\"'" + '"', quote(body))

@@ -8,6 +8,7 @@ import json
 import math
 import re
 import warnings
+from collections import Counter
 from contextlib import suppress
 from typing import Any
 
@@ -36,6 +37,7 @@ _ESCAPE = re.compile(r"\\[\\/]")
 _IN_TEMPLATE = re.compile(r"\$\{([^{}]+)\}")
 _IN_F_STRING = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 _WORDS = {"true": True, "false": False, "null": None}
+_SDK_FIELDS = ("type", "role", "arguments")
 _ABSENT = ("undefined", "NOT_GIVEN", "omit", "Omit()")
 
 
@@ -53,9 +55,8 @@ class Repeated(dict[str, Any]):
 def _object(pairs: list[tuple[str, Any]]) -> Json:
     if len(fields := dict(pairs)) == len(pairs):
         return fields
-    seen: set[str] = set()
     repeated = Repeated(fields)
-    repeated.names = list(dict.fromkeys(name for name, _ in pairs if name in seen or seen.add(name)))  # type: ignore[func-returns-value]
+    repeated.names = [name for name, times in Counter(name for name, _ in pairs).items() if times > 1]
     return repeated
 
 
@@ -131,7 +132,7 @@ def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
             # Python joins neighbouring strings. In JSON's quotes that would hide a missing comma.
             is_python |= written[0] != '"'
             is_joined = before == "string" and (is_python or brackets[-1] == "(")
-            source.append("+" * is_joined + name_for(string))
+            source.append(("+" if is_joined else "") + name_for(string))
         elif kind == "gap":
             source.append(name_for(written if written.startswith(MARK) else gap(written)))
         elif kind in ("rest", "space"):
@@ -139,7 +140,8 @@ def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
             if kind == "space" and is_value:
                 continue
             lead = "" if is_value or source[-1] in ",[{(" else ","
-            source.append(lead + "**" * (not is_value and brackets[-1] != "[") + name_for(gap(written.strip("/#* "))))
+            spread = "" if is_value or brackets[-1] == "[" else "**"  # among fields, it stands for more fields
+            source.append(lead + spread + name_for(gap(written.strip("/#* "))))
             kind = "rest"
         elif kind == "name" and brackets[-1] == "{" and source[-1] in "{," and written not in _WORDS:
             source.append(f"{name_for(written)}: {name_for(gap(written))}")  # JavaScript's `{ model, messages }`
@@ -181,11 +183,7 @@ class _Values:
                 return self._fields(
                     [(None if key is None else str(self.of(key)), item) for key, item in zip(keys, items, strict=True)]
                 )
-            case ast.Call(func=ast.Name(), args=[], keywords=named) if {each.arg for each in named} & {
-                "type",
-                "role",
-                "arguments",
-            }:
+            case ast.Call(func=ast.Name(), args=[], keywords=named) if any(each.arg in _SDK_FIELDS for each in named):
                 # An SDK's own object, such as `TextBlock(text='Hi', type='text')`, is sent as its fields.
                 return {name: value for name, value in self.arguments(node)[-1].items() if value is not None}
             case ast.BinOp(op=ast.Add()):

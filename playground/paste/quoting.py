@@ -73,8 +73,10 @@ def _posix(text: str, position: int) -> Iterator[tuple[str, int]]:
                 pieces.append(unquoted("b" * is_bytes + piece[1:].replace("\n", r"\n")))
             elif piece[0] == '"':
                 pieces.append(_expanded(piece[1:-1], _POSIX_ESCAPE))
+            elif piece[0] == "'":
+                pieces.append(piece[1:-1])
             else:
-                pieces.append(piece[1:-1] if piece[0] == "'" else piece[1] if piece[0] == "\\" else gap(piece))
+                pieces.append(piece[1] if piece[0] == "\\" else gap(piece))
         if pieces:
             yield "".join(pieces), position
 

@@ -29,7 +29,8 @@ def response_in(text: str, values: list[Any]) -> tuple[Dialect, str] | None:
     """Copying loses blank lines and adds other output, so a stream is framed anew from its own lines."""
     if lines := _EVENT_LINE.findall(text):
         data = "".join(line.rstrip() + ("\n\n" if line.startswith("data") else "\n") for line in lines)
-        data = data.rstrip("\n") + "\n\n" * data.rstrip().endswith(("}", "]"))
+        is_last_whole = data.rstrip().endswith(("}", "]"))
+        data = data.rstrip("\n") + ("\n\n" if is_last_whole else "")
     elif events := [value for value in values if _is_event(value)]:
         data = b"".join(sse.frame(event, event.get("type")) for event in events).decode()
     else:

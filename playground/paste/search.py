@@ -39,15 +39,13 @@ class Search:
         line, counted, after_last, broken_until = 1, 0, 0, 0
         for literal in scan(text):
             if isinstance(literal, Broken):
-                if literal.start >= broken_until and not layer and len(self.troubles) < _MOST_TROUBLES:
-                    self.troubles.append(literal.cause)
-                    self.broken = (
-                        self.broken or literal.quoted or (text.strip() if not text[: literal.start].strip() else "")
-                    )
+                if literal.start >= broken_until and not layer:
+                    self._note_broken(literal)
                 broken_until = max(broken_until, literal.end)
                 continue
             value, start, is_outermost = literal.value, literal.start, literal.start >= broken_until
-            self.values += [value] if is_outermost and not layer else []
+            if is_outermost and not layer:
+                self.values.append(value)
             rest = _REST_OF_COMMAND.match(text, literal.end, literal.end + _NEAR)
             around = own_command(text[max(after_last, start - _NEAR) : start]), rest[0] if rest else ""
             line, counted = line + text.count("\n", counted, start), start
@@ -63,14 +61,23 @@ class Search:
                 founds = list(
                     self._within(_as_body(value) if is_outermost else value, around, layer, is_call=text[start] == "(")
                 )
-            self.other_lines += [(line, value)] if not founds and not layer and unwrap(value) else []
+            if not founds and not layer and unwrap(value):
+                self.other_lines.append((line, value))
             for found in founds:
                 after_last = literal.end + len(around[1])
                 if found.body == value:
                     found = replace(found, json=literal.json, column=_column(text, literal))
-                    is_curls = literal.quoted and not literal.json and "curl" in around[0]
-                    found = as_sent(found, literal.quoted or "") if is_curls else found
+                    if literal.quoted and not literal.json and "curl" in around[0]:
+                        found = as_sent(found, literal.quoted)
                 yield replace(found, line=line)
+
+    def _note_broken(self, literal: Broken) -> None:
+        if len(self.troubles) >= _MOST_TROUBLES:
+            return
+        self.troubles.append(literal.cause)
+        if not self.broken:
+            opens_text = not literal.text[: literal.start].strip()
+            self.broken = literal.quoted or (literal.text.strip() if opens_text else "")
 
     def _within(self, value: Any, around: tuple[str, str], layer: int, *, is_call: bool = False) -> Iterator[Found]:
         """Requests anywhere in a value, also as text inside its strings."""
@@ -93,7 +100,8 @@ class Search:
             said = [value[name] for name in ("url", "path", "endpoint", "headers") if name in value]
             around = (encode(said).decode(), "") if said else around
             for name, item in value.items():
-                yield from self._within(item, around, layer) if name != "response" else ()
+                if name != "response":
+                    yield from self._within(item, around, layer)
 
 
 def _may_be_request(value: Json) -> bool:
@@ -143,8 +151,11 @@ def _found(body: Json, context: Context, before: str, *, is_call: bool) -> Found
 def _sent_by_call(arguments: Json, context: Context, before: str) -> tuple[Json, Context]:
     """Some of an SDK's arguments are headers or options."""
     body = {name: value for name, value in arguments.items() if name not in _NOT_IN_THE_BODY}
-    body |= extra if isinstance(extra := arguments.get("extra_body"), dict) else {}
-    body |= {"stream": True} if before.endswith(".stream") else {}
+    if isinstance(extra := arguments.get("extra_body"), dict):
+        body |= extra
+    if before.endswith(".stream"):
+        body["stream"] = True
     headers = read_context(encode(arguments.get("extra_headers")).decode())
-    betas = [str(beta) for beta in betas] if isinstance(betas := arguments.get("betas"), list) else headers.betas
+    given = arguments.get("betas")
+    betas = [str(beta) for beta in given] if isinstance(given, list) else headers.betas
     return body, replace(context, api_version=headers.api_version or context.api_version, betas=betas or context.betas)

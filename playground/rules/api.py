@@ -11,7 +11,7 @@ from playground.dialects.registry import detect, wire_of
 from playground.model import gaps
 from playground.model.conversation import Dialect
 from playground.model.errors import InputError
-from playground.model.findings import Finding, Fix
+from playground.model.findings import Finding, Fix, Severity
 from playground.model.jsontext import Json, Path, collector_paused, pointer_to, steps
 from playground.rules import caching, media, models, pairing, schemas, settings, structure, tools, turns
 from playground.rules.rule import RULES, Fault
@@ -69,12 +69,13 @@ def _beta_names(betas: str | Iterable[str] | None) -> list[str] | None:
 def _findings(subject: Subject, compatible: bool) -> Iterator[Finding]:
     dialect, unknown = subject.wire.dialect, _unknown_places(subject)
     for rule in RULES.values():
-        for fault in rule.check(subject) if dialect in rule.errors or dialect in rule.warnings else ():
-            if not unknown or rule.name == "missing-content" or not _rests_on(fault, unknown):
-                is_error = fault.is_sure and dialect in rule.errors and not compatible
-                yield Finding(
-                    rule.name, "error" if is_error else "warning", pointer_to(fault.path), fault.message, fault.fix
-                )
+        if dialect not in rule.errors and dialect not in rule.warnings:
+            continue
+        for fault in rule.check(subject):
+            if unknown and rule.name != "missing-content" and _rests_on(fault, unknown):
+                continue
+            severity: Severity = "error" if fault.is_sure and dialect in rule.errors and not compatible else "warning"
+            yield Finding(rule.name, severity, pointer_to(fault.path), fault.message, fault.fix)
 
 
 def _unknown_places(subject: Subject) -> set[Path]:
@@ -88,6 +89,7 @@ def _rests_on(fault: Fault, unknown: set[Path]) -> bool:
 
 
 def _order(pointer: str) -> list[tuple[int, str]]:
+    """Indexes go by their value, and before names."""
     return [(len(name) if name.isdigit() else 99, name) for name in steps(pointer)]
 
 

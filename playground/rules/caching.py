@@ -6,7 +6,7 @@ from playground.dialects.anthropic.limits import MOST_CACHE_MARKS
 from playground.dialects.shared.caching import BREAKPOINT, CONTROL
 from playground.dialects.shared.outline import Spot, objects
 from playground.model.findings import safe, setting
-from playground.model.jsontext import at
+from playground.model.jsontext import Path, at
 from playground.rules.examples import MARK, chat, messages, text, tool, user
 from playground.rules.rule import CHAT, MESSAGES, RESPONSES, Fault, dropping, rule
 from playground.rules.subject import Subject
@@ -20,11 +20,14 @@ def _marked(subject: Subject, name: str) -> list[Spot]:
         return []
     spots = [*objects(subject.body, "tools"), *(spot for spots in subject.outline.parts.values() for spot in spots)]
     marked = [((*path, name), holder) for path, holder in spots if holder.get(name) is not None]
-    # A result's own mark comes after those inside it.
-    return sorted(
-        marked,
-        key=lambda spot: (_ORDER.index(str(spot[0][0])) if name == CONTROL else 0, spot[0][1:4:2], -len(spot[0])),
-    )
+
+    def order(spot: Spot) -> tuple[int, Path, int]:
+        path = spot[0]
+        section = _ORDER.index(str(path[0])) if name == CONTROL else 0
+        message_and_block = path[1:4:2]
+        return section, message_and_block, -len(path)  # a result's own mark comes after those inside it
+
+    return sorted(marked, key=order)
 
 
 @rule(messages(user(*[text("Hi", cache_control=MARK)] * 5)), MESSAGES)

@@ -60,6 +60,7 @@ def converted(subject: Subject, piece: Path, source: Wire) -> Fix | None:
         held = subject.body.get(name)
         if isinstance(held, list) and name in (history, "tools"):
             start = int(piece[1]) if piece[:1] == (name,) and len(piece) > 1 else 0
+            # Each goes in ahead of the one before it.
             patch += [inserting((name, start), item) for item in reversed(value)]
         elif held is None or (name,) == piece:
             patch.append(setting((name,), value))

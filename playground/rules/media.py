@@ -113,8 +113,10 @@ def media_too_large(subject: Subject) -> Iterator[Fault]:
     files = [file for file in outline.media if file.kind == "file"]
     if is_openai and sum(len(file.text) for file in files) * 3 / 4 > 50 * _MEGABYTE:
         yield Fault(files[-1].path, "The files come to over 50 MB.")
+    if is_openai:
+        return
     longest = 2000 if len(images) > 20 else 8000
-    for image in () if is_openai else _real(subject, "image"):
+    for image in _real(subject, "image"):
         if (size := len(image.text) / _MEGABYTE) > 5:
             message = f"This image is {size:.1f} MB as base64. The limit is 10 MB, and was once 5."
             yield Fault(image.path, message, is_sure=size > 10)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from datetime import date
 
 from playground import catalog
-from playground.catalog import EFFORTS
+from playground.catalog import EFFORTS, Model
 from playground.dialects.anthropic.limits import FIXED_SAMPLING_SINCE
 from playground.dialects.anthropic.spelling import SAMPLING, THINKING_OFF, THINKING_ON
 from playground.dialects.shared.openai_rules import is_reasoning
 from playground.model.findings import removing, safe, setting, unsafe
+from playground.model.jsontext import Path
 from playground.rules.examples import BUDGET, chat, function, messages, tool
 from playground.rules.rule import ALL, CHAT, MESSAGES, OPENAI, RESPONSES, Fault, dropping, listed, rule
 from playground.rules.subject import Subject
@@ -84,9 +85,8 @@ def sampling_while_reasoning(subject: Subject) -> Iterator[Fault]:
     for name, value in harmless.items():
         if subject.get(name) not in (None, value):
             fix = dropping((name,))
-            fix.patch.extend(
-                [removing(("top_logprobs",))] if name == "logprobs" and "top_logprobs" in subject.body else []
-            )
+            if name == "logprobs" and "top_logprobs" in subject.body:
+                fix.patch.append(removing(("top_logprobs",)))
             is_sure = dialect not in RESPONSES or name == "top_p"
             yield Fault((name,), f"{subject.model} refuses `{name}` while it reasons.", fix, is_sure)
 
@@ -106,27 +106,36 @@ def temperature_with_top_p(subject: Subject) -> Iterator[Fault]:
 @rule(chat(stop=["END"]), CHAT + MESSAGES, RESPONSES)
 def unsupported_parameter(subject: Subject) -> Iterator[Fault]:
     """The API has the field, but this model refuses it."""
-    dialect, facts = subject.wire.dialect, subject.facts
-    if facts is None:
+    if subject.facts is None:
         return
-    refused: dict[tuple[str, ...], bool] = {}
-    if dialect in CHAT:
-        refused |= {("stop",): True} if not facts.stop and subject.get("stop") else {}
-        refused |= {("n",): False} if not facts.choices else {}
-        refused |= {("web_search_options",): True} if not facts.chat_search else {}
-        refused |= {("audio",): False} if not facts.speaks else {}
-    if dialect in OPENAI:
-        path, verbosity = subject.setting("verbosity")
-        refused |= {tuple(map(str, path)): False} if not facts.verbosity and verbosity != "medium" else {}
-    else:
-        is_unchecked = not facts.sampling and (subject.api_version or "") < FIXED_SAMPLING_SINCE
-        sampling = [name for name in SAMPLING if subject.get(name) != 1 or name == "top_k"]
-        refused |= {(name,): True for name in sampling if is_unchecked}
-        refused |= {("speed",): facts.fast is False} if subject.get("speed") == "fast" and not facts.fast else {}
-    for path, is_sure in refused.items():
+    refusals = _claude_refusals if subject.wire.dialect in MESSAGES else _openai_refusals
+    for path, is_sure in refusals(subject, subject.facts):
         if subject.get(*path) is not None:
             verb = "refuses" if is_sure else "is not known to take"
             yield Fault(path, f"{subject.model} {verb} `{path[-1]}`.", dropping(path), is_sure)
+
+
+def _openai_refusals(subject: Subject, facts: Model) -> Iterator[tuple[Path, bool]]:
+    """Each field that the model does not take, and whether that is sure."""
+    if subject.wire.dialect in CHAT:
+        if not facts.stop and subject.get("stop"):
+            yield ("stop",), True
+        if not facts.choices:
+            yield ("n",), False
+        if not facts.chat_search:
+            yield ("web_search_options",), True
+        if not facts.speaks:
+            yield ("audio",), False
+    path, verbosity = subject.setting("verbosity")
+    if not facts.verbosity and verbosity != "medium":
+        yield path, False
+
+
+def _claude_refusals(subject: Subject, facts: Model) -> Iterator[tuple[Path, bool]]:
+    if not facts.sampling and (subject.api_version or "") < FIXED_SAMPLING_SINCE:  # later, `sampling-removed` says so
+        yield from (((name,), True) for name in SAMPLING if subject.get(name) != 1 or name == "top_k")
+    if subject.get("speed") == "fast" and not facts.fast:
+        yield ("speed",), facts.fast is False
 
 
 @rule(chat(reasoning_effort="max"), CHAT + MESSAGES, RESPONSES)
@@ -138,7 +147,8 @@ def unsupported_effort(subject: Subject) -> Iterator[Fault]:
     if effort not in (levels := facts.efforts_on(dialect)):
         nearest = facts.nearest_effort(effort, dialect)
         fix = safe(f"Use `{nearest}`", setting(path, nearest)) if nearest else dropping(path)
-        message = f"{subject.model} has no effort `{effort}`." + f" It takes {listed(levels)}." * bool(levels)
+        offer = f" It takes {listed(levels)}." if levels else ""
+        message = f"{subject.model} has no effort `{effort}`.{offer}"
         yield Fault(path, message, fix, bool(levels) or facts.chat_search or dialect in MESSAGES)
     elif effort in ("xhigh", "max") and facts.reasons_by_default and subject.get("thinking", "type") in THINKING_OFF:
         message = f"With thinking off, {subject.model} takes no effort above `high`."

@@ -114,11 +114,8 @@ def _strict_faults(subject: Subject, given: Schema) -> Iterator[Fault]:
                 continue  # `int64` and the like have been recorded as accepted
             if keyword == "oneOf" or subset.refuses(keyword, value):
                 is_sure = is_settled and keyword != "default"
-                yield Fault(
-                    (*path, keyword),
-                    f"Strict mode refuses `{keyword}`{' of this value' * (keyword in ('format', 'minItems'))}.",
-                    is_sure=is_sure,
-                )
+                which = " of this value" if keyword in ("format", "minItems") else ""
+                yield Fault((*path, keyword), f"Strict mode refuses `{keyword}`{which}.", is_sure=is_sure)
         if schemas.is_object(inner) and inner.get("additionalProperties") is not False:
             yield Fault(path, "Strict mode needs `additionalProperties: false` on every object.")
         if not subset.optional_properties and (optional := schemas.optional(inner)):

@@ -160,8 +160,10 @@ def invalid_user_id(subject: Subject) -> Iterator[Fault]:
 @rule(messages(user(_CITED), output_config=OUTPUT), MESSAGES)
 def citations_with_output_format(subject: Subject) -> Iterator[Fault]:
     """A reply cannot both cite documents and follow a schema."""
+    if not subject.get("output_config", "format"):
+        return
     parts = subject.outline.parts
-    for path, _ in [*parts["document"], *parts["search_result"]] if subject.get("output_config", "format") else ():
+    for path, _ in [*parts["document"], *parts["search_result"]]:
         if subject.get(*path, "citations", "enabled"):
             fix = unsafe("Turn citations off", removing((*path, "citations")))
             yield Fault((*path, "citations"), "Citations cannot go with an output format.", fix)

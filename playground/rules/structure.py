@@ -88,7 +88,7 @@ def _respellings(value: Any, path: Path, holder: Json) -> Iterator[tuple[str, An
 @rule(("anthropic", {"model": "claude-haiku-4-5", "messages": [HI]}), ALL)
 def missing_field(subject: Subject) -> Iterator[Fault]:
     """A required field is absent."""
-    for path, _, name in (found[1:] for found in _native(subject, "missing")):
+    for _, path, _, name in _native(subject, "missing"):
         is_format = name == "name" and path[-1:] in (("json_schema",), ("format",))
         default = "response" if is_format else _DEFAULTS.get(name)
         fix = None if default is None else safe(f"Set it to {brief(default)}", setting((*path, name), default))

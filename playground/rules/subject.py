@@ -95,7 +95,8 @@ class Subject:
             if call is None:
                 pairing.orphans.append(result)
             elif (first := answers.setdefault(call.path, result)) is result:
-                pairing.misplaced += [(call, result)] if call.round != result.round else []
+                if call.round != result.round:
+                    pairing.misplaced.append((call, result))
             elif first.value.get("status") != "running":
                 pairing.repeats.append(result)
         pairing.unanswered = [call for call in self.outline.calls if call.path not in answers]

@@ -181,8 +181,10 @@ def unsigned_thinking(subject: Subject) -> Iterator[Fault]:
 @rule(messages(HI, assistant(use()), user(result()), thinking=BUDGET), MESSAGES)
 def missing_thinking(subject: Subject) -> Iterator[Fault]:
     """With a thinking budget, the assistant's turn in an open tool loop must start with its thinking block."""
+    if subject.get("thinking", "type") != "enabled":
+        return
     opening: tuple[Path, Json] | None = None
-    for path, message in reversed(subject.outline.messages) if subject.get("thinking", "type") == "enabled" else ():
+    for path, message in reversed(subject.outline.messages):
         if message.get("role") == "user" and "tool_result" not in _kinds(message):
             break
         opening = (path, message) if message.get("role") == "assistant" else opening

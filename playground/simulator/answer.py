@@ -51,11 +51,10 @@ def _choice(conversation: Conversation, dialect: Dialect, seed: str) -> Choice:
     thought = f"{SCRIPTED} {line.thinking}" if line and line.thinking else f"Simulated thinking about: {question}"
     parts = blocks.thinking(conversation, dialect, thought, seed)
     if turn.calls:
-        names = ", ".join(dict.fromkeys(f"`{name}`" for name, _ in turn.calls))
-        opening = line.text and f"{SCRIPTED} {line.text}" if line else f"{LABEL} I will call {names} to answer that."
-        parts += [Text(opening)] if opening and settings.output_format not in _JSON else []
-        for number, (name, given) in enumerate(turn.calls):
-            call_id = _ID_PREFIXES[dialect][1] + seed + f"_{number + 1}" * bool(number)
+        if (opening := _announcement(turn)) and settings.output_format not in _JSON:
+            parts.append(Text(opening))
+        for number, (name, given) in enumerate(turn.calls, 1):
+            call_id = _ID_PREFIXES[dialect][1] + (seed if number == 1 else f"{seed}_{number}")
             parts.append(ToolCall(call_id, name, given, freeform=isinstance(given, str)))
     elif settings.output_format in _JSON:
         schema = settings.output_schema or {"const": {"simulated": True, "question": question}}
@@ -65,7 +64,7 @@ def _choice(conversation: Conversation, dialect: Dialect, seed: str) -> Choice:
         parts.append(Text(f"{SCRIPTED} {line.text}", citations=blocks.quoted(conversation, line.quote)))
     else:
         parts += blocks.vendor_work(conversation, dialect, question, seed)
-        parts += [Text(_speech(turn)), *blocks.cited(conversation, dialect, seed)]
+        parts += [Text(_recital(turn)), *blocks.cited(conversation, dialect, seed)]
     choice = _limited(parts, conversation)
     said = choice.message.parts
     for index, part in enumerate(said):
@@ -81,7 +80,15 @@ def _excerpt(text: str) -> str:
     return text if len(text) <= 300 else text[:300] + "…"
 
 
-def _speech(turn: Turn) -> str:
+def _announcement(turn: Turn) -> str:
+    """What is said before the calls."""
+    if turn.line:
+        return f"{SCRIPTED} {turn.line.text}" if turn.line.text else ""
+    names = ", ".join(dict.fromkeys(f"`{name}`" for name, _ in turn.calls))
+    return f"{LABEL} I will call {names} to answer that."
+
+
+def _recital(turn: Turn) -> str:
     messages = turn.conversation.messages
     names = {part.id: part.name for message in messages for part in message.parts if isinstance(part, ToolCall)}
     paragraphs = [f"{LABEL} You asked:", f"> {_excerpt(turn.question)}"] if turn.question else [LABEL]
@@ -108,9 +115,8 @@ def _limited(parts: list[Part], conversation: Conversation) -> Choice:
     for part in parts:
         if isinstance(part, Text):
             text = "".join(pieces(part.text)[: max(budget, 0)])
-            if sequence := min(
-                (stop for stop in settings.stop or () if stop and stop in text), key=text.find, default=""
-            ):
+            if stops := [stop for stop in settings.stop or () if stop and stop in text]:
+                sequence = min(stops, key=text.find)
                 kept.append(replace(part, text=text.partition(sequence)[0]))
                 return ended("stop_sequence", sequence)
             kept.append(replace(part, text=text))

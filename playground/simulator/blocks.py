@@ -79,7 +79,8 @@ def cited(conversation: Conversation, dialect: Dialect, seed: str) -> list[Part]
 
 
 def quoted(conversation: Conversation, quote: str) -> list[Citation] | None:
-    return (quote and _citations(conversation, quote)[:1]) or None
+    citations = _citations(conversation, quote) if quote else []
+    return citations[:1] or None
 
 
 def _citations(conversation: Conversation, quote: str) -> list[Citation]:

@@ -1,6 +1,7 @@
 """Which tools the simulator calls, and with what."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -25,6 +26,16 @@ def text_of(parts: list[Part]) -> str:
 
 def _words(text: str) -> set[str]:
     return set(re.findall(r"[^\W_]{4,}", text.lower()))
+
+
+def _not_yet_made(wanted: list[Call], made: Counter[str]) -> list[Call]:
+    """Each call that was made to a tool settles the first that is wanted of it."""
+    due, seen = [], Counter[str]()
+    for name, given in wanted:
+        seen[name] += 1
+        if seen[name] > made[name]:
+            due.append((name, given))
+    return due
 
 
 @dataclass
@@ -80,19 +91,17 @@ class Turn:
     @cached_property
     def calls(self) -> list[Call]:
         """Left to itself it calls the tool that best fits the question, and any that the question names, once each."""
-        if self.line or not self._tools:
-            return list(self.line.calls) if self.line else []
+        if self.line:
+            return list(self.line.calls)
+        if not self._tools:
+            return []
         asked = _words(self.question)
         fit = {tool.name: len(asked & _words(f"{tool.name} {tool.description or ''}")) for tool in self._tools}
         best = max(self._tools, key=lambda tool: fit[tool.name])
         named = [tool for tool in self._tools if tool is not best and (words := _words(tool.name)) and words <= asked]
         wanted = [call for tool in (best, *named[:_MOST_CALLS]) for call in self._calls_to(tool)][:_MOST_CALLS]
-        made = [part.name for part in self.parts if isinstance(part, ToolCall)]
-        due = [
-            call
-            for n, call in enumerate(wanted)
-            if [name for name, _ in wanted[: n + 1]].count(call[0]) > made.count(call[0])
-        ]
+        made = Counter(part.name for part in self.parts if isinstance(part, ToolCall))
+        due = _not_yet_made(wanted, made)
         has_called = any(isinstance(p, ToolCall) for message in self.conversation.messages for p in message.parts)
         if self._is_forced:
             due = due or wanted

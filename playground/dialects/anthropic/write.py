@@ -98,14 +98,21 @@ def _fit_cache_marks(marked: list[tuple[Node, Json]], body: Json, ledger: Ledger
         del wire[CONTROL]
         reason = f"Messages takes {MOST_CACHE_MARKS} cache breakpoints, so only the last are kept."
         ledger.dropped(node.key, reason, node.cache.field if node.cache else "")
-    marks = [(node.key, wire[CONTROL]) for node, wire in marked[excess:]]
+    _fit_lifetimes(marked[excess:], body, ledger)
+
+
+def _fit_lifetimes(marked: list[tuple[Node, Json]], body: Json, ledger: Ledger) -> None:
+    marks = [(node.key, wire[CONTROL]) for node, wire in marked]
+    if marks and CONTROL in body:
+        (subject, last), automatic = marks[-1], body[CONTROL]
+        ending = at(body, "messages", len(body["messages"]) - 1, "content")
+        is_on_last_block = isinstance(ending, list) and ending[-1] is marked[-1][1]
+        if is_on_last_block and last.get("ttl") == "1h" and automatic.get("ttl") != "1h":
+            last["ttl"] = "5m"
+            ledger.changed(subject, "The last block's breakpoint must last as long as the automatic one.")
+        marks.append(("cache_mode", automatic))
     follows_short = False
-    ending = at(body, "messages", len(body["messages"]) - 1, "content") if marks and CONTROL in body else None
-    is_on_last_block = isinstance(ending, list) and ending[-1] is marked[-1][1]
-    if is_on_last_block and marks[-1][1].get("ttl") == "1h" != body[CONTROL].get("ttl"):
-        marks[-1][1]["ttl"] = "5m"
-        ledger.changed(marks[-1][0], "The last block's breakpoint must last as long as the automatic one.")
-    for subject, mark in [*marks, *([("cache_mode", body[CONTROL])] if CONTROL in body else [])]:
+    for subject, mark in marks:
         if mark.get("ttl") == "1h" and follows_short:
             mark["ttl"] = "5m"
             ledger.changed(subject, "A one-hour breakpoint cannot follow a five-minute one, so it lasts five minutes.")

@@ -116,7 +116,8 @@ def _besides(parts: list[Part], ledger: Ledger) -> list[Part]:
         if isinstance(part, Text):
             if part.item:
                 ledger.discard(part.item.extra, part.item.key)
-            kept += [part] if part.refusal else []
+            if part.refusal:
+                kept.append(part)
         elif isinstance(part, ToolCall | Audio):
             kept.append(part)
         else:

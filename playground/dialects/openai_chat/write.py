@@ -31,7 +31,8 @@ def write_request(conversation: Conversation, ledger: Ledger) -> Json:
 def _settings(settings: Settings, body: Json, ledger: Ledger) -> None:
     spelling = dict(SETTINGS)
     for name, older in OLDER_SETTINGS.items():
-        if ledger.as_read.get(name) == older[0] if ledger.faithful else ledger.target.compatible:
+        wants_older = ledger.as_read.get(name) == older[0] if ledger.faithful else ledger.target.compatible
+        if wants_older:
             spelling[name] = older
     ledger.set_all(body, settings, spelling)
     ledger.set(body, "stop", "/stop", settings.stop)

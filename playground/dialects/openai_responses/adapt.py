@@ -34,7 +34,7 @@ def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
         fit.set("store", False, "OpenAI keeps a response unless told not to. Set `store` to have it kept.")
     if facts and settings.max_tokens is not None and settings.max_tokens < LEAST_TOKENS:
         fit.set("max_tokens", LEAST_TOKENS, f"Responses takes no token limit below {LEAST_TOKENS}.")
-    reasoned = {message.key for message in conversation.messages if _reasoning(message.parts)}
+    reasoned = {message.key for message in conversation.messages if _has_reasoning(message.parts)}
     if reasoned and facts:
         messages = [_replayable(m, bool(settings.store), ledger) if m.key in reasoned else m for m in messages]
     return conversation.replace(messages=messages, settings=settings)
@@ -53,7 +53,7 @@ def _summary(fit: Fitting) -> None:
         fit.set("thinking_display", "auto", "On Responses, `auto` asks for the fullest summary that the model has.")
 
 
-def _reasoning(parts: list[Part]) -> bool:
+def _has_reasoning(parts: list[Part]) -> bool:
     return any(type(part) is Thinking and part.dialect == DIALECT for part in parts)
 
 
@@ -67,7 +67,7 @@ def _replayable(message: Message, is_stored: bool, ledger: Ledger) -> Message:
             parts.append(part)
     while parts and isinstance(parts[-1], Thinking):
         ledger.dropped(parts.pop().key, "Reasoning cannot be sent back without the output that followed it.")
-    if not _reasoning(parts):
+    if not _has_reasoning(parts):
         parts = [
             replace(part, item=_untied(part.item, ledger))
             if isinstance(part, Text) and part.item

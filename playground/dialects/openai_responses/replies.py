@@ -84,7 +84,8 @@ def _ending(choice: Choice, ledger: Ledger) -> Json:
         return {"status": "in_progress"}
     if ledger.faithful and choice.stop_reason == "cancelled":
         return {"status": "cancelled"}
-    if reason := choice.stop_reason if ledger.faithful and choice.stop == "other" else _REASONS.get(choice.stop):
+    reason = choice.stop_reason if ledger.faithful and choice.stop == "other" else _REASONS.get(choice.stop)
+    if reason:
         return {"status": "incomplete", "incomplete_details": {"reason": reason}}
     if choice.stop not in ("end", "tool_calls") and choice.stop_reason:
         ledger.places["stop_reason"] = "/status"

@@ -145,7 +145,8 @@ def write_output(parts: list[Part], items: list[Any], at: str, ledger: Ledger) -
             items.append(ledger.place(part, dict(part.wire), here))
         else:
             ledger.dropped(part.key, f"Responses has no place for this {part.kind} in an assistant's turn.")
-        content = content if len(items) == before else None
+        if len(items) > before:
+            content = None
 
 
 def _output_text(text: Text, ledger: Ledger) -> Json:

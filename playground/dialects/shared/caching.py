@@ -12,9 +12,11 @@ _TAGS = {BREAKPOINT: ("mode", "explicit"), CONTROL: ("type", "ephemeral")}
 
 
 def take_mark(rest: dict[Any, Any], name: str, borrowed: str | None = None) -> CacheMark | None:
+    """`borrowed` is another dialect's field, which counts if the dialect's own is absent."""
     if name not in rest:
-        mark = take_mark(rest, borrowed) if borrowed else None
-        return CacheMark(mark.ttl, borrowed) if mark and borrowed else None
+        if borrowed and (mark := take_mark(rest, borrowed)):
+            return CacheMark(mark.ttl, borrowed)
+        return None
     (tag, value), given = _TAGS[name], rest[name]
     if not isinstance(given, dict) or given.get(tag) != value or not given.keys() <= {tag, "ttl"}:
         return None

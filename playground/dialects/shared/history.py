@@ -142,10 +142,12 @@ class _History:
             return
         results: list[Part] = [part for part in message.parts if type(part) is ToolResult]
         others: list[Part] = [part for part in message.parts if type(part) is not ToolResult]
-        if results and (not others or not (self._waiting or self._held or message.parts[: len(results)] != results)):
+        ends_the_wait = not self._waiting and not self._held
+        if results and (not others or (ends_the_wait and message.parts[: len(results)] == results)):
             self._fitted.append(message)
         else:
-            self._fitted += [Message("tool", results, key=message.key)] if results else []
+            if results:
+                self._fitted.append(Message("tool", results, key=message.key))
             self._held.append(replace(message, parts=others))
         if not self._waiting:
             for held in self._held:

@@ -70,12 +70,9 @@ def faults(text: str, schema: Json) -> list[str]:
         return Draft202012Validator.VALIDATORS["$ref"](validator, target, value, schema)
 
     def others(validator: Any, allowed: Any, value: Any, schema: Json) -> Any:
-        is_checked = "patternProperties" not in schema
-        return (
-            Draft202012Validator.VALIDATORS["additionalProperties"](validator, allowed, value, schema)
-            if is_checked
-            else ()
-        )
+        if "patternProperties" in schema:
+            return ()
+        return Draft202012Validator.VALIDATORS["additionalProperties"](validator, allowed, value, schema)
 
     # Patterns for names would go to Python's own engine, which a hostile one can hang.
     unchecked = dict.fromkeys(
@@ -104,10 +101,10 @@ def _pattern(_: Any, pattern: str, value: Any, __: Json) -> "Iterator[Validation
     """Pydantic's engine takes linear time on any pattern. One that it cannot read, such as a lookahead, passes."""
     from jsonschema import ValidationError
 
+    if not isinstance(value, str):
+        return
     with suppress(SchemaError):
-        if isinstance(value, str) and not SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python(
-            value
-        ):
+        if not SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python(value):
             yield ValidationError(f"{value!r} does not match {pattern!r}")
 
 

@@ -85,7 +85,8 @@ def _strict(tool: Tool, ledger: Ledger, subset: schemas.StrictSubset, used: Coun
         if not obstacle and target.facts.strict_limits:
             load = strict_load(schema)
             obstacle = next((f"over {STRICT_LIMITS[what]} {what}" for what in used + load - STRICT_LIMITS), None)
-            used += Counter() if obstacle else load
+            if not obstacle:
+                used.update(load)
         if obstacle:
             reason = f"Strict mode on {target.title} cannot take {obstacle}, so this tool is not strict."
             ledger.dropped(tool.key, reason, "" if tool.strict_by_default else "strict")

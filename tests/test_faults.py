@@ -1,5 +1,6 @@
 """Servers that misbehave, and input past the limits."""
 
+import gzip
 import itertools
 import json
 import random
@@ -88,6 +89,12 @@ def test_an_endless_response_ends_at_the_limit(misbehave, monkeypatch, endless):
     monkeypatch.setattr(transport, "MOST_RESPONSE_LINES", 50_000)
     misbehave(itertools.chain([chunk({"content": "So far"})], itertools.repeat(endless)))
     assert "So far The response passed the limit" in shown(open_page())
+
+
+def test_a_compressed_response_is_read_unless_it_could_unpack_to_any_size(misbehave):
+    assert misbehave([gzip.compress(STREAM)], headers={"content-encoding": "gzip"}).reply.text == WORDS
+    twice = misbehave([gzip.compress(gzip.compress(STREAM))], headers={"content-encoding": "gzip, gzip"})
+    assert "the coding `gzip, gzip`" in twice.reply.error.message
 
 
 def test_a_redirect_takes_no_key_to_another_origin(misbehave):

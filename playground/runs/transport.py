@@ -17,6 +17,7 @@ from playground.runs.run import Attempt
 
 MOST_RESPONSE_BYTES = 64_000_000
 MOST_RESPONSE_LINES = 1_000_000
+_BOUNDED_CODINGS = ("", "identity", "gzip", "deflate")  # with others, or several, one read can unpack to any size
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 
@@ -89,6 +90,8 @@ class Transport:
                     (name, _kept(name, value, redactor)) for name, value in response.headers.multi_items()
                 )
                 attempt.status = response.status_code
+                if (coding := response.headers.get("content-encoding", "").lower()) not in _BOUNDED_CODINGS:
+                    raise httpx.DecodingError(f"the response has the coding `{coding[:40]}`, which was not asked for.")
                 size, lines, redactor = 0, 0, redactor.for_replies() if attempt.is_success else redactor
                 async for chunk in response.aiter_bytes():
                     size, lines = size + len(chunk), lines + max(chunk.count(b"\n"), chunk.count(b"\r"), 1)

@@ -305,3 +305,37 @@ def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(o
     fetched.clear()
     page.wait_for_timeout(600)
     assert not fetched
+
+
+def test_the_run_shortcut_sends_nothing_from_inside_a_dialog(open_app, provider):
+    screen = open_app(provider.environment)
+    screen.menu("Workspace menu", "Delete…")
+    expect(screen.page.get_by_role("dialog")).to_be_visible()
+    screen.page.keyboard.press("Control+Enter")
+    screen.press("Close")
+    screen.press("Import a request body")
+    screen.page.get_by_label("Request body", exact=True).fill('{"model": "gpt-5.4", "input": "From a log"}')
+    screen.page.keyboard.press("Control+Enter")
+    expect(screen.request(1)).to_contain_text("From a log")
+    expect(screen.response(1)).to_contain_text("Press Run")
+    assert not provider.received
+
+
+def test_scrolling_up_holds_a_growing_reply_and_scrolling_down_follows_it_again(open_app, provider):
+    def script(request):
+        events = stream_for(request, *(f"Line {n}.\n\n" for n in range(3000)))
+        return Answer([*events[:100], *(step for event in events[100:] for step in (0.03, event))])
+
+    provider.script = script
+    screen = open_app(provider.environment)
+    screen.run()
+    box, below = screen.response(1), "(box) => box.scrollHeight - box.scrollTop - box.clientHeight"
+    expect(box).to_contain_text("Line 110.")
+    box.hover()
+    for _ in range(3):
+        screen.page.mouse.wheel(0, -200)
+        wait_until(lambda: box.evaluate(below) > 600)
+        screen.page.mouse.wheel(0, 100_000)
+        wait_until(lambda: box.evaluate(below) < 2)
+        top = box.evaluate("(box) => box.scrollTop")
+        wait_until(lambda top=top: box.evaluate("(box) => box.scrollTop") > top + 200)

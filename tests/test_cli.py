@@ -155,3 +155,15 @@ def test_fix_keeps_every_line_of_a_batch():
     assert (status, lines(fixed)[1:], lines(fixed)[0]["custom_id"]) == (1, batch[1:], "0")
     assert "-:3: error: The body needs `messages`." in report
     assert "-:2: error: This batch line is for another API." in run("convert", "-", "--to", "anthropic", given=given)[2]
+
+
+def test_a_folder_stands_for_the_requests_in_and_below_it(tmp_path):
+    for name in ("b.json", "a/deep.JSON", ".git/hidden.json", "notes.md"):
+        (file := tmp_path / "bodies" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(json.dumps(BODY | {"user": name}))
+    status, converted, _ = run("convert", tmp_path / "bodies", "--to", "openai-chat")
+    assert (status, [body["user"] for body in lines(converted)]) == (0, ["a/deep.JSON", "b.json"])
+    assert b"in 2 requests" in run("lint", tmp_path / "bodies")[1]
+    (tmp_path / "empty").mkdir()
+    status, _, report = run("lint", tmp_path / "empty")
+    assert status == 2 and "holds no .json" in report

@@ -56,6 +56,7 @@ def test_a_pasted_curl_goes_from_its_orphaned_result_to_a_200(open_app):
     expect(body).to_contain_text("messages.241.content.0")
     page.get_by_text("A small repro").click()
     assert len(json.loads(screen.download(findings))["messages"]) == 1
+    page.get_by_text("A small repro").click()
     screen.press("Apply")
     expect(findings).to_contain_text("Lint finds nothing")
     screen.press("Send")
@@ -161,3 +162,24 @@ def test_the_providers_error_points_nowhere_once_the_body_is_fixed():
     page = paste("messages.241.content.0: unexpected `tool_use_id`", paste(json.dumps(orphaned())))
     assert "the provider's error points here" in shown(page)
     assert "finds nothing" in shown(press(page, "Apply")) and "before your changes" in shown(page)
+
+
+def test_a_har_opens_on_the_request_that_was_refused_with_its_error():
+    def entry(model, status, answer):
+        request = {"url": "https://api.openai.com/v1/chat/completions", "postData": {"text": json.dumps(BODY | model)}}
+        return {"request": request, "response": {"status": status, "content": {"text": json.dumps(answer)}}}
+
+    refusal = {"error": {"message": f"Not with {KEY}.", "param": "messages[0].content"}}
+    har = {"log": {"entries": [entry({"model": "fine"}, 200, {}), entry({"model": "refused"}, 400, refusal)]}}
+    page = open_page()
+    labelled(press(page, "Import a request body").text_area, "Request body").set_value(json.dumps(har))
+    assert "the provider's error points here" in shown(press(page, "Import"))
+    assert services().bench.case.error == "400: Not with ********. (messages[0].content)"
+    assert labelled(page.selectbox, "2 requests found").options == ["1. fine, 1 message", "2. [400] refused, 1 message"]
+
+
+def test_a_fix_shows_what_it_leaves_alone_and_makes_the_response_stale(provider):
+    page = send(paste(json.dumps(BODY)))
+    assert "2 unchanged fields" in (text := shown(page)) and "null" not in text and "Stale" not in text
+    assert "Stale" in shown(press(page, "Apply"))
+    assert "Stale" not in shown(send(page))

@@ -6,9 +6,10 @@ from playground.guide import checklist, exhibits
 from playground.guide.topics import TOPICS
 from playground.model import edits
 from playground.runs import retries
+from playground.runs.importing import with_body
 from playground.scenarios.library import SCENARIOS
 from playground.server.services import services
-from tests.support.pages import open_page, panes, pick, press, shown
+from tests.support.pages import labelled, open_page, panes, pick, press, shown
 
 
 @pytest.fixture(autouse=True)
@@ -62,3 +63,22 @@ def test_the_checklist_is_worked_out_for_the_conversation():
     report = checklist.markdown(*(exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()))
     assert report.count("- [ ] **") == 10 and "**added** at `/max_tokens`" in report
     assert '  + /system: "```\\n# <b>Mine"' in report and "Bearer ********" in report
+
+
+def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_changes():
+    app, turns = services(), [{"role": role, "content": "Hi"} for role in ("user", "assistant") * 15]
+    turns.insert(12, {"role": "system", "content": "Be brief."})
+    app.workspace.replace_all(with_body(app.workspace.value, {"model": "gpt-5.4", "messages": turns[:-1]}))
+    report = checklist.markdown(*(exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()))
+    assert "at `/messages/12` → `/system`" in report and "In all: 15 user, 14 assistant, 1 system" in report
+
+    page = open_page()
+    page.session_state[f"tabs-request-{panes()[1].key}"] = "Changes"
+    press(press(page.run(), "Show details", 1), "Edit message #13")
+    assert "Be brief." in [field.value for field in page.text_area]
+
+
+def test_the_api_version_is_chosen_in_a_panes_menu():
+    page = open_page()
+    labelled(page.selectbox, "API version of Simulator").set_value("2023-06-01").run()
+    assert services().threads.draft(panes()[1]).endpoint.headers["anthropic-version"] == "2023-06-01"

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playground import fix, lint, write_request
+from playground import convert, fix, lint, write_request
 from playground.dialects.registry import WIRES
 from playground.model.jsontext import within
 from playground.rules.api import apply
@@ -244,3 +244,11 @@ def test_results_that_are_moved_or_added_keep_the_order_of_their_calls(example):
     for fixed in (fix(body, dialect, unsafe=True), last_first):
         assert not lint(fixed, dialect)
         assert [found.id for found in WIRES[dialect].outline(fixed).results] == list("abc")
+
+
+@pytest.mark.parametrize("dialect", WIRES)
+def test_a_mistyped_id_is_mended_without_losing_the_result(dialect):
+    whole = convert(messages(HI, assistant(use("call_right")), user(result("call_right")))[1], dialect).body
+    mistyped = json.loads("call_wrong".join(json.dumps(whole).rsplit("call_right", 1)))
+    assert {finding.fix.title for finding in lint(mistyped, dialect)} == {"Give the result the id `call_right`"}
+    assert (fix(mistyped, dialect), fix(mistyped, dialect, unsafe=True)) == (mistyped, whole)

@@ -1,6 +1,7 @@
 """Mocks, the tool loop, its flow and its summary."""
 
 import json
+import re
 from dataclasses import replace
 
 import pytest
@@ -38,7 +39,7 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
 
     screen.press("Step")
     for pane in (1, 2, 3):
-        expect(screen.pane(pane).locator(".node.calls .line code")).to_have_count(2)
+        expect(screen.pane(pane).locator(".node.calls .line > code")).to_have_count(2)
         expect(screen.pane(pane).locator(".node.next")).to_contain_text("error Atlantis is under water")
     screen.press("Step")
     for pane in (1, 2, 3):
@@ -55,10 +56,20 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     expect(screen.status(2)).to_contain_text("200")
     expect(screen.pane(1)).not_to_contain_text("heatwave")
 
+    screen.press("Show details", screen.pane(1), 2)
+    screen.tab("Edit", screen.pane(3))
+    screen.pane(3).get_by_label(re.compile("Result for .*Paris")).fill("A blizzard")
+    screen.press("In every pane")
+    for pane in (1, 2, 3):
+        expect(screen.pane(pane).locator("blockquote").nth(1)).to_have_text("A blizzard")
+        expect(screen.status(pane)).to_contain_text("≈")
+    page.reload()
+    expect(screen.pane(3).locator(".node.results")).to_contain_text("error Atlantis is under water")
+
     history = History(Database(home))
     requests = [history.load(entry.key).request for entry in history.search(most=99)]
-    assert len(requests) == 7
-    assert [request.audience.lint(json.loads(request.body)) for request in requests] == [[]] * 7
+    assert len(requests) == 10
+    assert [request.audience.lint(json.loads(request.body)) for request in requests] == [[]] * 10
 
 
 def test_run_to_the_end_finishes_and_the_summary_compares(simulator):

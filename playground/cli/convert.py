@@ -13,7 +13,7 @@ from playground.model.jsontext import Json
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", callback=terminal.with_folders_opened)
 @click.option("--to", type=terminal.DIALECT, required=True, help="The dialect to write.")
 @click.option("--from", "source", type=terminal.DIALECT, help="The dialect to read. By default it is recognised.")
 @click.option("--model", help="The model to write for. By default it is the body's own, or else the dialect's.")
@@ -23,8 +23,10 @@ from playground.model.jsontext import Json
 def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any) -> None:
     """Convert request bodies to another dialect.
 
-    A file may hold JSON, batch lines, curl commands, SDK code, a log or a HAR; - is standard input. Bodies go to
-    standard output, one to a line if there are several. Changes go to standard error.
+    A file may hold JSON, batch lines, curl commands, SDK code, a log or a HAR. A folder stands for its .json, .jsonl
+    and .har files, and - for standard input.
+
+    Bodies go to standard output, one to a line if there are several. Changes go to standard error.
     """
     report: list[Json] = []
     for name in files:

@@ -16,7 +16,7 @@ from playground.rules.api import Audience
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", callback=terminal.with_folders_opened)
 @click.option("--dialect", type=terminal.DIALECT, help="The API. By default the URL or the body's shape tells.")
 @click.option("--api-version", help="Anthropic's API version. By default the headers tell, if there are any.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and print the bodies. No file is changed.")
@@ -27,8 +27,10 @@ def lint(
 ) -> None:
     """Say what a provider will refuse in request bodies.
 
-    A file may hold JSON, batch lines, curl commands, SDK code, a log or a HAR; - is standard input. With --fix, the
-    bodies go to standard output and what is left to mend goes to standard error.
+    A file may hold JSON, batch lines, curl commands, SDK code, a log or a HAR. A folder stands for its .json, .jsonl
+    and .har files, and - for standard input.
+
+    With --fix, the bodies go to standard output and what is left to mend goes to standard error.
     """
     if unsafe and not fix:
         raise click.UsageError("--unsafe goes with --fix.")

@@ -1,6 +1,7 @@
 """Reading the files that a command is given, and writing to the terminal."""
 
 import re
+from pathlib import Path
 from typing import Any
 
 import click
@@ -12,8 +13,26 @@ from playground.paste.api import MOST_CHARACTERS, Paste, read_paste
 
 DIALECT = click.Choice(list(WIRES))
 FAULTY, UNUSABLE = 1, 2
+_SUFFIXES = (".json", ".jsonl", ".har")
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def with_folders_opened(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    """A folder stands for the files in and below it that may hold requests, apart from hidden ones."""
+    files: list[str] = []
+    for name in names:
+        if name == "-" or not (folder := Path(name)).is_dir():
+            files.append(name)
+            continue
+        below = (file for file in folder.rglob("*") if file.suffix.lower() in _SUFFIXES and file.is_file())
+        shown = sorted(
+            str(file) for file in below if not any(p.startswith(".") for p in file.relative_to(folder).parts)
+        )
+        if not shown:
+            raise click.BadParameter(f"{_tamed(name)} holds no {', '.join(_SUFFIXES)} file.")
+        files += shown
+    return tuple(files)
 
 
 def read(name: str) -> Paste:

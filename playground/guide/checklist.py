@@ -1,6 +1,7 @@
 """What to change in a program that moves one conversation from one API to another."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from playground.model.jsontext import encode, resolve
 from playground.runs.request import Draft
 
 _LONGEST = 600
+_MOST_ROLES = 8
 _NOT_SENT = "(not sent)"
 
 _READING: dict[Dialect, dict[str, str]] = {
@@ -111,8 +113,11 @@ def _result(sent: Draft) -> str:
 
 
 def _roles(sent: Draft) -> str:
-    turns = sent.outline.messages
-    return _short(", ".join(str(turn.get("role") or turn.get("type")) for _, turn in turns[:100]))
+    roles = [str(turn.get("role") or turn.get("type")) for _, turn in sent.outline.messages]
+    if len(roles) <= _MOST_ROLES:
+        return _short(", ".join(roles))
+    counts = ", ".join(f"{number:,} {role}" for role, number in Counter(roles).most_common())
+    return _short(f"{', '.join(roles[:_MOST_ROLES])}, …\nIn all: {counts}")
 
 
 def _short(text: str) -> str:
@@ -130,7 +135,9 @@ def markdown(source: Draft, target: Draft) -> str:
         lines += [*(f"  {_sentence(reason)}\n" for reason in item.reasons), *_diff(item)] if item.is_due else []
     lines += ["## Changes to the request", ""]
     for first, *repeats in grouped(target.conversion.changes):
-        place = f" at {_code(first.target)}" if first.target else ""
+        before = None if first.kind == "added" else source.conversion.places.get(first.subject, first.source)
+        places = " → ".join(_code(pointer) for pointer in (before, first.target) if pointer)
+        place = f" at {places}" if places else ""
         lines.append(
             f"- **{first.kind}**{place}{f' and {len(repeats):,} more' if repeats else ''}: {_sentence(first.message)}"
         )

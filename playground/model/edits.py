@@ -43,11 +43,17 @@ def _with_message(conversation: Conversation, key: str, change: Callable[[Messag
     return conversation.replace(messages=_spliced(conversation.messages, key, change))
 
 
+def _holds(parts: list[Part], key: str) -> bool:
+    return any(part.key == key or (isinstance(part, ToolResult) and _holds(part.content, key)) for part in parts)
+
+
+def position_of(messages: list[Message], key: str) -> int | None:
+    """That of the message which has this key, or holds the part that has it."""
+    return next((n for n, message in enumerate(messages) if message.key == key or _holds(message.parts, key)), None)
+
+
 def _with_part(conversation: Conversation, key: str, change: Callable[[Part], list[Part]]) -> Conversation:
     """The part may stand in a message or in a tool result."""
-
-    def holds(parts: list[Part]) -> bool:
-        return any(part.key == key or (isinstance(part, ToolResult) and holds(part.content)) for part in parts)
 
     def within(parts: list[Part]) -> list[Part]:
         edited: list[Part] = []
@@ -58,7 +64,7 @@ def _with_part(conversation: Conversation, key: str, change: Callable[[Part], li
                 edited.append(replace(part, content=within(part.content)) if isinstance(part, ToolResult) else part)
         return edited
 
-    owner = next((message.key for message in conversation.messages if holds(message.parts)), "")
+    owner = next((message.key for message in conversation.messages if _holds(message.parts, key)), "")
     return _with_message(conversation, owner, lambda message: [replace(message, parts=within(message.parts))])
 
 

@@ -39,6 +39,8 @@ class Found:
     """Where `json` starts on its line, if it stands there unquoted."""
     envelope: Json | None = field(default=None, repr=False)
     """The batch line that holds it."""
+    refusal: str = ""
+    """The status and the error with which a HAR says that it was refused."""
 
     @property
     def compatible(self) -> bool:

@@ -5,8 +5,9 @@ from typing import Any
 
 from playground.dialects.shared import sse
 from playground.dialects.shared.errors import read_error
+from playground.model.body_secrets import masked_text
 from playground.model.conversation import Dialect
-from playground.model.jsontext import at, encode
+from playground.model.jsontext import at, encode, parse_object
 
 _EVENT_LINE = re.compile(r"^[ \t]*((?:data|event):.*)$", re.MULTILINE)
 _SIGNS: dict[Dialect, re.Pattern[str]] = {
@@ -23,6 +24,15 @@ def error_in(values: list[Any]) -> str | None:
             is_named = error.param is None or error.param in error.message
             return error.message if is_named else f"{error.message} ({error.param})"
     return None
+
+
+def refusal_in(response: Any) -> str:
+    """Of the response in a HAR's entry."""
+    status = at(response, "status")
+    if type(status) is not int or status < 400:
+        return ""
+    error = error_in([parse_object(str(at(response, "content", "text")))])
+    return masked_text(f"{status}: {error}" if error else str(status))
 
 
 def response_in(text: str, values: list[Any]) -> tuple[Dialect, str] | None:

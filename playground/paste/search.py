@@ -11,6 +11,7 @@ from playground.model.gaps import gap
 from playground.model.jsontext import Json, at, encode
 from playground.paste.context import Context, own_command, read_context
 from playground.paste.found import Found, as_sent, plain, repeats
+from playground.paste.responses import refusal_in
 from playground.paste.scan import Broken, Literal, scan
 
 _NEAR = 4000
@@ -100,8 +101,8 @@ class Search:
             said = [value[name] for name in ("url", "path", "endpoint", "headers") if name in value]
             around = (encode(said).decode(), "") if said else around
             for name, item in value.items():
-                if name != "response":
-                    yield from self._within(item, around, layer)
+                for found in self._within(item, around, layer) if name != "response" else ():
+                    yield replace(found, refusal=found.refusal or refusal_in(value.get("response")))
 
 
 def _may_be_request(value: Json) -> bool:

@@ -1,5 +1,6 @@
 """Rules on tool calls and their results."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
@@ -7,6 +8,7 @@ from playground.dialects.anthropic.limits import IDS
 from playground.dialects.shared.names import Names
 from playground.dialects.shared.outline import Link
 from playground.model.findings import Fix, inserting, removing, safe, setting, unsafe
+from playground.model.jsontext import Path
 from playground.rules.examples import HI, assistant, messages, result, text, use, user
 from playground.rules.rule import CHAT, MESSAGES, RESPONSES, Fault, brief, rule
 from playground.rules.subject import Subject
@@ -15,23 +17,40 @@ _CALLED = (HI, assistant(use()))
 _SHORT_IDS = Names(40)
 
 
+def _mistyped(subject: Subject) -> dict[Path, Fix]:
+    """Where a round has one call with no result and then one result with no call, the fix for both, by their paths."""
+    rounds: defaultdict[int, tuple[list[Link], list[Link]]] = defaultdict(lambda: ([], []))
+    for call in subject.pairing.unanswered:
+        rounds[call.round][0].append(call)
+    for orphan in subject.pairing.orphans:
+        rounds[orphan.round][1].append(orphan)
+    fixes = {}
+    for pair in rounds.values():
+        match pair:
+            case [call], [orphan] if call.path < orphan.path:
+                patch = setting((*orphan.path, orphan.id_key), call.id)
+                fixes[call.path] = fixes[orphan.path] = unsafe(f"Give the result the id {brief(call.id)}", patch)
+    return fixes
+
+
 @rule(messages(*_CALLED, user("Never mind.")), CHAT + MESSAGES, RESPONSES)
 def unanswered_tool_call(subject: Subject) -> Iterator[Fault]:
     """Every tool call needs a result, straight after the turn that made it."""
-    outline = subject.outline
+    outline, mistyped, is_sure = subject.outline, _mistyped(subject), subject.shows_every_turn
     for call in subject.pairing.unanswered:
         stand_in = outline.placing(call, outline.result_for(call, "No result was recorded."))
-        fix = unsafe("Add a result that says there was none", stand_in) if subject.shows_every_turn else None
-        yield Fault(call.path, f"The tool call {brief(call.id)} has no result.", fix, subject.shows_every_turn)
+        fix = mistyped.get(call.path) or unsafe("Add a result that says there was none", stand_in)
+        yield Fault(call.path, f"The tool call {brief(call.id)} has no result.", fix if is_sure else None, is_sure)
 
 
 @rule(messages(user(result(), text("Is that before sunset?"))), CHAT + MESSAGES, RESPONSES)
 def orphan_tool_result(subject: Subject) -> Iterator[Fault]:
     """A tool result must answer a call in the turn before it. Trimming a history often leaves one behind."""
+    mistyped, is_sure = _mistyped(subject), subject.shows_every_turn
     for orphan in () if subject.outline.continues else subject.pairing.orphans:
-        fix = unsafe("Remove the result", subject.outline.without(orphan.path)) if subject.shows_every_turn else None
+        fix = mistyped.get(orphan.path) or unsafe("Remove the result", subject.outline.without(orphan.path))
         message = f"The tool result for {brief(orphan.id)} answers no call before it."
-        yield Fault(orphan.path, message, fix, subject.shows_every_turn)
+        yield Fault(orphan.path, message, fix if is_sure else None, is_sure)
 
 
 @rule(messages(*_CALLED, user("Wait."), assistant("Yes?"), user(result())), CHAT + MESSAGES)

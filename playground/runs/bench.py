@@ -44,6 +44,7 @@ class Bench:
         self.verdict = Verdict(case)
         self.found: list[Found] = []
         """All that the last paste held."""
+        self.chosen = 0
         self.sent: list[str] = []
         self.pasted: Progress | None = None
         """A response that was pasted."""
@@ -63,13 +64,20 @@ class Bench:
             self.sent, self.pasted = [], None
             self._step(case)
 
+    def choose(self, index: int, error: str | None = None) -> None:
+        """Open one of the requests that were found."""
+        with self._lock:
+            if index < len(self.found):  # another tab may have pasted since
+                self.chosen = index
+                self.open(case_of(self.found[index], self.found[index].refusal or error or ""))
+
     def read(self, text: str) -> list[str]:
         """Take in a request, a provider's error or a response. Returns remarks on what was passed over."""
         paste = read_paste(text, self._vault.hide)
         with self._lock:
             if paste.requests:
                 self.found = paste.requests
-                self.open(case_of(paste.requests[0], paste.error or ""))
+                self.choose(next((n for n, found in enumerate(self.found) if found.refusal), 0), paste.error)
             elif paste.broken:
                 self.found, words = [], set(re.findall(r'"(\w+)"\s*:', paste.broken))
                 self.open(Case(detect(dict.fromkeys(words)).dialect, text=paste.broken))

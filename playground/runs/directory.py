@@ -112,7 +112,7 @@ class Directory:
         connection = self.connections[name]
         if url := fields.pop("base_url", connection.base_url).strip():
             url = urls.checked(url)
-        elif connection.vendor is None:
+        elif connection.vendor is None and name != SIMULATOR:
             raise InputError("A compatible server needs a base URL.")
         values = {field: header_value(value, f"The {field.replace('_', ' ')}") for field, value in fields.items()}
         models = connection.models if url == connection.base_url else ()

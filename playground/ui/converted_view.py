@@ -70,7 +70,7 @@ def _conversion(
     tab, bar = section.bar(name, [*tabs, "Changes"], {"Changes": len(conversion.changes)})
     with bar:
         json_view.offer(partial(encode, conversion.body, indent=2), name, f"{wire.dialect}-{tabs[0].lower()}.json")
-    box = section.box(name)
+    box = section.box(f"{name}-{tab}")
     with box:
         if tab == tabs[0]:
             json_view.show(conversion.body, name)

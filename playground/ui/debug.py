@@ -8,7 +8,7 @@ from playground.catalog import ANTHROPIC_VERSIONS
 from playground.dialects.api import convert
 from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
-from playground.model.findings import Finding
+from playground.model.findings import Finding, Fix
 from playground.model.jsontext import Json, encode
 from playground.rules.api import apply
 from playground.rules.repro import repro
@@ -140,41 +140,33 @@ def _findings(verdict: Verdict) -> str | None:
 
 
 def _remedies(verdict: Verdict, body: Json, finding: Finding) -> None:
-    if fix := finding.fix:
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            kind = (
-                markup.chip("safe", "good")
-                if fix.safe
-                else markup.chip("unsafe", "warning", "It invents or deletes content.")
-            )
-            markup.show(f"<b>Fix:</b> {markup.sentence(fix.title)} {kind}")
-            st.button(
-                "Apply",
-                "fix",
-                type="primary",
-                size="small",
-                on_click=actions.queued(services().bench.apply, verdict, fix),
-            )
-        markup.show(markup.tag("div", "card", diff_view.diff(body, apply(body, [fix]))))
-    if finding.rule in RULES:
-        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-            if not st.toggle(
-                "A small repro for a bug report", key=f"repro-{verdict.key}-{finding.rule}-{finding.pointer}"
-            ):
-                return
-            small = repro(body, finding, verdict.case.lint)
+    key = f"repro-{verdict.key}-{finding.rule}-{finding.pointer}"
+    row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
+    if finding.rule in RULES and row.toggle("A small repro for a bug report", key=key):
+        small = repro(body, finding, verdict.case.lint)
+        with row:
             json_view.offer(encode(small, indent=2), "repro", "repro.json")
+        markup.note("Texts and media are replaced. Names, ids and the fault are kept, so read it before you share it.")
         markup.show(markup.tag("div", "card", json_view.folded(small)))
-        markup.note(
-            "Texts and media are replaced. Names, ids and the fault itself are kept, so read it before you share it."
+    elif finding.fix:
+        _fix(verdict, body, finding.fix)
+
+
+def _fix(verdict: Verdict, body: Json, fix: Fix) -> None:
+    kind = markup.chip("safe", "good") if fix.safe else markup.chip("unsafe", "warning", "It changes the content.")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        markup.show(f"<b>Fix:</b> {markup.sentence(fix.title)} {kind}")
+        st.button(
+            "Apply", "fix", type="primary", size="small", on_click=actions.queued(services().bench.apply, verdict, fix)
         )
+    markup.show(markup.tag("div", "card", diff_view.diff(body, apply(body, [fix]))))
 
 
 def _body(verdict: Verdict, pointer: str | None) -> None:
     case, body = verdict.case, verdict.body
     tab, bar = section.bar("debug-body", ["Body", "Edit", "Converted"])
     offered = case.text.encode(errors="backslashreplace"), f"{case.dialect}-request.json"
-    with section.box("converted-debug"):
+    with section.box(f"converted-debug-{tab}"):
         if tab == "Edit" or body is None:
             _editor(case.text)
         elif tab == "Converted":
@@ -231,6 +223,10 @@ def _response(verdict: Verdict, live: set[str]) -> None:
                 "Send", type="primary", on_click=actions.queued(app.bench.send, name), disabled=not verdict.case.text
             )
     runs = [app.bench.pasted] if app.bench.pasted else list(filter(None, map(app.runner.get, app.bench.sent)))
+    if runs and not app.bench.pasted and verdict.case.is_edited and runs[-1].run.request.text != verdict.case.text:
+        markup.show(
+            markup.chip("Stale", "warning"), ' <span class="note">This answers the body before your changes.</span>'
+        )
     if runs:
         exchange_view.draw(runs, "response-debug", live)
 

@@ -8,7 +8,6 @@ from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
 from playground.model.jsontext import decode
 from playground.paste.found import Found
-from playground.runs.case import case_of
 from playground.runs.connections import VENDORS
 from playground.server.address import app_url
 from playground.server.services import services
@@ -42,8 +41,8 @@ def _paste() -> None:
             f"{len(found):,} requests found",
             f"found-{id(found)}",
             list(range(len(found))),
-            st.session_state.get("found", 0) % len(found),
-            _open_found,
+            bench.chosen,
+            bench.choose,
             format_func=lambda index: _title(index, found[index]),
         )
     if bench.case.text:
@@ -60,12 +59,8 @@ def _paste() -> None:
 def _title(index: int, found: Found) -> str:
     turns = found.body.get(WIRES[found.dialect].history)
     size = markup.count(len(turns), "message") if isinstance(turns, list) else WIRES[found.dialect].title
-    return markup.printable(f"{index + 1}. {str(found.body.get('model'))[:40]}, {size}")
-
-
-def _open_found(index: int) -> None:
-    st.session_state["found"] = index
-    services().bench.open(case_of(services().bench.found[index]))
+    status = f"[{found.refusal.partition(':')[0]}] " if found.refusal else ""
+    return markup.printable(f"{index + 1}. {status}{str(found.body.get('model'))[:40]}, {size}")
 
 
 def _read_file(number: int) -> None:
@@ -79,7 +74,7 @@ def _read(given: str | bytes) -> None:
     except InputError as error:
         st.session_state["troubles"] = [str(error) + " Below is the earlier body." * bool(services().bench.case.text)]
     else:
-        st.session_state["pastes"], st.session_state["found"] = st.session_state.get("pastes", 0) + 1, 0
+        st.session_state["pastes"] = st.session_state.get("pastes", 0) + 1
 
 
 def _capture() -> None:

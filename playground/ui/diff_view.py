@@ -13,7 +13,8 @@ _MOST_ITEMS = 20
 def diff(before: Any, after: Any) -> str:
     if isinstance(before, dict) and isinstance(after, dict):
         same = {name for name in before.keys() & after.keys() if before[name] == after[name]}
-        before, after = ({name: side[name] for name in side if name not in same} for side in (before, after))
+        folded = json_view.folded_fields(len(same), "unchanged field")
+        before, after = (folded | {name: side[name] for name in side if name not in same} for side in (before, after))
     old, new = (json_view.text_of(side).split("\n") for side in _pruned(before, after))
     lines: list[str] = []
     # A comma that only moved is no difference.

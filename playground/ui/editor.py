@@ -7,7 +7,7 @@ from functools import partial
 import streamlit as st
 
 from playground.model import edits
-from playground.model.changes import Conversion
+from playground.model.changes import Change, Conversion
 from playground.model.conversation import CacheMark, Conversation, Message, Role, Text, Tool
 from playground.server.services import services
 from playground.ui import actions, attachments, binding, extras, markup, part_editor
@@ -46,6 +46,19 @@ def places_in_view(conversion: Conversion) -> list[str]:
     """Where the messages that are being edited stand in a body."""
     keys = (node.key for _, message in _in_view() for node in (message, *message.parts))
     return [conversion.places[key] for key in keys if key in conversion.places]
+
+
+def link(name: str, change: Change) -> None:
+    """A button that turns to the message that a change is about, if it is about one."""
+    messages = services().workspace.conversation.messages
+    if (index := edits.position_of(messages, change.subject)) is not None:
+        st.button(f"Edit message #{index + 1}", f"edit-{name}", size="small", on_click=_reveal, args=(index,))
+
+
+def _reveal(index: int) -> None:
+    messages = services().workspace.conversation.messages
+    st.session_state["tabs-sidebar"] = "Conversation"
+    _turn_to(max(_page_count() - (len(messages) - 1 - index) // _PAGE, 1))
 
 
 def draw() -> None:

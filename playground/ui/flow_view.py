@@ -6,20 +6,26 @@ from functools import partial
 
 import streamlit as st
 
-from playground.dialects.api import write_reply
-from playground.dialects.registry import WIRES
 from playground.model.conversation import Message, Text, Thinking, ToolCall, ToolResult
-from playground.model.jsontext import at, parse_object
 from playground.model.workspace import Pane
 from playground.runs.asked import text_of
 from playground.runs.progress import Progress
 from playground.runs.request import Draft
 from playground.runs.tool_loop import argument_faults, proposal
 from playground.server.services import services
-from playground.ui import actions, feed, json_view, markup, reply_view, response_view, rows, section, status_view
+from playground.ui import (
+    feed,
+    markup,
+    prose,
+    reply_view,
+    response_view,
+    round_view,
+    rows,
+    section,
+    status_view,
+)
 from playground.ui.markup import chip, escape, tag
-
-STEP = "flow step"
+from playground.ui.round_view import STEP
 
 _LONGEST = 400
 
@@ -49,7 +55,7 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> None:
         elif not streaming and not is_open:
             _open_end(pane)
     if is_open and chosen is not None:
-        _details(pane, turns, chosen)
+        round_view.draw(pane, turns, chosen)
     elif runs:
         status_view.status(runs[-1], draft, is_live=bool(streaming))
 
@@ -98,8 +104,10 @@ def _call_lines(progress: Progress) -> Iterator[str]:
             faults = argument_faults(part, services().workspace.value) if progress.run.done else []
             flag = " " + chip("not valid", "warning", " ".join(faults)) if faults else ""
             yield _line(tag("code", "", f"<b>{escape(part.name)}</b> {escape(part.arguments_text[:_LONGEST])}"), flag)
-        elif isinstance(part, Text | Thinking) and part.text:
-            yield tag("div", "line note", "<b>Thinking</b> " * isinstance(part, Thinking), escape(part.text[:_LONGEST]))
+        elif isinstance(part, Text) and part.text:
+            yield tag("div", "line note prose", *prose.blocks(part.text[:_LONGEST]))
+        elif isinstance(part, Thinking) and part.text:
+            yield tag("div", "line note", "<b>Thinking</b> ", escape(part.text[:_LONGEST]))
 
 
 def _open_end(pane: Pane) -> None:
@@ -110,72 +118,3 @@ def _open_end(pane: Pane) -> None:
         markup.show(_node("Next", "next", *lines, tag("div", "note", "Step sends these mock results.")))
     else:
         response_view.open_end(pane)
-
-
-def _details(pane: Pane, turns: list[Message | Progress], step: int) -> None:
-    """A question or a result belongs to the round that sent it."""
-    position = max(step - 1, 0)
-    earlier = [turn for turn in turns[:position] if isinstance(turn, Progress)]
-    progress = next((turn for turn in turns[position:] if isinstance(turn, Progress)), None)
-    if progress is None:
-        return
-    said, name = turns[position] if step else None, f"round-{pane.key}"
-    results = said if isinstance(said, Message) and said.role == "tool" else None
-    tab, bar = section.bar(name, [f"Round {len(earlier) + 1}", *["Edit"] * bool(results)])
-    with bar:
-        markup.show(tag("div", "chips", *status_view.labels(progress, None)), width="content")
-    with section.box(name):
-        if results and tab == "Edit":
-            _edit(pane, position, results)
-        else:
-            sides = [_request(progress, earlier[-1] if earlier else None), _response(progress)]
-            markup.show(*(reversed(sides) if said is progress else sides))
-
-
-def _request(progress: Progress, before: Progress | None) -> str:
-    name = WIRES[progress.run.request.dialect].history
-    body, earlier = (parse_object(each.run.request.text) or {} for each in (progress, before or progress))
-    if before is None or not isinstance(body.get(name), list):
-        return tag("div", "title", "<b>Request</b>") + json_view.folded(body)
-    known = len(earlier[name]) if isinstance(earlier.get(name), list) else 1
-    heading = tag("div", "title", "<b>Request</b>", tag("span", "note", "<mark>added since the last round</mark>"))
-    items = body[name]
-    said = next((n for n in reversed(range(len(items))) if _is_the_models(items[n])), 0) + 1
-    return heading + json_view.added(name, items, known, said - known)
-
-
-def _is_the_models(item: object) -> bool:
-    return at(item, "role") == "assistant" or str(at(item, "type")).endswith(("_call", "reasoning"))
-
-
-def _response(progress: Progress) -> str:
-    whole = None if progress.readings()[-1].is_stream else parse_object(progress.run.attempt.text)
-    remark = "" if whole else tag("span", "note", "its events, put together")
-    body = whole or write_reply(progress.reply, progress.run.request.dialect).body
-    return tag("div", "title", "<b>Response</b>", remark) + json_view.folded(body)
-
-
-def _edit(pane: Pane, position: int, message: Message) -> None:
-    results = [part for part in message.parts if isinstance(part, ToolResult)]
-    with st.container(key=f"results-{pane.key}", gap="xsmall"):
-        for result in results:
-            text, key = text_of(result.content), f"revised-{result.key}"
-            st.text_area(
-                f"Result for {markup.label(result.call_id)}",
-                markup.printable(text),
-                key=f"result-{key}",
-            )
-            row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
-            row.checkbox("It failed", result.is_error, key=f"failed-{key}")
-        go_on = actions.queued(_revise, pane, position, message, results)
-        row.button("Go on from here", f"send-{pane.key}", type="primary", size="small", on_click=go_on)
-
-
-def _revise(pane: Pane, position: int, message: Message, results: list[ToolResult]) -> None:
-    typed = st.session_state
-    revised = [
-        ToolResult(r.call_id, [Text(typed[f"result-revised-{r.key}"])], typed[f"failed-revised-{r.key}"])
-        for r in results
-    ]
-    services().threads.revise(pane.key, position, replace(message, parts=[*revised]))
-    st.session_state[STEP] = None

@@ -8,7 +8,7 @@ from playground.model.jsontext import decode
 from playground.paste.api import read_paste
 from playground.runs.importing import with_body
 from playground.server.services import services
-from playground.ui import actions, dialogs, markup
+from playground.ui import actions, dialogs, markup, opening
 
 _TITLE = "Import a request body"
 
@@ -16,9 +16,13 @@ _TITLE = "Import a request body"
 def open_in_editor(text: str, dialect: str | None) -> None:
     app = services()
     paste = read_paste(text, app.vault.hide)
-    if paste.troubles or len(paste.requests) != 1:
-        several = f"There are {len(paste.requests):,} requests in it. Choose one on the Debug page."
-        raise InputError(next(iter(paste.troubles), several if paste.requests else "There is no request in it."))
+    if paste.requests[1:]:
+        st.session_state["troubles"] = app.bench.read(text)
+        opening.go_to("debug")
+        actions.queued(st.toast, "There are several requests. Choose one, and press Open in Playground.")()
+        return
+    if paste.troubles or not paste.requests:
+        raise InputError(next(iter(paste.troubles), "There is no request in it."))
     (found,) = paste.requests
     with app.threads.changing():
         app.workspace.replace_all(with_body(app.workspace.value, found.body, dialect or found.dialect))
@@ -40,6 +44,6 @@ def _dialog() -> None:
         dialect = st.selectbox(
             "API", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=220
         )
-        is_asked = st.button("Import", "import", type="primary")
+        is_asked = st.button("Import", "send-import", type="primary")
     if is_asked:
         dialogs.finish(lambda: open_in_editor(decode(file.getvalue()) if file else text, dialect))

@@ -82,17 +82,20 @@ def _outline(value: Any, path: list[str]) -> Any:
         index = int(path[0])
         return [*_gap(index), _outline(value[index], path[1:]), *_gap(len(value) - index - 1)]
     beside = list(value)[:_ITEMS_SHOWN]
-    return {
+    shown = {
         name: _outline(item, path[1:]) if name == path[0] else glimpse(item, depth=0)
         for name, item in value.items()
         if name == path[0] or name in beside
     }
+    return shown | folded_fields(len(value) - len(shown), "more field")
 
 
 def glimpse(value: Any, depth: int) -> Any:
     if isinstance(value, dict) and value:
-        shown = list(value.items())[:_LONGEST_ARRAY]
-        return {name: glimpse(item, depth - 1) for name, item in shown} if depth else fold(len(value), "field")
+        if not depth:
+            return fold(len(value), "field")
+        fields = {name: glimpse(item, depth - 1) for name, item in list(value.items())[:_LONGEST_ARRAY]}
+        return fields | folded_fields(len(value) - len(fields), "more field")
     if isinstance(value, list) and value:
         shown = [glimpse(item, depth - 1) for item in value[:_ITEMS_SHOWN]] if depth else []
         return [*shown, *_gap(len(value) - len(shown))] if depth else fold(len(value), "item")
@@ -103,12 +106,17 @@ def fold(number: int, noun: str) -> str:
     return f"{_FOLD}{markup.count(number, noun)}{_FOLD}"
 
 
+def folded_fields(number: int, noun: str) -> dict[str, Any]:
+    """An entry that stands for those left out of an object."""
+    return {fold(number, noun): None} if number else {}
+
+
 def code(text: str) -> str:
     return markup.tag("pre", "json", painted(text))
 
 
 def painted(text: str) -> str:
-    shown = escape(text[:MOST_SHOWN], quote=False)
+    shown = escape(text[:MOST_SHOWN].replace(f'{_FOLD}": null', f'{_FOLD}"'), quote=False)
     if len(shown) <= _MOST_COLOURED:
         shown = _TOKEN.sub(_coloured, shown)
     if len(text) > MOST_SHOWN:

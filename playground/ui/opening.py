@@ -4,9 +4,10 @@ import streamlit as st
 
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
-from playground.runs.case import case_of
+from playground.runs.case import Case, case_of
 from playground.runs.importing import with_body, with_loop
 from playground.runs.progress import Progress
+from playground.runs.request import Draft
 from playground.runs.threads import thread_of
 from playground.server.services import services
 
@@ -37,8 +38,17 @@ def run_in_debug(key: str) -> None:
     app = services()
     if (progress := app.runner.recorded(key)) is None:
         raise InputError("That run was deleted.")
-    app.bench.open(case_of(progress.run.request, _error(progress)))
-    app.bench.found, app.bench.sent = [], [key]
+    _debug(case_of(progress.run.request, _error(progress)), [key])
+
+
+def draft_in_debug(draft: Draft) -> None:
+    _debug(case_of(draft.outgoing().request), [])
+
+
+def _debug(case: Case, runs: list[str]) -> None:
+    bench = services().bench
+    bench.open(case)
+    bench.found, bench.sent = [], runs
     st.session_state["troubles"] = []
     go_to("debug")
 

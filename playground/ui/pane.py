@@ -29,7 +29,6 @@ def draw(pane: Pane, view: str, live: Collection[str], afterwards: list[Callable
             f"**{WIRES[pane.dialect].title}**",
             type="tertiary",
             key=f"setup-{pane.key}",
-            help="API, connection, failures, remove",
         ):
             _setup(pane)
         _model(pane)
@@ -109,6 +108,9 @@ def _setup(pane: Pane) -> None:
         format_func=lambda name: names.get(name, name),
         width=340,
     )
+    if vendor == "anthropic":
+        with suppress(InputError):
+            _version(pane)
     faults = {"": "None"} | FAULTS
     binding.select(
         "Failure, on the simulator",
@@ -120,6 +122,18 @@ def _setup(pane: Pane) -> None:
     )
     remove, is_last = actions.queued(app.workspace.remove_pane, pane.key), len(app.workspace.value.panes) == 1
     st.button("Remove this pane", f"remove-{pane.key}", icon=":material/close:", on_click=remove, disabled=is_last)
+
+
+def _version(pane: Pane) -> None:
+    """It belongs to the connection, and so to every pane that uses that."""
+    endpoint = services().drafts.endpoint(pane)
+    binding.select(
+        f"API version of {markup.label(endpoint.connection.title)}",
+        f"version-{pane.key}",
+        list(catalog.ANTHROPIC_VERSIONS),
+        endpoint.headers["anthropic-version"],
+        lambda version: services().directory.update(endpoint.connection.name, api_version=version),
+    )
 
 
 def _switch(pane: Pane, dialect: Dialect) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -23,6 +24,7 @@ from playground.ui import (
     findings_view,
     json_view,
     markup,
+    opening,
     prose,
     section,
 )
@@ -38,14 +40,14 @@ def draw(pane: Pane, draft: Draft) -> None:
         name, ["Request", "Headers", "Changes", "Lint", "Code"], {"Changes": len(conversion.changes)}
     )
     offered: tuple[Callable[[], bytes], str] = lambda: draft.body, f"{pane.dialect}-request.json"
-    with section.box(name):
+    with section.box(f"{name}-{tab}"):
         if tab == "Request":
             _remarks(pane, draft)
             json_view.show(conversion.body, name, editor.places_in_view(conversion))
         elif tab == "Headers":
             markup.show(exchange_view.request_head(draft.outgoing().request))
         elif tab == "Changes":
-            changes_view.show(conversion.changes, name, conversion.body)
+            changes_view.show(conversion.changes, name, conversion.body, remedy=partial(editor.link, name))
         elif tab == "Lint":
             _findings(draft, name)
         else:
@@ -62,6 +64,9 @@ def _findings(draft: Draft, name: str) -> None:
     if finding := findings_view.choose(draft.findings, f"findings-{name}"):
         findings_view.explain(finding, draft.conversion.body)
         markup.show(json_view.excerpt(draft.conversion.body, finding.pointer) if finding.pointer else "")
+        st.button(
+            "Open it in Debug", f"debug-{name}", size="small", on_click=actions.queued(opening.draft_in_debug, draft)
+        )
 
 
 def _remarks(pane: Pane, draft: Draft) -> None:

@@ -19,5 +19,7 @@ def bar(name: str, tabs: list[str], counts: dict[str, int] | None = None) -> tup
 
 
 def box(name: str, *, follow: bool = False) -> DeltaGenerator:
-    """The style sheet stretches it to fill the pane. `follow` keeps its end in view as it grows."""
-    return st.container(key=f"box-{name}", height=240, border=False, gap="xsmall", autoscroll=follow)
+    """The style sheet stretches it to fill the pane. With `follow`, the script keeps its end in view."""
+    return st.container(
+        key=f"box-{name}{'-follows' * follow}", height=240, border=False, gap="xsmall", autoscroll=False
+    )

@@ -9,6 +9,7 @@ from playground.dialects.registry import WIRES
 from playground.model.workspace import MOST_PANES, Pane
 from playground.server.services import services
 from playground.ui import actions
+from playground.ui.round_view import STEP
 
 VIEWS = ("Split", "Request", "Response", "Converted", "Flow", "Summary")
 
@@ -16,12 +17,18 @@ VIEWS = ("Split", "Request", "Response", "Converted", "Flow", "Summary")
 def draw(*, is_live: bool) -> str:
     """Returns the view that all panes show."""
     app = services()
-    st.session_state.setdefault("view", VIEWS[0])
     if wanted := st.session_state.pop("next view", None):
-        st.session_state["view"], st.session_state["flow step"] = wanted, None
+        st.session_state["view"], st.session_state[STEP] = wanted, None
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
         view = st.segmented_control(
-            "View", VIEWS, required=True, key="view", label_visibility="collapsed", persist_state="session"
+            "View",
+            VIEWS,
+            required=True,
+            key="view",
+            label_visibility="collapsed",
+            persist_state="session",
+            bind="query-params",
+            default=VIEWS[0],
         )
         additions = {
             wire.title: partial(app.workspace.add_pane, Pane(wire.dialect, wire.default_model))
@@ -59,6 +66,6 @@ def draw(*, is_live: bool) -> str:
 def _start(action: Callable[[], None], view: str | None = None) -> None:
     """A view that would not show what happens gives way to one that does."""
     actions.queued(action)()
-    st.session_state.pop("flow step", None)
+    st.session_state.pop(STEP, None)
     if st.session_state.get("view") in (("Request", "Split", None) if view else ("Request",)):
         st.session_state["view"] = view or "Split"

@@ -84,7 +84,7 @@ def _paste_dialog() -> None:
         "As any of the three APIs has them, or an MCP `tools/list` result. One with a name in use replaces that tool."
     )
     text = st.text_area("Definitions", key="json-import", height=220)
-    if st.button("Add them", type="primary"):
+    if st.button("Add them", "send-tools", type="primary"):
         dialogs.finish(lambda: _add(edits.put_tools, [*map(read_tool, services().vault.hide(find_tools(text)))]))
 
 

@@ -41,7 +41,7 @@ def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
     fit.tool_settings()
     if fit.settings.max_tokens is None:
         limit = DEFAULT_MAX_TOKENS + (fit.settings.thinking_budget or 0)
-        fit.set("max_tokens", limit, "Messages requires a token limit. Set your own under Settings.")
+        fit.set("max_tokens", limit, "Messages requires a token limit, and none was set.")
     _sampling_for_version(fit)
     _output(fit)
     _caching_and_tier(fit)

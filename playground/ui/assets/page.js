@@ -33,9 +33,6 @@ if (!window.playgroundReady) {
   };
   window.addEventListener("focus", refresh); // another tab may have edited the workspace meanwhile
 
-  const boxOf = ({ id }) => document.getElementById(id)?.closest('[data-test-scroll-behavior="scroll-to-bottom"]');
-  const isAtEnd = (box) => box && box.scrollHeight - box.scrollTop - box.offsetHeight < 2;
-
   const patch = ({ id, length, changed }) => {
     const slot = document.getElementById(id);
     if (!slot) return;
@@ -53,16 +50,40 @@ if (!window.playgroundReady) {
       if (response?.status === 404) return;
       if (!response?.ok) return refresh(); // news was lost, so the page starts afresh
       const { slots, isOutdated } = await response.json();
-      // Streamlit would glide to the end, which lags behind a fast stream and costs many frames.
-      const following = new Set(slots.map(boxOf).filter(isAtEnd));
       slots.forEach(patch);
-      for (const box of following) box.scrollTop = box.scrollHeight;
       await new Promise(requestAnimationFrame);
       if (isOutdated) outdatedSince ??= Date.now();
       isRefreshed ||= Date.now() - outdatedSince >= (slots.length ? LAST_WORDS_MS : 0) && refresh();
       await new Promise((resolve) => setTimeout(resolve, slots.length ? STREAM_PAUSE_MS : WATCH_PAUSE_MS));
     }
   };
+
+  // A box that follows keeps its end in view until the reader scrolls up. Streamlit's own lags behind a fast stream,
+  // and takes the reader back down.
+  const FOLLOWS = '[class*="st-key-box-"][class*="-follows"]';
+  const held = new WeakSet();
+  const tops = new WeakMap();
+  const isAtEnd = (box) => box.scrollHeight - box.scrollTop - box.clientHeight < 2;
+  const follow = () => {
+    for (const box of document.querySelectorAll(FOLLOWS)) {
+      if (box.scrollHeight <= box.clientHeight) held.delete(box);
+      if (held.has(box)) continue;
+      box.scrollTop = box.scrollHeight;
+      tops.set(box, box.scrollTop);
+    }
+  };
+  new MutationObserver(() => requestAnimationFrame(follow)).observe(document.body, { childList: true, subtree: true });
+  document.addEventListener("wheel", ({ target, deltaY }) => {
+    const box = target.closest(FOLLOWS);
+    if (box && deltaY < 0) held.add(box);
+  }, { passive: true });
+  document.addEventListener("scroll", ({ target: box }) => {
+    if (!box.matches?.(FOLLOWS)) return;
+    const moved = box.scrollTop - tops.get(box);
+    if (moved < 0 && !isAtEnd(box)) held.add(box);
+    if (moved > 0 && isAtEnd(box)) held.delete(box);
+    tops.set(box, box.scrollTop);
+  }, true);
 
   // The style sheet gives an empty animation to the fields that need something done when they appear.
   document.addEventListener("animationstart", ({ target, animationName }) => {
@@ -81,15 +102,15 @@ if (!window.playgroundReady) {
     document.addEventListener(type, ({ target }) => target.closest(".stChatInput") && noteFollowUp(), true);
   }
 
-  // Ctrl+Enter is Run, which starts afresh. While a thread is being continued, it sends that instead.
+  // Ctrl+Enter is Run, which starts afresh. In a dialog, or while a thread is being continued, it sends that instead.
   const sendInstead = (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-    const form = event.target.closest('[class*="st-key-results-"], .stChatInput');
+    const form = document.querySelector(".stDialog") ?? event.target.closest('[class*="st-key-results-"], .stChatInput');
     if (!form) return;
     event.preventDefault();
     event.stopImmediatePropagation();
     report(event.target);
-    setTimeout(() => form.querySelector('[class*="st-key-send-"] button, [data-testid="stChatInputSubmitButton"]').click());
+    setTimeout(() => form.querySelector('[class*="st-key-send-"] button, [data-testid="stChatInputSubmitButton"]')?.click());
   };
   window.addEventListener("keydown", sendInstead, true);
 

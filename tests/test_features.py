@@ -187,8 +187,9 @@ def test_choosing_a_change_shows_its_place_on_both_sides():
     page = open_page()
     page.session_state["view"] = "Converted"
     page.session_state[f"tabs-converted-request-{panes()[0].key}"] = "Changes"
-    assert (text := shown(page.run())).index("dropped") < text.index("The model is")
-    marked = [element.proto.body.split("<mark")[1:] for element in press(page, "Show details", 1).get("html")]
+    losses = shown(page.run()).partition("The model is")[0].count("dropped")
+    assert losses == shown(page).count("dropped") > 0
+    marked = [element.proto.body.split("<mark")[1:] for element in press(page, "Show details", losses).get("html")]
     before, after = next(filter(None, marked))
     assert "gpt-6-luna" in before.partition("</mark>")[0] and "claude-haiku-5-5" in after.partition("</mark>")[0]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from urllib.parse import urlsplit
 
 from playground.catalog import ANTHROPIC_VERSIONS
 from playground.dialects.api import write_reply, write_stream
@@ -19,7 +20,7 @@ from playground.runs.vault import Vault
 from playground.simulator import faults
 from playground.simulator.answer import answer
 
-_PLUMBING = ("host", "user-agent", "accept", "content-length")
+_PLUMBING = ("user-agent", "accept", "content-length")
 
 
 def to_vendor(conversation: Conversation, pane: Pane, vault: Vault) -> Draft:
@@ -49,7 +50,7 @@ def head(sent: Draft) -> str:
         for name, value in headers(sent.endpoint, sent.url, b"", masked=True)
         if name not in _PLUMBING
     )
-    return "\n".join((f"POST {sent.url}", *shown))
+    return "\n".join((f"POST {urlsplit(sent.url).path}", *shown))
 
 
 def reply(sent: Draft) -> str:

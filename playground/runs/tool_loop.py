@@ -4,11 +4,10 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from operator import itemgetter
 
 from playground.dialects.shared.schema_check import faults
 from playground.model import mocks
-from playground.model.conversation import Message, Text, Tool, ToolCall, ToolResult
+from playground.model.conversation import Message, Part, Text, Tool, ToolCall, ToolResult
 from playground.model.errors import InputError
 from playground.model.jsontext import encode, parse
 from playground.model.workspace import Pane, Workspace
@@ -96,35 +95,32 @@ class ToolLoop:
     def share_results(self, pane_key: str, position: int) -> None:
         """The results at this place in a pane's thread go to each other pane that made the same calls there."""
         workspace = self._workspace.value
-        given = self._answered(pane, position) if (pane := workspace.pane(pane_key)) else []
+        given = self._results_by_call(pane, position) if (pane := workspace.pane(pane_key)) else {}
         unlike = []
         for other in (other for other in workspace.panes if other.key != pane_key):
-            own, message = self._answered(other, position), next(iter(other.thread.turns[position:]), None)
-            if (
-                not isinstance(message, Message)
-                or not own
-                or [asked for asked, _ in own] != [asked for asked, _ in given]
-            ):
+            own, message = self._results_by_call(other, position), next(iter(other.thread.turns[position:]), None)
+            if own and own.keys() == given.keys() and isinstance(message, Message):
+                parts: list[Part] = [
+                    ToolResult(old.call_id, [Text(text_of(given[call].content))], given[call].is_error)
+                    for call, old in own.items()
+                ]
+                self._threads.revise(other.key, position, replace(message, parts=parts))
+            else:
                 unlike.append(other.model)
-                continue
-            parts = [
-                ToolResult(old.call_id, [Text(text_of(new.content))], new.is_error)
-                for (_, old), (_, new) in zip(own, given, strict=True)
-            ]
-            self._threads.revise(other.key, position, replace(message, parts=[*parts]))
         if unlike:
             raise InputError(f"These made other calls at that step, and keep their results: {', '.join(unlike)}.")
 
-    def _answered(self, pane: Pane, position: int) -> list[tuple[str, ToolResult]]:
-        """Each result with what its call asked, in an order that is the same in every pane."""
+    def _results_by_call(self, pane: Pane, position: int) -> dict[tuple[str, int], ToolResult]:
+        """Ids differ from pane to pane, so a call is known by what it asks, and by how often that was asked before."""
         match self._threads.turns(pane)[position - 1 : position + 1]:
             case [Progress() as reply, Message(role="tool") as message]:
                 asked = {
                     call.id: json.dumps([call.name, call.input], sort_keys=True) for call in reply.reply.tool_calls
                 }
-                results = (part for part in message.parts if isinstance(part, ToolResult))
-                return sorted(((asked.get(part.call_id, ""), part) for part in results), key=itemgetter(0))
-        return []
+                results = [part for part in message.parts if isinstance(part, ToolResult)]
+                calls = [asked.get(result.call_id, "") for result in results]
+                return {(call, calls[:n].count(call)): results[n] for n, call in enumerate(calls)}
+        return {}
 
     def _clear_drafts(self, call: ToolCall, sent: Proposal) -> None:
         if sent.source == "typed":

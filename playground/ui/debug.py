@@ -56,11 +56,9 @@ def draw() -> None:
 
 def _welcome() -> None:
     _, body = RULES[_EXAMPLE].example()
-    with st.container(key="welcome", horizontal_alignment="center"):
-        markup.show(markup.tag("h3", "", "Why does this request get a 400?"), width="content")
-        markup.empty(
-            "Paste it on the left, or capture it from your program. Finding and fixing its faults needs no key."
-        )
+    hint = "Paste it on the left, or capture it from your program. Finding and fixing its faults needs no key."
+    markup.welcome("Why does this request get a 400?", hint)
+    with st.container(horizontal_alignment="center"):
         st.button("Try an example", on_click=actions.queued(services().bench.read, encode(body, indent=2).decode()))
 
 

@@ -111,9 +111,8 @@ def _compare(key: str | None) -> None:
 def show(key: str | None) -> None:
     app = services()
     if key is None or (progress := app.runner.get(key)) is None:
-        markup.empty(
-            "Every run is recorded here, with no credentials: from the Playground, from Debug and from Capture."
-        )
+        hint = "Every run is recorded here, with no credentials: from the Playground, from Debug and from Capture."
+        markup.welcome("No run to show", hint)
         return
     loop = app.history.loop(key)
     other = app.runner.recorded(st.session_state.get("compared run") or "")

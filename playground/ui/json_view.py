@@ -25,7 +25,7 @@ _PLACE = new_key()
 _FOLDED = re.compile(rf'"{_FOLD}(.*?){_FOLD}"|{_FOLD}(.*?){_FOLD}')
 _BASE64 = re.compile(r"(data:[^,]{0,100};base64,)?[A-Za-z0-9+/]{400}")
 _BEFORE_TOOLS = re.compile(r'(?<=\n)(?=  "tools": )')
-_TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(:)?|-?\d[\d.eE+-]*|true|false|null')
+_TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(:)?|(?<![\w/-])(?:-?\d[\d.eE+-]*|true|false|null)')
 
 
 def show(value: Any, name: str, focus: Collection[str] = ()) -> None:

@@ -62,6 +62,11 @@ def empty(text: str) -> None:
     show(tag("div", "empty", sentence(text)))
 
 
+def welcome(title: str, text: str) -> None:
+    """For a whole page that has nothing to show."""
+    show(tag("div", "welcome", tag("h3", "", escape(title)), tag("div", "empty", sentence(text))))
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

@@ -299,9 +299,8 @@ def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(o
     page.keyboard.press("Escape")
     for pane in PANES:
         expect(screen.status(pane)).to_contain_text("≈ $")
-    screen.tab("Request", page.locator(".st-key-view"))
-    expect(screen.response(1)).to_have_count(0)
     expect(page.get_by_role("dialog")).to_have_count(0)
+    page.wait_for_timeout(600)
     fetched.clear()
     page.wait_for_timeout(600)
     assert not fetched

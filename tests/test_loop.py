@@ -59,7 +59,7 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     screen.press("Show details", screen.pane(1), 2)
     screen.tab("Edit", screen.pane(3))
     screen.pane(3).get_by_label(re.compile("Result for .*Paris")).fill("A blizzard")
-    screen.press("In every pane")
+    screen.press("In every pane", screen.pane(3))
     for pane in (1, 2, 3):
         expect(screen.pane(pane).locator("blockquote").nth(1)).to_have_text("A blizzard")
         expect(screen.status(pane)).to_contain_text("≈")

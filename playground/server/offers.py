@@ -21,6 +21,9 @@ class Offer:
     def __post_init__(self) -> None:
         _offers[self.key] = self
 
+    def withdraw(self) -> None:
+        _offers.pop(self.key, None)
+
     @property
     def url(self) -> str:
         return f"/offers/{self.key}"

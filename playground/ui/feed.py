@@ -44,9 +44,16 @@ def feeding() -> Iterator[None]:
     try:
         yield
     except Exception:
-        st.session_state["offered feed"] = None  # or the browser would go on asking for the page before
+        _offer(None)
         raise
-    st.session_state["offered feed"] = offer = Offer(feed.news) if feed.alarms else None
+    _offer(Offer(feed.news) if feed.alarms else None)
+
+
+def _offer(offer: Offer | None) -> None:
+    """The feed before is served up to here, so that a stream goes on during a rerun."""
+    if before := st.session_state.get("offered feed"):
+        before.withdraw()
+    st.session_state["offered feed"] = offer
     if offer:
         with st.container(key="feed"):
             st.html(f'<script>followFeed("{offer.url}")</script>', unsafe_allow_javascript=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks import browser, inputs
 from benchmarks.timing import report
@@ -41,6 +41,13 @@ def _stream(page: Page, provider: Provider, boxes: str) -> tuple[float, float]:
     return (painted - clicked) / (DELTAS / RATE), (painted - last_byte) * 1000
 
 
+def _naive(chromium: Browser, url: str, provider: Provider) -> tuple[float, float]:
+    with chromium.new_page(viewport=browser.VIEWPORT) as page:
+        page.goto(f"{url}/?panes=4&view=code")
+        page.locator(".st-key-raw1 code").wait_for()
+        return _stream(page, provider, '[class*="st-key-out"]')
+
+
 def _stop(page: Page, provider: Provider) -> float:
     provider.received.clear()
     browser.paint(page, page.get_by_role("button", name="Run").last.click, ".status", "Streaming", 4)
@@ -58,10 +65,8 @@ def run(baselines: Path | None) -> None:
                 streams["ours"].append(_stream(page, provider, _RESPONSES))
         if baselines:
             naive = browser.other(baselines / "naive_app.py", {"SSE_URL": f"{provider.url}/naive/{{pane}}"})
-            with naive as url, chromium.new_page(viewport=browser.VIEWPORT) as page:
-                page.goto(f"{url}/?panes=4&view=code")
-                page.locator(".st-key-raw1 code").wait_for()
-                streams["naive"] = [_stream(page, provider, '[class*="st-key-out"]')]
+            with naive as url:
+                streams["naive"] = [_naive(chromium, url, provider) for _ in range(REPEATS)]
         provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:3], STALL])
         with browser.ours(chromium, fill, provider.environment) as (page, _):
             stops = [_stop(page, provider) for _ in range(REPEATS)]

@@ -23,8 +23,8 @@ class _Slot:
 
     def repaint(self) -> Json:
         before, self.pieces = self.pieces, [markup.printable(piece) for piece in self.paint()]
-        changed = {index: piece for index, piece in enumerate(self.pieces) if before[index : index + 1] != [piece]}
-        return {"id": self.id, "length": len(self.pieces), "changed": list(changed.items())}
+        changed = [(index, piece) for index, piece in enumerate(self.pieces) if before[index : index + 1] != [piece]]
+        return {"id": self.id, "length": len(self.pieces), "changed": changed}
 
 
 @dataclass

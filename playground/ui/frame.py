@@ -27,6 +27,17 @@ def _asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
 
 
+def _icon() -> str:
+    return f"data:image/svg+xml,{quote(_asset('icon.svg'))}"
+
+
+def _script() -> str:
+    """It runs once for each load of the page, however often it is drawn."""
+    set_icon = f'document.querySelector("link[rel~=icon]").href = "{_icon()}";'
+    parts = "\n".join(map(_asset, ("page.js", "feed.js", "scrolling.js")))
+    return f"<script>if (!window.playgroundReady) {{ window.playgroundReady = true; {set_icon}\n{parts}}}</script>"
+
+
 def prepare() -> None:
     """Open the workspace and load the first page's code, before anyone asks for it."""
     services()
@@ -37,15 +48,13 @@ def prepare() -> None:
 def draw(pages: Path) -> None:
     # Streamlit's own icons are left out: an image loads NumPy, and a page's icon is fetched from Google.
     st.set_page_config("LLM API Playground", layout="wide", initial_sidebar_state=350)
-    icon = f"data:image/svg+xml,{quote(_asset('icon.svg'))}"
-    st.html(f"<style>:root {{ --icon: url({icon}); }} {_asset('style.css')}</style>")
+    st.html(f"<style>:root {{ --icon: url({_icon()}); }} {_asset('style.css')}</style>")
     known = {
         name: st.Page(pages / f"{name}.py", title=title, default=name == "compare") for name, title in _PAGES.items()
     }
     page = st.navigation(list(known.values()), position="top")
     with st.container(key="script"):
-        set_icon = f'document.querySelector("link[rel~=icon]").href = "{icon}";'
-        st.html(f"<script>{set_icon} {_asset('page.js')}</script>", unsafe_allow_javascript=True)
+        st.html(_script(), unsafe_allow_javascript=True)
         _refresh_button()
     with st.container(key="notices"):
         actions.run_queued()

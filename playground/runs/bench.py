@@ -12,7 +12,7 @@ from playground.model.conversation import Dialect
 from playground.model.errors import InputError
 from playground.model.findings import Fix
 from playground.model.jsontext import encode
-from playground.paste.api import read_paste
+from playground.paste.api import Paste, read_paste
 from playground.paste.found import Found
 from playground.paste.places import named_in
 from playground.rules import api as rules
@@ -71,13 +71,18 @@ class Bench:
                 self.chosen = index
                 self.open(case_of(self.found[index], self.found[index].refusal or error or ""))
 
+    def take_requests(self, paste: Paste) -> None:
+        """List them, and open the first that was refused, or else the first."""
+        with self._lock:
+            self.found = paste.requests
+            self.choose(next((n for n, found in enumerate(self.found) if found.refusal), 0), paste.error)
+
     def read(self, text: str) -> list[str]:
         """Take in a request, a provider's error or a response. Returns remarks on what was passed over."""
         paste = read_paste(text, self._vault.hide)
         with self._lock:
             if paste.requests:
-                self.found = paste.requests
-                self.choose(next((n for n, found in enumerate(self.found) if found.refusal), 0), paste.error)
+                self.take_requests(paste)
             elif paste.broken:
                 self.found, words = [], set(re.findall(r'"(\w+)"\s*:', paste.broken))
                 self.open(Case(detect(dict.fromkeys(words)).dialect, text=paste.broken))

@@ -1,7 +1,7 @@
 """Widgets that choose what a page shows. Only what is chosen is built, which keeps a rerun short."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -9,32 +9,25 @@ from playground.ui import markup
 
 
 def tabs(name: str, choices: list[str], describe: Callable[[str], str] = str) -> str:
-    chosen = st.segmented_control(
-        name,
-        choices,
-        default=choices[0],
-        required=True,
-        format_func=describe,
-        key=f"tabs-{name}",
-        label_visibility="collapsed",
-        size="small",
-        wrap=False,
-        width="stretch",
-        persist_state="session",
+    return _one_of(
+        st.segmented_control, name, choices, key=f"tabs-{name}", format_func=describe, wrap=False, width="stretch"
     )
-    return chosen if chosen in choices else choices[0]
 
 
 def pills(name: str, choices: list[str]) -> str:
-    chosen = st.pills(
+    return _one_of(st.pills, name, choices, key=f"options-{name}")
+
+
+def _one_of(widget: Callable[..., Any], name: str, choices: list[str], **options: Any) -> str:
+    chosen: str = widget(
         name,
         choices,
         default=choices[0],
         required=True,
-        key=f"options-{name}",
         label_visibility="collapsed",
         size="small",
         persist_state="session",
+        **options,
     )
     return chosen if chosen in choices else choices[0]
 

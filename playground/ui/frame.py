@@ -27,10 +27,12 @@ def _asset(name: str) -> str:
     return (_ASSETS / name).read_text(encoding="utf-8")
 
 
+@cache
 def _icon() -> str:
     return f"data:image/svg+xml,{quote(_asset('icon.svg'))}"
 
 
+@cache
 def _script() -> str:
     """It runs once for each load of the page, however often it is drawn."""
     set_icon = f'document.querySelector("link[rel~=icon]").href = "{_icon()}";'

@@ -17,7 +17,8 @@ def open_in_editor(text: str, dialect: str | None) -> None:
     app = services()
     paste = read_paste(text, app.vault.hide)
     if paste.requests[1:]:
-        st.session_state["troubles"] = app.bench.read(text)
+        app.bench.take_requests(paste)
+        st.session_state["troubles"] = paste.remarks
         opening.go_to("debug")
         actions.queued(st.toast, "There are several requests. Choose one, and press Open in Playground.")()
         return

@@ -25,7 +25,7 @@ def picture():
 
 def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     screen = open_app()
-    screen.page.keyboard.press("Control+Enter")
+    screen.shortcut()
     for pane, reason in zip(PANES, ("tool_calls", "tool_use"), strict=True):
         expect(screen.status(pane)).to_contain_text(f"200 {reason}")
         expect(screen.status(pane)).to_contain_text(re.compile(r"Simulated.*in, \d+ out.*first token.*tok/s"))
@@ -34,7 +34,7 @@ def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     screen.follow_up("And tomorrow?")
     expect(screen.response(1)).to_contain_text("And tomorrow?")
     screen.pane(1).get_by_label("Result of").fill("heavy snow")
-    screen.page.keyboard.press("Control+Enter")  # here it sends the result, and does not start afresh
+    screen.shortcut()  # here it sends the result, and does not start afresh
     expect(screen.status(1)).to_contain_text("200 stop")
     expect(screen.response(1).locator("blockquote")).to_have_text(["And tomorrow?"])
     expect(screen.response(1)).to_contain_text("heavy snow")
@@ -45,6 +45,17 @@ def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     screen.tab("Converted")
     expect(screen.pane(1)).to_contain_text('"stop_reason": "end_turn"')
     expect(screen.pane(2)).to_contain_text('"finish_reason": "tool_calls"')
+
+
+def test_a_widget_whose_script_comes_late_is_waited_for(open_app):
+    screen = open_app()
+    page = screen.page
+    page.route("**/Button.*.js", lambda route: (page.wait_for_timeout(1500), route.continue_()))
+    page.reload()
+    screen.ready()
+    assert page.locator(".st-key-run button").count()
+    screen.shortcut()
+    expect(screen.status(1)).to_contain_text("200 tool_calls")
 
 
 def test_the_server_receives_the_bytes_that_the_pane_offered(open_app, provider):
@@ -310,11 +321,11 @@ def test_the_run_shortcut_sends_nothing_from_inside_a_dialog(open_app, provider)
     screen = open_app(provider.environment)
     screen.menu("Workspace menu", "Delete…")
     expect(screen.page.get_by_role("dialog")).to_be_visible()
-    screen.page.keyboard.press("Control+Enter")
+    screen.shortcut()
     screen.press("Close")
     screen.press("Import a request body")
     screen.page.get_by_label("Request body", exact=True).fill('{"model": "gpt-5.4", "input": "From a log"}')
-    screen.page.keyboard.press("Control+Enter")
+    screen.shortcut()
     expect(screen.request(1)).to_contain_text("From a log")
     expect(screen.response(1)).to_contain_text("Press Run")
     assert not provider.received

@@ -43,7 +43,7 @@ def test_a_pasted_curl_goes_from_its_orphaned_result_to_a_200(open_app):
         f"curl https://api.anthropic.com/v1/messages -H 'x-api-key: {KEY}' -d {shlex.quote(json.dumps(orphaned()))}"
     )
     page.get_by_label("Paste the request").fill(command)
-    page.keyboard.press("Control+Enter")
+    screen.shortcut()
     findings, body = screen.pane("findings"), screen.pane("body")
     expect(findings).to_contain_text("The tool result for toolu_120 answers no call")
     expect(findings.locator(".neighbours .here")).to_contain_text("messages[241]")
@@ -183,3 +183,21 @@ def test_a_fix_shows_what_it_leaves_alone_and_makes_the_response_stale(provider)
     assert "2 unchanged fields" in (text := shown(page)) and "null" not in text and "Stale" not in text
     assert "Stale" in shown(press(page, "Apply"))
     assert "Stale" not in shown(send(page))
+
+
+def test_a_refresh_that_crosses_a_page_switch_does_not_undo_it(open_app):
+    screen = open_app()
+    page = screen.page
+    screen.go("Debug")
+    screen.press("Try an example")
+    # The page is too busy to hear of the switch, so its refresh still names the page that is being left.
+    cross = """async (button) => {
+        button.click();
+        await new Promise((done) => setTimeout(done));
+        for (const until = Date.now() + 1000; Date.now() < until; );
+        window.dispatchEvent(new Event("focus"));
+    }"""
+    page.get_by_role("button", name="Open in Playground").evaluate(cross)
+    page.wait_for_timeout(1000)
+    expect(page.get_by_role("combobox", name="Workspace")).to_have_value("Debugged request")
+    expect(page).to_have_url(f"{screen.app.url}/")

@@ -28,12 +28,6 @@ def visit_everything(screen, look):
         look()
 
 
-def settle(page):
-    page.wait_for_timeout(150)
-    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-    expect(page.get_by_test_id("stException")).to_have_count(0)
-
-
 def test_made_up_secrets_go_through_every_feature_and_turn_up_nowhere(open_app, provider, home):
     def echo(request):
         said = f"Refused: {request.headers} {request.path} {request.body.decode()}"
@@ -47,7 +41,7 @@ def test_made_up_secrets_go_through_every_feature_and_turn_up_nowhere(open_app, 
     page.reload()
 
     def look():
-        settle(page)
+        screen.settle()
         seen.append(page.content())
         seen.extend(screen.download(page, n) for n in range(page.locator(".offer").count()))
 
@@ -58,7 +52,7 @@ def test_made_up_secrets_go_through_every_feature_and_turn_up_nowhere(open_app, 
     look()
     page.get_by_label("Base URL").fill(provider.url)
     page.keyboard.press("Enter")
-    settle(page)
+    screen.settle()
     page.get_by_label("API key", exact=True).fill(SECRETS["saved"])
     page.get_by_text("Extra headers").first.click()
     page.get_by_role("textbox", name="Extra headers").fill(f"x-gateway: {SECRETS['header']}")
@@ -107,7 +101,7 @@ def test_hostile_text_stays_text_on_every_page_and_fetches_nothing(open_app, pro
     page.on("request", lambda request: fetched.append(request.url))
 
     def look():
-        settle(page)
+        screen.settle()
         assert not page.locator('.katex, .stMarkdownColoredText, img[src*=":1/"]').count()
         assert (
             not page.get_by_test_id("stMarkdownContainer").locator("strong").filter(has_text=re.compile("^b$")).count()

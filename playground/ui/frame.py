@@ -3,7 +3,7 @@
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import streamlit as st
 
@@ -57,7 +57,7 @@ def draw(pages: Path) -> None:
     page = st.navigation(list(known.values()), position="top")
     with st.container(key="script"):
         st.html(_script(), unsafe_allow_javascript=True)
-        _refresh_button()
+        _refresh_button(page)
     with st.container(key="notices"):
         actions.run_queued()
         for notice in list(services().notices.values()):
@@ -72,7 +72,9 @@ def draw(pages: Path) -> None:
 
 
 @st.fragment
-def _refresh_button() -> None:
+def _refresh_button(drawn: st.Page) -> None:
     """The page's script presses it. As a fragment it waits for a rerun that is under way, and does not cut it short."""
     if st.button("Refresh", "refresh"):
+        if urlsplit(st.context.url or "").path.strip("/") != drawn.url_path:
+            st.switch_page(drawn)  # the browser had not yet heard of a switch, and a rerun would undo it
         st.rerun()

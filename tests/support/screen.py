@@ -15,6 +15,20 @@ class Screen:
 
     def ready(self):
         expect(self.page.get_by_placeholder("Follow up in every pane")).to_be_visible(timeout=60_000)
+        self.settle()
+
+    def settle(self):
+        """Wait for the whole page. Each kind of widget has a script of its own, and they arrive in any order."""
+        self.page.wait_for_timeout(150)  # a rerun that was just asked for does not show yet
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+
+    def shortcut(self):
+        """Unlike a click, a key does not wait for its button to be drawn."""
+        expect(self.page.locator(".stButton kbd").first).to_be_attached()
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+        self.page.keyboard.press("Control+Enter")
 
     def pane(self, number):
         return self.page.locator(f".st-key-pane-{number}")
@@ -49,6 +63,7 @@ class Screen:
 
     def go(self, title):
         self.page.get_by_role("link", name=title).first.click()
+        self.settle()
 
     def run(self):
         self.page.locator(".st-key-run button").first.click()

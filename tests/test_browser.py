@@ -25,7 +25,7 @@ def picture():
 
 def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     screen = open_app()
-    screen.shortcut()
+    screen.page.keyboard.press("Control+Enter")
     for pane, reason in zip(PANES, ("tool_calls", "tool_use"), strict=True):
         expect(screen.status(pane)).to_contain_text(f"200 {reason}")
         expect(screen.status(pane)).to_contain_text(re.compile(r"Simulated.*in, \d+ out.*first token.*tok/s"))
@@ -33,8 +33,9 @@ def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
 
     screen.follow_up("And tomorrow?")
     expect(screen.response(1)).to_contain_text("And tomorrow?")
+    screen.settle()
     screen.pane(1).get_by_label("Result of").fill("heavy snow")
-    screen.shortcut()  # here it sends the result, and does not start afresh
+    screen.page.keyboard.press("Control+Enter")  # here it sends the result, and does not start afresh
     expect(screen.status(1)).to_contain_text("200 stop")
     expect(screen.response(1).locator("blockquote")).to_have_text(["And tomorrow?"])
     expect(screen.response(1)).to_contain_text("heavy snow")
@@ -53,8 +54,7 @@ def test_a_widget_whose_script_comes_late_is_waited_for(open_app):
     page.route("**/Button.*.js", lambda route: (page.wait_for_timeout(1500), route.continue_()))
     page.reload()
     screen.ready()
-    assert page.locator(".st-key-run button").count()
-    screen.shortcut()
+    screen.page.keyboard.press("Control+Enter")
     expect(screen.status(1)).to_contain_text("200 tool_calls")
 
 
@@ -321,11 +321,12 @@ def test_the_run_shortcut_sends_nothing_from_inside_a_dialog(open_app, provider)
     screen = open_app(provider.environment)
     screen.menu("Workspace menu", "Delete…")
     expect(screen.page.get_by_role("dialog")).to_be_visible()
-    screen.shortcut()
+    screen.page.keyboard.press("Control+Enter")
     screen.press("Close")
     screen.press("Import a request body")
+    expect(screen.page.get_by_role("button", name="Import", exact=True)).to_be_visible()
     screen.page.get_by_label("Request body", exact=True).fill('{"model": "gpt-5.4", "input": "From a log"}')
-    screen.shortcut()
+    screen.page.keyboard.press("Control+Enter")
     expect(screen.request(1)).to_contain_text("From a log")
     expect(screen.response(1)).to_contain_text("Press Run")
     assert not provider.received

@@ -43,7 +43,7 @@ def test_a_pasted_curl_goes_from_its_orphaned_result_to_a_200(open_app):
         f"curl https://api.anthropic.com/v1/messages -H 'x-api-key: {KEY}' -d {shlex.quote(json.dumps(orphaned()))}"
     )
     page.get_by_label("Paste the request").fill(command)
-    screen.shortcut()
+    page.keyboard.press("Control+Enter")
     findings, body = screen.pane("findings"), screen.pane("body")
     expect(findings).to_contain_text("The tool result for toolu_120 answers no call")
     expect(findings.locator(".neighbours .here")).to_contain_text("messages[241]")

@@ -75,7 +75,9 @@ def test_a_port_in_use_is_named(keyless_app):
 @pytest.mark.skipif(sys.platform == "win32", reason="it sends a signal")
 @pytest.mark.parametrize("has_loaded", [False, True])
 def test_ctrl_c_ends_it_quietly(home, has_loaded):
-    with App(home) as app:
+    # A shell's background jobs ignore the signal, and so would their children.
+    heeding = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {PLAYGROUND[-1]}"
+    with App(home, command=[*PLAYGROUND[:-1], heeding, "--port=0", "--no-browser"]) as app:
         if has_loaded:
             assert httpx.get(f"{app.url}/simulator/v1/models", timeout=60).is_success
         app.process.send_signal(signal.SIGINT)

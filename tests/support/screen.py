@@ -24,12 +24,6 @@ class Screen:
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
 
-    def shortcut(self):
-        """Unlike a click, a key does not wait for its button to be drawn."""
-        expect(self.page.locator(".stButton kbd").first).to_be_attached()
-        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-        self.page.keyboard.press("Control+Enter")
-
     def pane(self, number):
         return self.page.locator(f".st-key-pane-{number}")
 

@@ -33,9 +33,13 @@ def serve(entry: Path, port: int | None) -> None:
 def _listen(port: int | None) -> socket.socket:
     for candidate in _USUAL_PORTS if port is None else [port]:
         try:
-            return socket.create_server(("127.0.0.1", candidate))
+            listener = socket.create_server(("127.0.0.1", candidate))
         except OSError as error:
             cause = "is in use" if error.errno == errno.EADDRINUSE else "may not be used"
+        else:
+            # Connections inherit it. Without it, a body waits 40 ms for its headers to be acknowledged.
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            return listener
     raise NetworkError(f"Port {candidate} {cause}. Choose another with --port.")
 
 

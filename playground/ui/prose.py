@@ -11,19 +11,18 @@ if TYPE_CHECKING:
 
 _BLOCK = 1500
 _MOST_HIGHLIGHTED = 20_000
-_BOUNDARY = re.compile(r"^[ \t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)$|(?<=\n\n)(?=\S)", re.MULTILINE)
+# It begins with a literal, which makes the search many times as fast.
+_BOUNDARY = re.compile(r"\n(?=\n\S|[ \t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*))", re.MULTILINE)
 
 
 def blocks(text: str, *, is_growing: bool = False) -> Iterator[str]:
     """The HTML in pieces, so that a growing reply renders, sends and lays out only its tail."""
     start, fence = 0, ""
-    for found in _BOUNDARY.finditer(text):
-        at = found.start()
-        if not fence and at - start >= _BLOCK and text.startswith("\n\n", at - 2) and not text[at].isspace():
-            yield _rendered(text[start:at])
-            start = at
+    for found in _BOUNDARY.finditer(f"\n{text}"):
         if marker := found["fence"]:
             fence = marker if not fence else "" if marker.startswith(fence) and not found["info"].strip() else fence
+        elif not fence and found.end() - start >= _BLOCK:
+            yield _rendered(text[start : (start := found.end())])
     yield _parser(highlight=not fence).render(text[start:]) if is_growing or fence else _rendered(text[start:])
 
 

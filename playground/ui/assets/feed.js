@@ -12,12 +12,26 @@ const refresh = () => {
 };
 window.addEventListener("focus", refresh); // another tab may have edited the workspace meanwhile
 
+// Nodes that are the same stay, so only new text is laid out, and a selection holds.
+const morph = (node, wanted) => {
+  while (node.childNodes.length > wanted.childNodes.length) node.lastChild.remove();
+  [...wanted.childNodes].forEach((child, index) => {
+    const old = node.childNodes[index];
+    if (!old) node.append(child);
+    else if (old.isEqualNode(child)) return;
+    else if (old.firstChild && old.cloneNode().isEqualNode(child.cloneNode())) morph(old, child);
+    else old.replaceWith(child);
+  });
+};
+
 const patch = ({ id, length, changed }) => {
   const slot = document.getElementById(id);
   if (!slot) return;
   while (slot.children.length > length) slot.lastChild.remove();
   while (slot.children.length < length) slot.append(document.createElement("div"));
-  for (const [index, html] of changed) slot.children[index].innerHTML = html;
+  for (const [index, html] of changed) {
+    morph(slot.children[index], Object.assign(document.createElement("div"), { innerHTML: html }));
+  }
 };
 
 // It asks for news only once the last are painted, so a slow machine skips frames and never falls behind.

@@ -1,5 +1,5 @@
 // Keeps the page up to date between reruns. feed.py is its other half.
-const STREAM_PAUSE_MS = 10;
+const LULL_PAUSE_MS = 20;
 const WATCH_PAUSE_MS = 250;
 const LAST_WORDS_MS = 120; // a rerun holds the page up, so panes that end together all get to finish first
 
@@ -47,6 +47,7 @@ window.followFeed = async (url) => {
     await new Promise(requestAnimationFrame);
     if (isOutdated) outdatedSince ??= Date.now();
     isRefreshed ||= Date.now() - outdatedSince >= (slots.length ? LAST_WORDS_MS : 0) && refresh();
-    await new Promise((resolve) => setTimeout(resolve, slots.length ? STREAM_PAUSE_MS : WATCH_PAUSE_MS));
+    if (slots.some(({ changed }) => changed.length)) continue;
+    await new Promise((resolve) => setTimeout(resolve, slots.length ? LULL_PAUSE_MS : WATCH_PAUSE_MS));
   }
 };

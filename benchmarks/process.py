@@ -54,7 +54,7 @@ def _launch(chromium: Browser, folder: Path) -> None:
             with App(folder / f"home-{number}") as app:
                 wait_until(partial(browser.is_listening, app.port))
                 page.goto(app.link)
-                page.wait_for_function(_SHOWN, arg=[".st-key-run button", ".st-key-pane-2 pre", ".stTextArea textarea"])
+                page.wait_for_function(_SHOWN, arg=[".st-key-run button", ".st-key-pane-2 pre", ".stSidebar textarea"])
                 times["ours"].append(time.perf_counter() - start)
         for name, script in scripts.items():
             (file := folder / "plain.py").write_text(f"import streamlit as st\n{script}")

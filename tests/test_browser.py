@@ -317,6 +317,25 @@ def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(o
     assert not fetched
 
 
+def test_a_selection_holds_while_the_reply_grows(open_app, provider):
+    more = threading.Event()
+
+    def script(request):
+        events = stream_for(request, "Pick me.\n\nNow **bo", "ld** text.\n\n- and a list")
+        middle = next(index for index, event in enumerate(events) if b"a list" in event)
+        return Answer([*events[:middle], more, events[middle], STALL])
+
+    provider.script = script
+    screen = open_app(provider.environment)
+    screen.run()
+    screen.response(1).get_by_text("Pick me.").select_text()
+    more.set()
+    expect(screen.response(1).locator("p, strong, li")).to_have_text(
+        ["Pick me.", "Now bold text.", "bold", "and a list"]
+    )
+    assert screen.page.evaluate("getSelection().toString()").strip() == "Pick me."
+
+
 def test_the_run_shortcut_sends_nothing_from_inside_a_dialog(open_app, provider):
     screen = open_app(provider.environment)
     screen.menu("Workspace menu", "Delete…")

@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
+from playground.server import launch
 from tests.support.launch import PLAYGROUND, ROOT, App, wait_until
 
 
@@ -64,6 +65,11 @@ def test_it_takes_a_free_port_and_opens_the_browser_on_a_link_that_works_once(ho
             assert app.port != 8501
             link = wait_until(lambda: opened.exists() and opened.read_text().strip())
             assert [httpx.get(link).status_code for _ in range(2)] == [303, 403]
+
+
+def test_a_small_response_does_not_wait_for_an_acknowledgement():
+    with launch.listen(0) as listener, socket.create_connection(listener.getsockname()), listener.accept()[0] as served:
+        assert served.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_port_in_use_is_named(keyless_app):

@@ -26,11 +26,11 @@ _LONGEST_MESSAGE = 200_000_000  # as in Streamlit's own server
 
 def serve(entry: Path, port: int | None) -> None:
     tuning.for_loading()
-    with _listen(port) as listener:
+    with listen(port) as listener:
         _Launch(entry, listener.getsockname()[1]).server.run([listener])
 
 
-def _listen(port: int | None) -> socket.socket:
+def listen(port: int | None) -> socket.socket:
     for candidate in _USUAL_PORTS if port is None else [port]:
         try:
             listener = socket.create_server(("127.0.0.1", candidate))

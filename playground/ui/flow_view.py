@@ -38,11 +38,14 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> None:
     turns = turns[: turns.index(streaming) + 1] if streaming else turns
     chosen = st.session_state.get(STEP) if runs else None
     is_open = chosen is not None and chosen <= len(turns) and not streaming
-    with section.box(f"flow-{'brief' if is_open else 'whole'}-{pane.key}", follow=not is_open):
+    form = "brief" if is_open else "whole"
+    with section.box(f"flow-{form}-{pane.key}", follow=not is_open):
         for step, turn in enumerate([None, *turns]):
-            with rows.row(f"step-{pane.key}-{step}", is_open and step == chosen, partial(_choose, step)):
-                if turn is None:
-                    markup.show(_node("Question", "question", escape(_question(runs)[:_LONGEST])))
+            with rows.row(f"{form}-step-{pane.key}-{step}", is_open and step == chosen, partial(_choose, step)):
+                if is_open:
+                    markup.show(_node(*_label(turn)))
+                elif turn is None:
+                    markup.show(_node(*_label(turn), escape(_question(runs)[:_LONGEST])))
                 elif isinstance(turn, Message):
                     markup.show(_message(turn))
                 elif turn is streaming:
@@ -82,20 +85,30 @@ def _result_line(text: str, is_error: bool) -> str:
     return _line(chip("error", "error") + " " if is_error else "", tag("code", "", escape(text[:_LONGEST])))
 
 
+def _label(turn: Message | Progress | None) -> tuple[str, str]:
+    """With its style."""
+    if not isinstance(turn, Progress):
+        results = sum(isinstance(part, ToolResult) for part in turn.parts) if turn else 0
+        return ("Results" if results > 1 else "Result", "results") if results else ("Question", "question")
+    calls = sum(isinstance(part, ToolCall) for part in turn.reply.parts)
+    if turn.run.done and not turn.is_complete:
+        return "Reply", "failed"
+    if calls:
+        return "Calls" if calls > 1 else "Call", "calls"
+    return "Answer" if turn.is_complete else "Reply", "answer"
+
+
 def _message(message: Message) -> str:
-    if results := [part for part in message.parts if isinstance(part, ToolResult)]:
-        lines = (_result_line(text_of(result.content), result.is_error) for result in results)
-        return _node("Results" if results[1:] else "Result", "results", *lines)
-    return _node("Question", "question", escape(text_of(message.parts)[:_LONGEST]))
+    results = [part for part in message.parts if isinstance(part, ToolResult)]
+    lines = [_result_line(text_of(result.content), result.is_error) for result in results]
+    return _node(*_label(message), *lines or [escape(text_of(message.parts)[:_LONGEST])])
 
 
 def _reply(progress: Progress) -> list[str]:
-    calls = [part for part in progress.reply.parts if isinstance(part, ToolCall)]
-    if calls and (progress.is_complete or not progress.run.done):
-        return [_node("Calls" if calls[1:] else "Call", "calls", *_call_lines(progress))]
-    has_failed = progress.run.done and not progress.is_complete
-    label = _node("Answer" if progress.is_complete else "Reply", "failed" if has_failed else "answer")
-    return [label, *reply_view.pieces(progress)]
+    label, style = _label(progress)
+    if style == "calls":
+        return [_node(label, style, *_call_lines(progress))]
+    return [_node(label, style), *reply_view.pieces(progress)]
 
 
 def _call_lines(progress: Progress) -> Iterator[str]:

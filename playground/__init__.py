@@ -31,14 +31,14 @@ if TYPE_CHECKING:
     from playground.model.reply import Reply
     from playground.paste.api import find_requests
     from playground.paste.found import Found
-    from playground.rules.api import fix, lint
+    from playground.rules.fixing import fix
+    from playground.rules.linting import lint
 else:
 
     def __getattr__(name: str) -> object:
         """Loaded on first use, so that the app can start listening without them."""
-        for home in (
-            ("model.errors", "model.changes", "dialects.api", "rules.api", "paste.api") if name in __all__ else ()
-        ):
+        homes = ("model.errors", "model.changes", "dialects.api", "rules.linting", "rules.fixing", "paste.api")
+        for home in homes if name in __all__ else ():
             if hasattr(module := import_module(f"playground.{home}"), name):
                 return globals().setdefault(name, getattr(module, name))
         raise AttributeError(f"module 'playground' has no attribute {name!r}")

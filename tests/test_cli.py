@@ -167,3 +167,16 @@ def test_a_folder_stands_for_the_requests_in_and_below_it(tmp_path):
     (tmp_path / "empty").mkdir()
     status, _, report = run("lint", tmp_path / "empty")
     assert status == 2 and "holds no .json" in report
+
+
+@pytest.mark.parametrize("command", [["lint"], ["convert", "--to", "anthropic"]])
+def test_requests_that_share_a_line_are_told_apart(command):
+    def entry(body):
+        url = "https://api.openai.com/v1/chat/completions"
+        return {"request": {"method": "POST", "url": url, "postData": {"text": json.dumps(body)}}}
+
+    har = {"log": {"entries": [entry(BODY), entry(BODY | {"colour": "red"})]}}
+    apart = "\n".join(map(json.dumps, (BODY, BODY | {"colour": "red"})))
+    for given, place in ((json.dumps(har), "-:1 (request 2): "), (apart, "-:2:")):
+        _, output, report = run(*command, "-", given=given)
+        assert next(line for line in (report or output.decode()).splitlines() if "colour" in line).startswith(place)

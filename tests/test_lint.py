@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from playground import convert, fix, lint, write_request
 from playground.dialects.registry import WIRES
 from playground.model.jsontext import within
-from playground.rules.api import apply
 from playground.rules.examples import (
     HI,
     PNG,
@@ -28,6 +27,7 @@ from playground.rules.examples import (
     use,
     user,
 )
+from playground.rules.fixing import apply
 from playground.rules.repro import repro
 from playground.rules.rule import RULES
 from tests.support.strategies import conversations, damaged, json_values, targets

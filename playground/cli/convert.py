@@ -30,12 +30,12 @@ def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any)
     """
     report: list[Json] = []
     for name in files:
-        for line, outcome, is_only in _conversions(name, options):
+        for where, outcome, is_only in _conversions(name, options):
             if isinstance(outcome, Conversion):
                 terminal.emit(outcome.body, indent=2 if is_only and len(files) == 1 else None)
-            report += [{"file": name, "line": line} | entry for entry in _entries(outcome)]
+            report += [where | entry for entry in _entries(outcome)]
             if not as_json:
-                place = name if is_only else f"{name}:{line}"
+                place = name if is_only else terminal.place(where)
                 for text in _sentences(outcome):
                     terminal.say(f"{place}: {text}", err=True)
     if as_json:
@@ -46,18 +46,23 @@ def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any)
     raise SystemExit(terminal.FAULTY if strict and "dropped" in kinds else 0)
 
 
-def _conversions(name: str, options: Json) -> Iterator[tuple[int | None, Conversion | InputError, bool]]:
-    """Each with its line, and whether it is all that the file holds."""
+def _conversions(name: str, options: Json) -> Iterator[tuple[Json, Conversion | InputError, bool]]:
+    """Each with where it stands, and whether it is all that the file holds."""
+
+    def at(line: int | None, number: int | None = None) -> Json:
+        return {"file": name, "line": line, "request": number}
+
     paste = terminal.read(name)
-    yield from ((None, InputError(trouble), True) for trouble in paste.troubles)
-    yield from ((line, InputError("This batch line is for another API."), False) for line, _ in paste.other_lines)
-    for found in paste.requests:
+    yield from ((at(None), InputError(trouble), True) for trouble in paste.troubles)
+    for line, _ in paste.other_lines:
+        yield at(line), InputError("This batch line is for another API."), False
+    for number, found in terminal.numbered(paste.requests):
         is_only = len(paste.requests) == 1 and not found.envelope
         try:
             given = options | {"source": options["source"] or found.dialect}
-            yield found.line, convert_line(found.envelope or found.body, **given), is_only
+            yield at(found.line, number), convert_line(found.envelope or found.body, **given), is_only
         except InputError as error:
-            yield found.line, error, is_only
+            yield at(found.line, number), error, is_only
 
 
 def _entries(outcome: Conversion | InputError) -> list[Json]:

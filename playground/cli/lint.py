@@ -12,7 +12,7 @@ from playground.model.conversation import Dialect
 from playground.model.jsontext import Json
 from playground.paste.found import Found
 from playground.paste.positions import Positions
-from playground.rules.api import Audience
+from playground.rules.audience import Audience
 
 
 @click.command()
@@ -40,12 +40,12 @@ def lint(
         paste = terminal.read(name)
         report += [{"file": name, "severity": "error", "rule": None, "message": trouble} for trouble in paste.troubles]
         printed = list(paste.other_lines)
-        for found in paste.requests:
+        for number, found in terminal.numbered(paste.requests):
             found = replace(found, dialect=dialect or found.dialect, api_version=api_version or found.api_version)
             if fix:
                 found = _fixed(found, unsafe)
                 printed.append((found.line, found.envelope or found.body))
-            report += [{"file": name} | entry for entry in _entries(found)]
+            report += [{"file": name, "request": number} | entry for entry in _entries(found)]
         if fix:
             is_only = len(files) == len(printed) == 1
             for _, value in sorted(printed, key=lambda entry: entry[0]):
@@ -89,9 +89,8 @@ def _entries(found: Found) -> Iterator[Json]:
 def _diagnostic(entry: Json) -> str:
     if entry["rule"] is None:
         return f"{entry['file']}: error: {entry['message']}"
-    place = ":".join(str(entry[name]) for name in ("file", "line", "column") if entry[name])
     lines = [
-        f"{place}: {entry['severity']}: {entry['message']} [{entry['rule']}]",
+        f"{terminal.place(entry)}: {entry['severity']}: {entry['message']} [{entry['rule']}]",
         f"  at {entry['pointer'] or 'the top'}",
     ]
     if fix := entry["fix"]:

@@ -1,6 +1,8 @@
 """Reading the files that a command is given, and writing to the terminal."""
 
 import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +10,9 @@ import click
 
 from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
-from playground.model.jsontext import decode, encode
+from playground.model.jsontext import Json, decode, encode
 from playground.paste.api import MOST_CHARACTERS, Paste, read_paste
+from playground.paste.found import Found
 
 DIALECT = click.Choice(list(WIRES))
 FAULTY, UNUSABLE = 1, 2
@@ -55,6 +58,17 @@ def read(name: str) -> Paste:
 def _tamed(text: str) -> str:
     """A terminal would obey control characters. As escapes they mean the same in JSON."""
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def numbered(requests: list[Found]) -> Iterator[tuple[int | None, Found]]:
+    """A request has a number only where its line does not tell it from others, as in a HAR."""
+    on_line = Counter(found.line for found in requests)
+    return ((number if on_line[found.line] > 1 else None, found) for number, found in enumerate(requests, 1))
+
+
+def place(entry: Json) -> str:
+    where = ":".join(str(entry[name]) for name in ("file", "line", "column") if entry.get(name))
+    return f"{where} (request {entry['request']})" if entry.get("request") else where
 
 
 def say(text: str, *, err: bool = False) -> None:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from playground.dialects.registry import WIRES
 from playground.model.jsontext import encode
-from playground.rules.api import lint
+from playground.rules.linting import lint
 from playground.rules.rule import RULES, Dialects, Rule
 
 _LONGEST_EXAMPLE = 600

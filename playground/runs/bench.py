@@ -15,7 +15,7 @@ from playground.model.jsontext import encode
 from playground.paste.api import Paste, read_paste
 from playground.paste.found import Found
 from playground.paste.places import named_in
-from playground.rules import api as rules
+from playground.rules import fixing
 from playground.runs.case import Case, Verdict, case_of
 from playground.runs.connections import header_value
 from playground.runs.directory import Directory, Endpoint
@@ -110,7 +110,7 @@ class Bench:
             if case.text != self.case.text or body is None:
                 raise InputError("The body has changed since. Look at its findings again.")
             if fix:
-                fixed = rules.apply(body, [fix])
+                fixed = fixing.apply(body, [fix])
             elif (fixed := case.fix(body)) == body:
                 raise InputError("Each safe fix would bring out another error. Look at them one by one.")
             self.change(text=encode(fixed, indent=2).decode())

@@ -10,7 +10,7 @@ from playground.model.jsontext import Json, encode, parse, steps
 from playground.paste.api import read_paste
 from playground.paste.found import Found, repeated_keys
 from playground.paste.places import named_in
-from playground.rules.api import Audience
+from playground.rules.audience import Audience
 from playground.runs.request import Request
 
 PROVIDER_ERROR = "provider-error"

@@ -16,7 +16,7 @@ from playground.model.findings import Finding
 from playground.model.jsontext import Json, encode, step, steps
 from playground.model.settings import Settings
 from playground.model.workspace import Pane
-from playground.rules.api import Audience
+from playground.rules.audience import Audience
 from playground.runs import urls
 from playground.runs.directory import Endpoint
 from playground.runs.redaction import Redactor

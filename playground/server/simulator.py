@@ -18,7 +18,7 @@ from playground.dialects.shared.wire import Wire
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, at, encode, parse
 from playground.model.reply import Reply, Usage
-from playground.rules.api import lint
+from playground.rules.linting import lint
 from playground.runs.directory import SIMULATOR_FAULT_HEADER, SIMULATOR_PACE_HEADER
 from playground.server.bodies import read_body
 from playground.server.stopping import STOPPING

@@ -10,7 +10,7 @@ from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
 from playground.model.findings import Finding, Fix
 from playground.model.jsontext import Json, encode
-from playground.rules.api import apply
+from playground.rules.fixing import apply
 from playground.rules.repro import repro
 from playground.rules.rule import RULES
 from playground.runs.case import Verdict

@@ -3,6 +3,7 @@
 import gzip
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import anthropic
 import httpx
@@ -11,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.launch import PLAYGROUND, App, free_port
-from tests.support.provider import DROP, STALL, Answer, Provider
+from tests.support.provider import DROP, STALL, Answer, Provider, chat_stream
 
 OWN_KEY = "sk-the-callers-own-made-up-key"
 BODY = '{ "model":"gpt-5.4", "messages":[{"role":"user","content":"風"}],\r\n"max_tokens":1}'.encode()
@@ -109,3 +110,32 @@ def test_an_exchange_appears_linted_and_opens_with_one_click(open_app, provider,
     assert screen.download(screen.pane("body")) == BODY
     stored = b"".join(file.read_bytes() for file in home.iterdir())
     assert OWN_KEY.encode() not in stored and b"made-up-secret" not in stored and OWN_KEY not in screen.page.content()
+
+
+def test_stop_reaches_the_program_as_a_failure_that_it_does_not_retry(open_app, provider):
+    screen = open_app(provider.environment)
+    screen.go("Debug")
+    screen.tab("Capture")
+    client = openai.OpenAI(base_url=f"{screen.app.url}/capture/openai/v1", api_key=OWN_KEY)
+
+    def ask():
+        return list(client.chat.completions.create(model="gpt-5.4", messages=QUESTION, stream=True))
+
+    answers = {"Waiting": Answer([STALL], None), "Streaming": Answer([*chat_stream("So far")[:2], STALL])}
+    with ThreadPoolExecutor() as program:
+        for number, (state, answer) in enumerate(answers.items(), 1):
+            provider.script = lambda _, answer=answer: answer
+            asked = program.submit(ask)
+            expect(screen.page.locator(".entry").first).to_contain_text(state)
+            screen.settle()
+            screen.press("Open this run")
+            screen.press("Stop")
+            assert asked.exception(15) and len(provider.received) == number
+
+    provider.script = lambda _: Answer([*chat_stream("All of it."), STALL])
+    ask()  # the SDK hangs up at the last event
+    expect(screen.page.locator(".entry").first).to_contain_text("200 stop")
+    screen.settle()
+    screen.press("Open this run")
+    expect(screen.pane("body")).to_contain_text("All of it.")
+    expect(screen.pane("body")).not_to_contain_text("Stopped")

@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 from playground.model import edits
 from playground.server.services import services
 from tests.support.launch import wait_until
-from tests.support.pages import bodies, labelled, open_page, press, shown
-from tests.support.provider import Answer, messages_stream
+from tests.support.pages import bodies, labelled, open_page, panes, press, shown
+from tests.support.provider import STALL, Answer, messages_stream, stream_for
 from tests.test_lint import long_run
 
 KEY = "sk-ant-made-up-0123456789abcdefghij"
@@ -25,7 +25,7 @@ def paste(text, page=None):
 
 def send(page):
     press(page, "Send")
-    wait_until(lambda: not any(map(services().runner.is_live, services().bench.sent)))
+    wait_until(lambda: not any(map(services().runner.is_live, services().bench.exchanges.sent)))
     return page.run()
 
 
@@ -201,3 +201,45 @@ def test_a_refresh_that_crosses_a_page_switch_does_not_undo_it(open_app):
     page.wait_for_timeout(1000)
     expect(page.get_by_role("combobox", name="Workspace")).to_have_value("Debugged request")
     expect(page).to_have_url(f"{screen.app.url}/")
+
+
+def asking(question):
+    return json.dumps({"model": "gpt-5.4", "messages": [{"role": "user", "content": question}], "stream": True})
+
+
+def test_undo_brings_a_request_back_with_its_own_reply(provider):
+    provider.script = lambda request: Answer(stream_for(request, "Red." if b"Apples" in request.body else "Yellow."))
+    page = send(paste(asking("Bananas"), send(paste(asking("Apples")))))
+    text = shown(press(page, "Undo"))
+    assert "Apples" in text and "Red." in text and "Yellow." not in text and "Stale" not in text
+    assert "Yellow." in shown(press(page, "Redo"))
+
+
+def test_a_reply_to_a_fixed_body_is_stale_once_the_fix_is_undone(provider):
+    page = send(press(paste(json.dumps(BODY)), "Apply"))
+    assert "Stale" in shown(press(page, "Undo"))
+
+
+def test_a_stream_cannot_be_sent_twice_and_ends_when_another_request_takes_its_place(provider):
+    provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:2], STALL])
+    page = press(paste(asking("Apples")), "Send")
+    assert labelled(page.button, "Send").disabled and not labelled(page.button, "Stop").disabled
+    (request,) = wait_until(lambda: provider.received)
+    paste(asking("Bananas"), page)
+    assert request.hung_up.wait(10)
+
+
+def test_a_recorded_request_is_offered_to_the_connection_that_it_went_to(provider, simulator):
+    app = services()
+    app.workspace.update_pane(panes()[0].key, connection="simulator")
+    press(open_page(), "Run")
+    for pane, connection in zip(panes(), ("simulator", "anthropic"), strict=True):
+        page = open_page("history")
+        page.session_state["chosen run"] = pane.thread.run_keys[0]
+        press(page.run(), "Debug")
+        assert labelled(open_page("debug").selectbox, "Connection").value == connection
+
+
+def test_a_request_for_another_host_is_not_offered_to_the_vendor(provider):
+    page = paste(f"curl http://localhost:1/v1/chat/completions -d '{asking('Private').replace('gpt-5.4', 'local')}'")
+    assert labelled(page.selectbox, "Connection").value == "simulator"

@@ -12,7 +12,7 @@ from playground.model import edits
 from playground.model.conversation import Blob, Image
 from playground.server.services import services
 from tests.support.launch import App, wait_until
-from tests.support.pages import labelled, open_page, panes, press, settled, shown
+from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown
 from tests.support.provider import Answer, stream_for
 from tests.support.screen import Screen
 from tests.test_storage import say
@@ -48,6 +48,8 @@ def test_runs_are_searched_compared_and_deleted(provider, home):
     labelled(page.text_input, "Search").set_value("gannets claude").run()
     assert "About ÜBER-puffins" in (text := shown(press(page, "Open this run"))) and '"About gannets"' in text
     press(page, "Delete this run")
+    assert services().history.count() == 4
+    press(page, "Delete it")
     assert services().history.count() == 3 and "Press Run" in shown(open_page())
     services().delete_runs(None)
     assert not any(b"puffins" in file.read_bytes() for file in home.iterdir())
@@ -157,3 +159,38 @@ def test_workspaces_are_named_switched_and_deleted(restart):
     assert restart().shelf.desk.file.id == first
     services().shelf.delete()
     assert list(restart().shelf.names.values()) == ["Stage demo"]
+
+
+def test_the_run_in_view_stays_when_another_arrives(provider):
+    ask("About puffins")
+    page = open_page("history")
+    ask("About gannets")
+    assert "About puffins" in shown(page.run()).rpartition("About gannets")[2]
+    labelled(page.text_input, "Search").set_value("auks").run()
+    assert "No run to show" in shown(page)
+
+
+def test_an_errors_type_and_code_are_searched(provider):
+    error = {"error": {"message": "No.", "type": "invalid_request_error", "code": "bad_colour"}}
+    provider.script = lambda _: Answer([json.dumps(error).encode()], 400)
+    ask("About puffins")
+    assert "About puffins" in shown(search("invalid_request_error bad_colour"))
+
+
+def test_a_run_from_elsewhere_is_stale_only_once_it_is_edited(provider, restart):
+    body = {"stream": True, "messages": [{"content": "About puffins", "role": "user"}], "model": "gpt-5.4"}
+    bench = services().bench
+    bench.read(json.dumps(body))
+    bench.send(None)
+    wait_until(lambda: not services().runner.is_live(bench.exchanges.sent[0]))
+    press(open_page("history"), "Open in Playground")
+    app = restart()
+    assert "Hello there." in (text := shown(open_page())) and "Stale" not in text
+    app.workspace.edit(edits.update_part, app.workspace.conversation.messages[0].parts[0].key, text="About auks")
+    assert "Stale" in shown(open_page())
+
+
+def test_converted_shows_the_request_that_the_reply_answers(provider):
+    page = follow_up(ask("About puffins"), "And gannets?")
+    page.session_state["view"] = "Converted"
+    assert shown(page.run()).count("And gannets?") == 2

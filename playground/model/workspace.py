@@ -19,6 +19,8 @@ class Thread:
     """The key of the shared message that it answers."""
     turns: tuple[Message | str, ...] = ()
     """Follow-ups and tool results, and the keys of the runs that replied."""
+    basis: str | None = None
+    """For runs reopened from history: the digest of their request as this pane spells it."""
 
     @property
     def run_keys(self) -> list[str]:

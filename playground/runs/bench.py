@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from playground.dialects.registry import WIRES, detect
@@ -17,7 +17,7 @@ from playground.paste.found import Found
 from playground.paste.places import named_in
 from playground.rules import fixing
 from playground.runs.case import Case, Verdict, case_of
-from playground.runs.connections import header_value
+from playground.runs.connections import SIMULATOR, header_value
 from playground.runs.directory import Directory, Endpoint
 from playground.runs.progress import Progress
 from playground.runs.request import Request, outgoing
@@ -37,6 +37,18 @@ def _as_run(dialect: Dialect, data: bytes) -> Progress:
     )
 
 
+@dataclass
+class Exchanges:
+    """What belongs to one request through all its edits. Undo brings it back with the request."""
+
+    connection: str | None = None
+    sent: list[str] = field(default_factory=list)
+    answered: str = ""
+    """The body as it stood for the last of them."""
+    pasted: Progress | None = None
+    """A response that was pasted."""
+
+
 class Bench:
     def __init__(
         self, case: Case, save: Callable[[Case], None], directory: Directory, vault: Vault, runner: Runner
@@ -45,9 +57,7 @@ class Bench:
         self.found: list[Found] = []
         """All that the last paste held."""
         self.chosen = 0
-        self.sent: list[str] = []
-        self.pasted: Progress | None = None
-        """A response that was pasted."""
+        self.exchanges = Exchanges()
         self._save = save
         self._directory = directory
         self._vault = vault
@@ -59,10 +69,24 @@ class Bench:
     def case(self) -> Case:
         return self.verdict.case
 
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.exchanges.sent) and self.exchanges.answered != self.case.text
+
     def open(self, case: Case) -> None:
+        """A body for a compatible server is not offered to wherever the last one went."""
         with self._lock:
-            self.sent, self.pasted = [], None
-            self._step(case)
+            self._step(case, Exchanges(None if case.compatible else self.exchanges.connection))
+
+    def open_request(self, request: Request, error: str = "", run: str | None = None) -> None:
+        """It is offered to the connection that it was meant for, or else to the simulator."""
+        names = {connection.title: name for name, connection in self._directory.connections.items()}
+        with self._lock:
+            self.found = []
+            self._step(
+                case_of(request, error), Exchanges(names.get(request.connection, SIMULATOR), [run] if run else [])
+            )
+            self.exchanges.answered = self.case.text
 
     def choose(self, index: int, error: str | None = None) -> None:
         """Open one of the requests that were found."""
@@ -90,7 +114,7 @@ class Bench:
             elif paste.troubles:
                 raise InputError(paste.troubles[0])
             elif paste.response:
-                self.sent, self.pasted = [], _as_run(*paste.response)
+                self._step(self.case, Exchanges(self.exchanges.connection, pasted=_as_run(*paste.response)))
             elif self.case.text and (paste.error or named_in(text, self.verdict.body or {})):
                 self.change(error=paste.error or text.strip()[:_LONGEST_ERROR])
             else:
@@ -101,7 +125,8 @@ class Bench:
     def change(self, **fields: Any) -> None:
         with self._lock:
             is_edited = "error" not in fields and (self.case.is_edited or "text" in fields)
-            self._step(replace(self.case, is_edited=is_edited, **fields))
+            if (case := replace(self.case, is_edited=is_edited, **fields)) != self.case:
+                self._step(case, self.exchanges)
 
     def apply(self, verdict: Verdict, fix: Fix | None) -> None:
         """With no fix given, it applies all the safe ones."""
@@ -130,13 +155,18 @@ class Bench:
         body = case.text.encode(errors="backslashreplace")
         sent = outgoing(body, case.dialect, model, self.endpoint(connection), self._vault)
         self._runner.send(run := Run(sent.request, origin="debug"), sent, may_retry=False)
-        self.sent, self.pasted = [*self.sent[-7:], run.key], None
+        exchanges = self.exchanges
+        exchanges.sent, exchanges.answered, exchanges.pasted = [*exchanges.sent[-7:], run.key], case.text, None
 
-    def _step(self, case: Case) -> None:
-        if case != self.case:
-            text = case.text if case.text == self.case.text else self._vault.hide_in(case.text)
-            self.steps.take(self.case, replace(case, text=text, error=masked_text(case.error)))
+    def _step(self, case: Case, exchanges: Exchanges) -> None:
+        text = case.text if case.text == self.case.text else self._vault.hide_in(case.text)
+        case = replace(case, text=text, error=masked_text(case.error))
+        self.steps.take((self.case, self.exchanges), (case, exchanges))
 
-    def _set(self, case: Case) -> None:
-        self.verdict = Verdict(case)
+    def _set(self, state: tuple[Case, Exchanges]) -> None:
+        case, exchanges = state
+        # A run loses its Stop button when it leaves the page. A captured one is its caller's to end.
+        left = [key for key in self.exchanges.sent if key not in exchanges.sent and self._runner.is_live(key)]
+        self._runner.stop([key for key in left if (found := self._runner.get(key)) and found.run.origin == "debug"])
+        self.verdict, self.exchanges = Verdict(case), exchanges
         self._save(case)

@@ -58,4 +58,5 @@ def entry_of(progress: Progress) -> tuple[Entry, str]:
         next(iter(asked.faults), ""),
     )
     labels = (entry.origin, entry.dialect, entry.model, entry.connection, entry.state, run.attempt.request_id or "")
-    return entry, " ".join((*labels, asked.words, answer[:_SEARCHED]))
+    codes = filter(None, (reply.error.type, reply.error.code)) if reply.error else ()
+    return entry, " ".join((*labels, *codes, asked.words, answer[:_SEARCHED]))

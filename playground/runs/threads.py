@@ -9,6 +9,7 @@ from itertools import takewhile
 from playground.model import edits
 from playground.model.conversation import Conversation, Message, Text, ToolCall, ToolResult
 from playground.model.errors import InputError
+from playground.model.jsontext import parse_object
 from playground.model.workspace import Pane, Thread
 from playground.runs.document import OpenWorkspace
 from playground.runs.drafts import Drafts
@@ -56,6 +57,21 @@ class Threads:
     def live_runs(self) -> set[str]:
         with self._workspace.lock:
             return set(filter(self._runner.is_live, self._workspace.value.run_keys))
+
+    def is_stale(self, pane: Pane) -> bool:
+        """The request has changed since the thread's last reply."""
+        runs = self.runs(pane)
+        try:
+            return bool(runs) and self.draft(pane).digest not in (runs[-1].run.basis, pane.thread.basis)
+        except InputError:
+            return False
+
+    def adopt(self, pane: Pane) -> None:
+        """Runs from elsewhere are up to date if the pane would send the same, in whatever order and layout."""
+        with suppress(InputError):
+            draft = self.draft(pane)
+            if any(parse_object(first.run.request.text) == draft.conversion.body for first in self.runs(pane)[:1]):
+                self._set_thread(pane, replace(pane.thread, basis=draft.digest))
 
     def follows_conversation(self, pane: Pane) -> bool:
         """False once the shared conversation no longer ends where the thread began."""
@@ -207,10 +223,11 @@ class Threads:
         run = Run(outgoing.request, draft.conversion.changes, basis.digest, draft.conversation.contexts()[-1], schema)
         run.follows, run.said = next(reversed(thread.run_keys), None), thread.unsent
         self._runner.send(run, outgoing, may_retry=True, then=partial(self._go_on, pane.key))
+        thread = replace(thread.then(run.key, *held), basis=None)
         if is_undoable:
-            self._workspace.update_pane(pane.key, thread=thread.then(run.key, *held))
+            self._workspace.update_pane(pane.key, thread=thread)
         else:
-            self._set_thread(pane, thread.then(run.key, *held))
+            self._set_thread(pane, thread)
 
     def _go_on(self, pane_key: str, ended: Progress) -> None:
         """Resume a turn that the provider paused, or send a follow-up that was typed meanwhile."""

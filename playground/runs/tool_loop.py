@@ -1,7 +1,6 @@
 """The tool loop: the results that a reply's calls get, and stepping through it."""
 
 import json
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -147,11 +146,8 @@ class ToolLoop:
 
     def _needs_a_start(self, pane: Pane) -> bool:
         """It has no thread, or one that has ended and that answered an earlier request."""
-        runs = self._threads.runs(pane)
-        with suppress(InputError):
-            is_over = not self._threads.waiting_calls(pane) and not pane.thread.unsent
-            return not runs or (is_over and runs[-1].run.basis != self._threads.draft(pane).digest)
-        return False
+        is_over = not self._threads.waiting_calls(pane) and not pane.thread.unsent
+        return not self._threads.runs(pane) or (is_over and self._threads.is_stale(pane))
 
     def _move(self, pane: Pane) -> bool:
         threads = self._threads

@@ -29,6 +29,7 @@ class _Relay:
 
     def __init__(self, method: str) -> None:
         self.method = method
+        self.is_stopped = False
         self.messages: asyncio.Queue[Message | None] = asyncio.Queue()
         self._loop = asyncio.get_running_loop()
 
@@ -64,8 +65,13 @@ class _Capture:
             hanging_up.cancel()
         if attempt.status is None:
             reason = attempt.failure.message if attempt.failure else "The request was stopped."
-            await _failure(request, reason, 502)(scope, receive, send)
-        elif attempt.failure is None:  # otherwise the caller's connection breaks, as the server's did
+            response = _failure(request, reason, 502)
+            if relay.is_stopped:
+                response.headers["x-should-retry"] = "false"  # both SDKs heed it
+            await response(scope, receive, send)
+        elif (
+            not attempt.failure and not relay.is_stopped
+        ):  # otherwise the connection breaks, or a part would seem whole
             await send({"type": "http.response.body"})
         return None
 
@@ -85,6 +91,9 @@ def _start(request: Request, body: bytes, relay: _Relay, attempt: Attempt) -> Ca
     async def exchange() -> None:
         try:
             await app.client.transport.exchange(attempt, sent.url, sent.headers, body or None, sent.redactor, relay)
+        except asyncio.CancelledError:
+            relay.is_stopped = True
+            raise
         finally:
             relay.put(None)
 

@@ -12,8 +12,9 @@ from playground.dialects.registry import WIRES
 from playground.dialects.shared.wire import Wire
 from playground.model.changes import Conversion
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, encode
+from playground.model.jsontext import Json, encode, parse_object
 from playground.model.workspace import Pane
+from playground.runs.progress import Progress
 from playground.runs.request import Draft
 from playground.server.services import services
 from playground.ui import changes_view, choices, events_view, json_view, markup, section, status_view
@@ -27,15 +28,18 @@ def draw(pane: Pane, draft: Draft) -> None:
         wire = titles[choices.pills(f"target-{pane.key}-{pane.dialect}", list(titles))]
         model = _model(pane, wire)
         markup.show(markup.tag("div", "note", "for ", markup.escape(model)), width="content")
+    runs, is_stale = services().threads.runs(pane), services().threads.is_stale(pane)
+    is_later = bool(runs) and bool(runs[-1].run.follows or runs[-1].run.said) and not is_stale
+    body = (is_later and parse_object(runs[-1].run.request.text)) or draft.conversion.body  # the one that was answered
     try:
-        request = convert(draft.conversion.body, wire.dialect, source=pane.dialect, model=model)
+        request = convert(body, wire.dialect, source=pane.dialect, model=model)
     except InputError as error:
         markup.callout("error", str(error))
         return
     for problem in request.problems[:1]:
         markup.callout("warning", problem)
-    _conversion(request, lambda: draft.conversion.body, f"converted-request-{pane.key}", ["Request"], wire)
-    _response(pane, draft, wire)
+    _conversion(request, lambda: body, f"converted-request-{pane.key}", ["Request"], wire)
+    _response(pane, runs, wire, is_stale=is_stale)
 
 
 def _model(pane: Pane, wire: Wire) -> str:
@@ -47,9 +51,8 @@ def _model(pane: Pane, wire: Wire) -> str:
     return next(peers, wire.default_model)
 
 
-def _response(pane: Pane, draft: Draft, wire: Wire) -> None:
+def _response(pane: Pane, runs: list[Progress], wire: Wire, *, is_stale: bool) -> None:
     name = f"converted-response-{pane.key}"
-    runs = services().threads.runs(pane)
     if not runs or not runs[-1].run.done:
         section.bar(name, ["Response"])
         with section.box(name):
@@ -61,7 +64,7 @@ def _response(pane: Pane, draft: Draft, wire: Wire) -> None:
     if tab == "Events":
         with box:
             events_view.paged([(None, event.decode().rstrip()) for event in write_stream(reply, wire.dialect)], name)
-    markup.show(markup.tag("div", "status", *status_view.labels(runs[-1], draft)))
+    markup.show(markup.tag("div", "status", *status_view.labels(runs[-1], is_stale=is_stale)))
 
 
 def _conversion(

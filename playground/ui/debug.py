@@ -1,4 +1,4 @@
-"""The body on the Debug page: its findings and fixes, and sending it."""
+"""The body on the Debug page: its findings and their fixes."""
 
 from typing import Any
 
@@ -14,15 +14,14 @@ from playground.rules.fixing import apply
 from playground.rules.repro import repro
 from playground.rules.rule import RULES
 from playground.runs.case import Verdict
-from playground.runs.connections import SIMULATOR
 from playground.server.services import services
 from playground.ui import (
     actions,
     binding,
     changes_view,
     choices,
+    debug_sending,
     diff_view,
-    exchange_view,
     feed,
     findings_view,
     json_view,
@@ -41,17 +40,17 @@ def draw() -> None:
     bench, verdict = app.bench, app.bench.verdict
     for trouble in st.session_state.get("troubles", ())[:3]:
         markup.callout("error", trouble)
-    if not verdict.case.text and not bench.pasted and not bench.steps.can_undo:
+    if not verdict.case.text and not bench.steps.can_undo:
         _welcome()
         return
     _toolbar(verdict)
-    live = feed.live_runs(lambda: set(filter(app.runner.is_live, bench.sent)))
+    live = feed.live_runs(lambda: set(filter(app.runner.is_live, bench.exchanges.sent)))
     with st.container(key="panes", horizontal=True, wrap=False, gap="xsmall"):
         with st.container(key="pane-findings", border=True, gap=None):
             pointer = _findings(verdict)
         with st.container(key="pane-body", border=True, gap=None):
-            _body(verdict, pointer)
-            _response(verdict, live)
+            tab = _body(verdict, pointer)
+            debug_sending.draw(live, "Send the original to" if tab == "Converted" else "Send these bytes to")
 
 
 def _welcome() -> None:
@@ -160,7 +159,8 @@ def _fix(verdict: Verdict, body: Json, fix: Fix) -> None:
     markup.show(markup.tag("div", "card", diff_view.diff(body, apply(body, [fix]))))
 
 
-def _body(verdict: Verdict, pointer: str | None) -> None:
+def _body(verdict: Verdict, pointer: str | None) -> str:
+    """Returns the open tab."""
     case, body = verdict.case, verdict.body
     tab, bar = section.bar("debug-body", ["Body", "Edit", "Converted"])
     offered = case.text.encode(errors="backslashreplace"), f"{case.dialect}-request.json"
@@ -175,6 +175,7 @@ def _body(verdict: Verdict, pointer: str | None) -> None:
             json_view.show(body, "debug", [pointer] if pointer else ())
     with bar:
         json_view.offer(offered[0], "debug", offered[1])
+    return tab
 
 
 def _editor(text: str) -> None:
@@ -201,36 +202,3 @@ def _converted(body: Json, dialect: str) -> tuple[bytes, str] | None:
     changes_view.show(conversion.changes, "debug", conversion.body, body)
     json_view.show(conversion.body, "debug-converted")
     return encode(conversion.body, indent=2), f"{target}-request.json"
-
-
-def _response(verdict: Verdict, live: set[str]) -> None:
-    app, wire = services(), WIRES[verdict.case.dialect]
-    offered = {
-        name: found.title for name, found in app.directory.connections.items() if found.vendor in (None, wire.vendor)
-    }
-    with st.container(key="send", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        markup.show(markup.tag("div", "note", "Send these bytes to"), width="content")
-        name = st.selectbox(
-            "Connection", list(offered), list(offered).index(_usual_connection(verdict)), offered.__getitem__,
-            key=f"send-to-{wire.vendor}", label_visibility="collapsed", persist_state="session",
-        )  # fmt: skip
-        if live:
-            st.button("Stop", on_click=app.runner.stop, args=(live,))
-        else:
-            st.button(
-                "Send", type="primary", on_click=actions.queued(app.bench.send, name), disabled=not verdict.case.text
-            )
-    runs = [app.bench.pasted] if app.bench.pasted else list(filter(None, map(app.runner.get, app.bench.sent)))
-    if runs and not app.bench.pasted and verdict.case.is_edited and runs[-1].run.request.text != verdict.case.text:
-        markup.show(
-            markup.chip("Stale", "warning"), ' <span class="note">This answers the body before your changes.</span>'
-        )
-    if runs:
-        exchange_view.draw(runs, "response-debug", live)
-
-
-def _usual_connection(verdict: Verdict) -> str:
-    try:
-        return services().directory.choose(None, WIRES[verdict.case.dialect]).name
-    except InputError:
-        return SIMULATOR

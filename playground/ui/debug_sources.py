@@ -99,7 +99,7 @@ def _capture() -> None:
     feed.redraw_when(lambda: app.history.revision != revision)
     if entries := app.history.search(origin="capture", most=_MOST_CAPTURES):
         run_list.draw(
-            entries, next(iter(app.bench.sent), None), lambda key: actions.queued(opening.run_in_debug, key)()
+            entries, next(iter(app.bench.exchanges.sent), None), lambda key: actions.queued(opening.run_in_debug, key)()
         )
     else:
         markup.empty("Waiting for a request…")

@@ -16,7 +16,14 @@ _RAW_TAIL = 4000
 _RAW_SHOWN = 200_000
 
 
-def draw(runs: list[Progress], name: str, live: Collection[str], respond: Callable[[], None] | None = None) -> None:
+def draw(
+    runs: list[Progress],
+    name: str,
+    live: Collection[str],
+    respond: Callable[[], None] | None = None,
+    *,
+    is_stale: bool = False,
+) -> None:
     """Runs that belong to no pane. `respond` draws what comes before the last reply."""
     tab, bar = section.bar(name, TABS[:3] if runs[-1].run.origin == "paste" else TABS)
     is_live = runs[-1].run.key in live
@@ -28,7 +35,7 @@ def draw(runs: list[Progress], name: str, live: Collection[str], respond: Callab
     if not is_live:
         with bar:
             offer(shown, tab, name)
-    status_view.status(shown, None, is_live=is_live)
+    status_view.status(shown, is_live=is_live, is_stale=is_stale)
 
 
 def show(progress: Progress, tab: str, name: str, *, is_live: bool) -> None:
@@ -52,7 +59,8 @@ def choose(runs: list[Progress], name: str) -> Progress:
         return runs[0]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Exchange", width="content")
-        return runs[st.pagination(len(runs), default=len(runs), key=f"exchange-{name}-{runs[-1].run.key}") - 1]
+        key = f"exchange-{name}-{runs[-1].run.key}"
+        return runs[st.pagination(len(runs), default=len(runs), key=key, width="stretch") - 1]
 
 
 def _wire(progress: Progress, tab: str, name: str) -> None:

@@ -10,7 +10,6 @@ from playground.model.conversation import Message, Text, Thinking, ToolCall, Too
 from playground.model.workspace import Pane
 from playground.runs.asked import text_of
 from playground.runs.progress import Progress
-from playground.runs.request import Draft
 from playground.runs.tool_loop import argument_faults, proposal
 from playground.server.services import services
 from playground.ui import (
@@ -30,7 +29,7 @@ from playground.ui.round_view import STEP
 _LONGEST = 400
 
 
-def draw(pane: Pane, draft: Draft, live: Collection[str]) -> None:
+def draw(pane: Pane, live: Collection[str]) -> None:
     threads = services().threads
     turns = threads.turns(replace(pane, thread=pane.thread.sent))
     runs = [turn for turn in turns if isinstance(turn, Progress)]
@@ -60,7 +59,7 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> None:
     if is_open and chosen is not None:
         round_view.draw(pane, turns, chosen)
     elif runs:
-        status_view.status(runs[-1], draft, is_live=bool(streaming))
+        status_view.status(runs[-1], is_live=bool(streaming), is_stale=threads.is_stale(pane))
 
 
 def _choose(step: int) -> None:

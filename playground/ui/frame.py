@@ -64,6 +64,8 @@ def draw(pages: Path) -> None:
             markup.callout("warning", notice)
     if (wanted := known.get(st.session_state.pop("next page", ""), page)).title != page.title:
         st.switch_page(wanted)
+    if st.session_state.get("visit", {}).get("page") != page.title:
+        st.session_state["visit"] = {"page": page.title}  # what a page keeps only until it is left
     with feed.feeding():
         try:
             page.run()

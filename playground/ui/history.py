@@ -30,6 +30,7 @@ from playground.ui import (
 
 _PAGE = 10
 _DELETE_ALL = "Delete all runs"
+_DELETE = "Delete this run"
 
 
 def _choose(key: str) -> None:
@@ -40,10 +41,17 @@ def _turn_to(page: int) -> None:
     st.session_state["history page"] = page
 
 
+def _search_again() -> None:
+    _turn_to(0)
+    st.session_state["visit"].pop("run", None)
+    if not st.session_state.get("compared run"):
+        st.session_state["chosen run"] = None
+
+
 def pick() -> str | None:
     history, state = services().history, st.session_state
     first_page: dict[str, Any] = {
-        "on_change": partial(_turn_to, 0),
+        "on_change": _search_again,
         "label_visibility": "collapsed",
         "persist_state": "session",
     }
@@ -68,8 +76,13 @@ def pick() -> str | None:
     except StorageError as error:
         markup.callout("error", str(error))
         return None
+    if page and not found:  # its last run was deleted
+        _turn_to(page - 1 if history.count() else 0)
+        st.rerun()
     entries, more = found[:_PAGE], found[_PAGE:]
-    chosen: str | None = state.get("chosen run") or next((entry.key for entry in entries), None)
+    if entries:
+        state["visit"].setdefault("run", entries[0].key)  # a run that arrives later does not take its place
+    chosen: str | None = state.get("chosen run") or state["visit"].get("run")
     run_list.draw(entries, chosen, _choose)
     if not entries and (words or origin):
         markup.empty("No run matches.")
@@ -90,10 +103,17 @@ def _delete_all() -> None:
         dialogs.finish(partial(_delete, None))
 
 
+def _delete_one(progress: Progress) -> None:
+    markup.show(_title(progress))
+    markup.note("It will be gone for good, also from a pane that shows it.")
+    if st.button("Delete it", type="primary"):
+        dialogs.finish(partial(_delete, progress.run.key))
+
+
 def _delete(key: str | None) -> None:
     services().delete_runs(key)
     st.session_state["chosen run"] = st.session_state["compared run"] = None
-    _turn_to(0)
+    st.session_state["visit"].pop("run", None)
 
 
 def _replay(key: str, keys: list[str]) -> None:
@@ -158,7 +178,8 @@ def _toolbar(progress: Progress, loop: list[str], live: set[str], *, is_comparin
         st.space("stretch")
         st.button("Debug", "debug-run", on_click=actions.queued(opening.run_in_debug, key))
         st.button("Open in Playground", on_click=actions.queued(opening.run_in_playground, key))
-        actions.icon_button("Delete this run", "delete", "delete-run", actions.queued(_delete, key), size=None)
+        actions.icon_button(_DELETE, "delete", "delete-run", dialogs.opener(_DELETE), size=None)
+    dialogs.draw(_DELETE, partial(_delete_one, progress))
 
 
 def _title(progress: Progress, *labels: str) -> str:
@@ -184,7 +205,8 @@ def _differences(before: Progress, after: Progress) -> None:
         "Headers": lambda p: {"sent": dict(p.run.request.headers), "received": dict(p.run.attempt.headers)},
     }
     for progress, sign, tone in ((before, "-", "error"), (after, "+", "good")):
-        markup.show(_title(progress, markup.tag("b", f"chip {tone}", sign), *status_view.labels(progress, None)))
+        markup.show(_title(progress, markup.tag("b", f"chip {tone}", sign)))
+        status_view.status(progress, is_live=False)
     tab, _ = section.bar("difference", list(sides))
     with section.box("difference"):
         old, new = sides[tab](before), sides[tab](after)

@@ -4,10 +4,9 @@ import streamlit as st
 
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
-from playground.runs.case import Case, case_of
 from playground.runs.importing import with_body, with_loop
 from playground.runs.progress import Progress
-from playground.runs.request import Draft
+from playground.runs.request import Draft, Request
 from playground.runs.threads import thread_of
 from playground.server.services import services
 
@@ -31,6 +30,7 @@ def run_in_playground(key: str) -> None:
     app.shelf.create(
         first.asked.question[:30].strip() or "Reopened run", with_loop(app.workspace.value, first.run, thread)
     )
+    app.threads.adopt(app.workspace.value.panes[0])
     go_to("compare")
 
 
@@ -38,17 +38,15 @@ def run_in_debug(key: str) -> None:
     app = services()
     if (progress := app.runner.recorded(key)) is None:
         raise InputError("That run was deleted.")
-    _debug(case_of(progress.run.request, _error(progress)), [key])
+    _debug(progress.run.request, _error(progress), key)
 
 
 def draft_in_debug(draft: Draft) -> None:
-    _debug(case_of(draft.outgoing().request), [])
+    _debug(draft.outgoing().request)
 
 
-def _debug(case: Case, runs: list[str]) -> None:
-    bench = services().bench
-    bench.open(case)
-    bench.found, bench.sent = [], runs
+def _debug(request: Request, error: str = "", run: str | None = None) -> None:
+    services().bench.open_request(request, error, run)
     st.session_state["troubles"] = []
     go_to("debug")
 

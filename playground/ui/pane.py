@@ -42,11 +42,11 @@ def draw(pane: Pane, view: str, live: Collection[str], afterwards: list[Callable
     if view == "Converted":
         converted_view.draw(pane, draft)
     if view == "Flow":
-        flow_view.draw(pane, draft, live)
+        flow_view.draw(pane, live)
     if view in ("Split", "Request"):
         request_view.draw(pane, draft)
     if view in ("Split", "Response"):
-        response_view.draw(pane, draft, live)
+        response_view.draw(pane, live)
 
 
 def _address(pane: Pane, draft: Draft) -> None:
@@ -59,8 +59,8 @@ def _address(pane: Pane, draft: Draft) -> None:
     else:
         server = markup.chip(draft.endpoint.connection.title, "good")
     host, path = urlsplit(draft.url)[1:3]
-    url = f'<span class="url" title="POST {markup.escape(draft.url)}"><b>POST</b> {markup.escape(host + path)}</span>'
-    markup.show(markup.tag("div", "address", server, staged, url))
+    url = f'<span class="url" title="POST {markup.escape(draft.url)}"><bdi>{markup.escape(host + path)}</bdi></span>'
+    markup.show(markup.tag("div", "address", server, staged, "<b>POST</b>", url))
     if draft.conversion.shortfalls:
         _offer_switch(pane, draft.conversion.shortfalls)
 

@@ -105,7 +105,7 @@ def _ending(run: Run, reading: Reading, *, is_done: bool) -> Iterator[str]:
         yield tag(
             "div", "callout warning", f"Retrying in {seconds} s (attempt {attempt} of {retries.MOST_RETRIES + 1})"
         )
-    elif run.stopped:
+    elif run.stopped and reply.outcome != "complete":  # an SDK hangs up at the last event
         yield tag("div", "note", "Stopped. What had arrived is kept." if reply.parts else "Stopped before any output.")
     elif is_done and reply.outcome == "truncated":
         yield tag("div", "callout error", "<b>The response was cut short.</b> ", *_cut(run, reading))

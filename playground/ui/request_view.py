@@ -76,7 +76,7 @@ def _remarks(pane: Pane, draft: Draft) -> None:
         by = "the simulator" if draft.endpoint.is_simulator else draft.endpoint.connection.title
         remarks.append(f"{markup.count(tokens, 'input token')}, as counted by {by}.")
     if len(pane.thread.run_keys) > 1:
-        remarks.append("This is what Run sends. The thread's later requests are under Sent.")
+        remarks.append("Run sends this. Later requests are under Sent.")
     markup.show(*(markup.tag("div", "note", markup.sentence(remark)) for remark in remarks))
 
 

@@ -7,12 +7,11 @@ import streamlit as st
 
 from playground.model.workspace import Pane
 from playground.runs.progress import Progress
-from playground.runs.request import Draft
 from playground.server.services import services
 from playground.ui import actions, exchange_view, markup, reply_view, results_form, section, status_view
 
 
-def draw(pane: Pane, draft: Draft, live: Collection[str]) -> None:
+def draw(pane: Pane, live: Collection[str]) -> None:
     name, runs = f"response-{pane.key}", services().threads.runs(pane)
     tab, bar = section.bar(name, exchange_view.TABS)
     is_live = bool(runs) and runs[-1].run.key in live
@@ -33,7 +32,7 @@ def draw(pane: Pane, draft: Draft, live: Collection[str]) -> None:
             exchange_view.offer(shown, tab, name)
             if tab == "Response":
                 _buttons(pane, shown)
-    status_view.status(shown, draft, is_live=is_live)
+    status_view.status(shown, is_live=is_live, is_stale=services().threads.is_stale(pane))
 
 
 def _thread(pane: Pane, streaming: Progress | None) -> None:

@@ -31,7 +31,7 @@ def draw(pane: Pane, turns: list[Message | Progress], step: int) -> None:
     results = said if isinstance(said, Message) and said.role == "tool" else None
     tab, bar = section.bar(name, [f"Round {len(earlier) + 1}", *["Edit"] * bool(results)])
     with bar:
-        markup.show(tag("div", "chips", *status_view.labels(progress, None)), width="content")
+        markup.show(tag("div", "chips", *status_view.labels(progress)), width="content")
     with section.box(f"{name}-{step}-{tab}"):
         if results and tab == "Edit":
             _edit(pane, position, results, earlier[-1].reply.tool_calls if earlier else [])

@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from playground.runs.entry import state_of
 from playground.runs.progress import Progress, Reading
 from playground.runs.rate_limits import rate_limits
-from playground.runs.request import Draft
 from playground.runs.run import Attempt
 from playground.server.services import services
 from playground.ui import feed, markup
 from playground.ui.markup import chip, escape, tag
 
 
-def labels(progress: Progress, draft: Draft | None) -> list[str]:
-    """What must be said wherever a run's output is shown. `draft` is what its pane would send now."""
+def labels(progress: Progress, *, is_stale: bool = False) -> list[str]:
+    """What must be said wherever a run's output is shown."""
     run = progress.run
     is_simulated = run.request.simulated or run.attempt.header("x-simulated") == "true"
     return [
@@ -21,24 +20,22 @@ def labels(progress: Progress, draft: Draft | None) -> list[str]:
         chip("Simulated", "accent", "No model wrote this.") if is_simulated else "",
         chip("Imported", "plain", "It was recorded elsewhere.") if run.origin == "import" else "",
         chip("Pasted", "plain") if run.origin == "paste" else "",
-        chip("Stale", "warning", "The request has changed since. Run again.")
-        if draft and run.basis != draft.digest
-        else "",
+        chip("Stale", "warning", "The request has changed since.") if is_stale else "",
     ]
 
 
-def status(progress: Progress, draft: Draft | None, *, is_live: bool) -> None:
+def status(progress: Progress, *, is_live: bool, is_stale: bool = False) -> None:
     if is_live:
-        feed.show(lambda: _lines(progress, draft))
+        feed.show(lambda: _lines(progress, is_stale))
     else:
-        markup.show(*_lines(progress, draft, *_cost(progress)))
+        markup.show(*_lines(progress, is_stale, *_cost(progress)))
 
 
-def _lines(progress: Progress, draft: Draft | None, *more: tuple[str, str]) -> Iterator[str]:
+def _lines(progress: Progress, is_stale: bool, *more: tuple[str, str]) -> Iterator[str]:
     reading = progress.readings()[-1]
     facts = (*_tokens(reading), *(() if progress.run.origin == "paste" else _times(reading)), *more)
     figures = (f'<span title="{hint}">{escape(text)}</span>' for text, hint in facts)
-    yield tag("div", "status", state(progress), *labels(progress, draft), *figures)
+    yield tag("div", "status", state(progress), *labels(progress, is_stale=is_stale), *figures)
     if limits := escape("; ".join(limit_texts(reading.attempt))):
         yield f'<div class="limits" title="{limits}">{limits}</div>'
 

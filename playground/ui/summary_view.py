@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 
 from playground.dialects.registry import WIRES
-from playground.model.errors import InputError
 from playground.model.jsontext import encode
 from playground.model.workspace import Pane
 from playground.runs.progress import Progress
@@ -45,10 +44,7 @@ def draw(panes: tuple[Pane, ...]) -> None:
 
 
 def _head(pane: Pane, runs: list[Progress]) -> str:
-    try:
-        labels = status_view.labels(runs[-1], services().threads.draft(pane)) if runs else []
-    except InputError:
-        labels = status_view.labels(runs[-1], None)
+    labels = status_view.labels(runs[-1], is_stale=services().threads.is_stale(pane)) if runs else []
     model = runs[-1].run.request.model if runs else pane.model
     return WIRES[pane.dialect].title + tag("div", "note", escape(model)) + tag("div", "chips", *labels)
 

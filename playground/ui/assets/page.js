@@ -19,6 +19,19 @@ document.addEventListener("input", ({ target, isComposing }) => {
   pause = setTimeout(report, Date.now() - typingSince > LONGEST_WAIT_MS ? 0 : PAUSE_MS, target);
 });
 
+for (const type of ["beforeunload", "popstate"]) {
+  window.addEventListener(type, () => typingSince && report(document.activeElement));
+}
+
+// A double click would pay for two requests.
+const SENDS = '.st-key-run button, [class*="st-key-send-"] .stButton button';
+document.addEventListener("click", (event) => event.detail > 1 && event.target.closest(SENDS) && event.stopPropagation(), true);
+
+// Runs that arrive move the list, so a row opens when it is pressed: at the release another may be in its place.
+const RUNS = '[class*="st-key-open-run-"] button';
+document.addEventListener("mousedown", ({ target, button }) => button === 0 && target.closest(RUNS)?.click());
+document.addEventListener("click", (event) => event.detail && event.target.closest(RUNS) && event.stopPropagation(), true);
+
 // The style sheet gives an empty animation to the fields that need something done when they appear.
 document.addEventListener("animationstart", ({ target, animationName }) => {
   if (animationName === "focus-me" && !target.value) target.focus();

@@ -48,6 +48,7 @@ def test_a_pasted_curl_goes_from_its_orphaned_result_to_a_200(open_app):
     expect(findings).to_contain_text("The tool result for toolu_120 answers no call")
     expect(findings.locator(".neighbours .here")).to_contain_text("messages[241]")
     expect(findings.locator("del").filter(has_text="toolu_120")).to_be_visible()
+    screen.settle()  # until then the old field stands beside the new
     expect(page.get_by_label("Paste the request")).to_have_value("")
     assert KEY not in page.content()
 
@@ -89,7 +90,8 @@ def test_the_raw_body_is_sent_as_it_is_once(provider):
     page = paste(json.dumps(BODY))
     page.session_state["tabs-debug-body"] = "Edit"
     labelled(page.run().text_area, "Raw body").set_value(broken := '{ "a":1, "a" 色').run()
-    assert "line 1, column 14" in shown(page) and "Busy" in shown(send(page))
+    assert "line 1, column 14" in shown(page)
+    assert "Busy" in (text := shown(send(page))), text
     assert [request.body for request in provider.received] == [broken.encode()]
 
 

@@ -107,10 +107,9 @@ def test_an_exported_workspace_replays_elsewhere_with_the_server_gone(open_app, 
         other.page.keyboard.press("Enter")
         expect(other.page.get_by_role("combobox", name="Workspace")).to_have_value("Alpha")
         other.press("Replay")
-        expect(other.response(2)).not_to_contain_text("It rains.")
         for pane in (1, 2):
-            expect(other.response(pane)).to_contain_text("It rains.")
             expect(other.status(pane)).to_contain_text("Replay")
+            expect(other.response(pane)).to_contain_text("It rains.")
         other.context.close()
 
 

@@ -205,8 +205,9 @@ def _differences(before: Progress, after: Progress) -> None:
         "Headers": lambda p: {"sent": dict(p.run.request.headers), "received": dict(p.run.attempt.headers)},
     }
     for progress, sign, tone in ((before, "-", "error"), (after, "+", "good")):
-        markup.show(_title(progress, markup.tag("b", f"chip {tone}", sign)))
-        status_view.status(progress, is_live=False)
+        with st.container(key=f"compared-{tone}", gap=None):
+            markup.show(_title(progress, markup.tag("b", f"chip {tone}", sign)))
+            status_view.status(progress, is_live=False)
     tab, _ = section.bar("difference", list(sides))
     with section.box("difference"):
         old, new = sides[tab](before), sides[tab](after)

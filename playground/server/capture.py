@@ -69,9 +69,7 @@ class _Capture:
             if relay.is_stopped:
                 response.headers["x-should-retry"] = "false"  # both SDKs heed it
             await response(scope, receive, send)
-        elif (
-            not attempt.failure and not relay.is_stopped
-        ):  # otherwise the connection breaks, or a part would seem whole
+        elif not (attempt.failure or relay.is_stopped):  # or else the connection breaks, so that no part seems whole
             await send({"type": "http.response.body"})
         return None
 

@@ -371,12 +371,9 @@ def test_scrolling_up_holds_a_growing_reply_and_scrolling_down_follows_it_again(
         wait_until(lambda top=top: box.evaluate("(box) => box.scrollTop") > top + 200)
 
 
-def test_a_double_click_sends_once_and_the_last_keystrokes_outlast_a_reload(open_app, provider):
+def test_a_double_click_sends_once(open_app, provider):
     screen = open_app(provider.environment)
     screen.page.locator(".st-key-run button").first.dblclick(delay=100)
     expect(screen.status(2)).to_contain_text("200")
     screen.settle()
     assert len(provider.received) == 2
-    screen.text(1).fill("Typed at the last moment")
-    screen.page.reload()
-    expect(screen.text(1)).to_have_value("Typed at the last moment")

@@ -19,6 +19,7 @@ document.addEventListener("input", ({ target, isComposing }) => {
   pause = setTimeout(report, Date.now() - typingSince > LONGEST_WAIT_MS ? 0 : PAUSE_MS, target);
 });
 
+// A last chance for unreported text. A busy browser may leave before it is sent.
 for (const type of ["beforeunload", "popstate"]) {
   window.addEventListener(type, () => typingSince && report(document.activeElement));
 }

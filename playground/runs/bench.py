@@ -81,12 +81,11 @@ class Bench:
     def open_request(self, request: Request, error: str = "", run: str | None = None) -> None:
         """It is offered to the connection that it was meant for, or else to the simulator."""
         names = {connection.title: name for name, connection in self._directory.connections.items()}
+        exchanges = Exchanges(names.get(request.connection, SIMULATOR), [run] if run else [])
         with self._lock:
             self.found = []
-            self._step(
-                case_of(request, error), Exchanges(names.get(request.connection, SIMULATOR), [run] if run else [])
-            )
-            self.exchanges.answered = self.case.text
+            self._step(case_of(request, error), exchanges)
+            exchanges.answered = self.case.text
 
     def choose(self, index: int, error: str | None = None) -> None:
         """Open one of the requests that were found."""

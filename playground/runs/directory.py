@@ -58,6 +58,10 @@ class Directory:
         self._environ = environ
         self._simulator_url = simulator_url
 
+    def titles(self, wire: Wire) -> dict[str, str]:
+        """Of the connections that speak this API, by name."""
+        return {name: found.title for name, found in self.connections.items() if found.vendor in (None, wire.vendor)}
+
     def choose(self, name: str | None, wire: Wire) -> Connection:
         """With no name, it is the dialect's vendor if there is a key for it, and else the simulator."""
         if name is None:

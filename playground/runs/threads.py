@@ -69,8 +69,8 @@ class Threads:
     def adopt(self, pane: Pane) -> None:
         """Runs from elsewhere are up to date if the pane would send the same, in whatever order and layout."""
         with suppress(InputError):
-            draft = self.draft(pane)
-            if any(parse_object(first.run.request.text) == draft.conversion.body for first in self.runs(pane)[:1]):
+            draft, runs = self.draft(pane), self.runs(pane)
+            if runs and parse_object(runs[0].run.request.text) == draft.conversion.body:
                 self._set_thread(pane, replace(pane.thread, basis=draft.digest))
 
     def follows_conversation(self, pane: Pane) -> bool:

@@ -6,7 +6,6 @@ import streamlit as st
 
 from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
-from playground.runs.case import Case
 from playground.runs.connections import SIMULATOR
 from playground.server.services import services
 from playground.ui import actions, binding, exchange_view, markup
@@ -15,7 +14,7 @@ from playground.ui import actions, binding, exchange_view, markup
 def draw(live: set[str], label: str) -> None:
     app = services()
     bench, exchanges = app.bench, app.bench.exchanges
-    offered = _connections(bench.case)
+    offered = app.directory.titles(WIRES[bench.case.dialect])
     with st.container(key="send", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         markup.show(markup.tag("div", "note", label), width="content")
         binding.select(
@@ -34,17 +33,12 @@ def draw(live: set[str], label: str) -> None:
         exchange_view.draw(runs, "response-debug", live, is_stale=bench.is_stale)
 
 
-def _connections(case: Case) -> dict[str, str]:
-    """The titles of those that speak its API, by name."""
-    connections, vendor = services().directory.connections, WIRES[case.dialect].vendor
-    return {name: found.title for name, found in connections.items() if found.vendor in (None, vendor)}
-
-
 def _connection() -> str:
-    case, chosen = services().bench.case, services().bench.exchanges.connection
-    if chosen and chosen in _connections(case):
+    bench, directory = services().bench, services().directory
+    wire, chosen = WIRES[bench.case.dialect], bench.exchanges.connection
+    if chosen and chosen in directory.titles(wire):
         return chosen
     try:
-        return SIMULATOR if case.compatible else services().directory.choose(None, WIRES[case.dialect]).name
+        return SIMULATOR if bench.case.compatible else directory.choose(None, wire).name
     except InputError:
         return SIMULATOR

@@ -98,7 +98,7 @@ def _setup(pane: Pane) -> None:
     )
     vendor = WIRES[pane.dialect].vendor
     names = {_AUTOMATIC: f"{VENDORS[vendor].title} if it has a key, else the simulator"}
-    names |= {name: found.title for name, found in app.directory.connections.items() if found.vendor in (None, vendor)}
+    names |= app.directory.titles(WIRES[pane.dialect])
     binding.select(
         "Connection",
         f"connection-{pane.key}",

@@ -159,7 +159,7 @@ def test_a_repro_is_small_and_holds_none_of_the_texts():
     del body["messages"][241]
     check = partial(lint, dialect="anthropic")
     small = repro(body, (finding := check(body)[0]), check)
-    assert [(found.rule, found.message) for found in check(small)] == [(finding.rule, finding.message)]
+    assert [found.rule for found in check(small)] == [finding.rule]
     assert len(small["messages"]) == 1 and "Secret" not in json.dumps(small) and "14:05" not in json.dumps(small)
 
 

@@ -1,88 +1,119 @@
-"""A small body for a bug report: what still shows a finding, with texts and media replaced."""
+"""A small body for a bug report, which shows a finding and holds none of the original's data."""
 
-import re
+from collections import Counter
 from collections.abc import Callable
 
+from playground.dialects.registry import WIRES
 from playground.model.findings import Finding
-from playground.model.jsontext import Json, Path, at, leaves, with_value
-from playground.rules.examples import PDF, PNG
+from playground.model.jsontext import Json, Path, at, encode, pointer_to, resolve, steps
+from playground.rules.anonymous import anonymous
+from playground.rules.rule import RULES
+from playground.rules.shrinking import Excerpt, shrunk, thinned
 
-_STRUCTURAL = {
-    *("model", "role", "type", "name", "id", "call_id", "tool_call_id", "tool_use_id", "media_type", "format"),
-    *("detail", "ttl", "status", "effort", "reasoning_effort", "tool_choice", "required", "$ref", "display"),
-}
-_LONGEST_KEPT = 100
-_MOST_TRIES = 300
-_DATA = re.compile(r"(data:[^,]{0,100},)?([A-Za-z0-9+/]{16})[A-Za-z0-9+/=]*")
-_WORDS = re.compile(r"[^\s\ud800-\udfff](?:[^\ud800-\udfff]*[^\s\ud800-\udfff])?")
+Lint = Callable[[Json], list[Finding]]
 
-Shows = Callable[[Json], bool]
-
-
-def repro(body: Json, finding: Finding, check: Callable[[Json], list[Finding]]) -> Json:
-    """`check` lints as the finding was linted."""
-    errors = _errors(check(body))
-    tries = iter(range(_MOST_TRIES))
-
-    def shows(candidate: Json) -> bool:
-        findings = check(candidate)
-        is_same = any((each.rule, each.message) == (finding.rule, finding.message) for each in findings)
-        return is_same and _errors(findings) <= errors
-
-    def worth_a_try(candidate: Json) -> bool:
-        return next(tries, None) is not None and shows(candidate)
-
-    for name in ("tools", "messages", "input", "system"):
-        body = _fewer(body, (name,), worth_a_try)
-    for name in [name for name in body if name != "model"]:
-        smaller = {kept: value for kept, value in body.items() if kept != name}
-        body = smaller if worth_a_try(smaller) else body
-    for index in range(len(turns) if isinstance(turns := body.get("messages"), list) else 0):
-        body = _fewer(body, ("messages", index, "content"), worth_a_try)
-    return _anonymous(body, shows)
+_LONG_ARRAYS = (*dict.fromkeys(wire.history for wire in WIRES.values()), "tools")
+_MOST_WORK = 500_000
+"""Roughly how many JSON values each of the two searches may lint in all."""
+_WORK_OF_ANY_BODY = 200
+_BYTES_TO_A_VALUE = 1000
 
 
-def _errors(findings: list[Finding]) -> set[tuple[str, str]]:
-    return {(each.rule, each.message) for each in findings if each.severity == "error"}
+class _Budget:
+    """Ends a search on a body that stays large, after the same amount of work on any machine."""
+
+    def __init__(self) -> None:
+        self._left = _MOST_WORK
+
+    def allows(self, body: Json) -> bool:
+        if self._left <= 0:
+            return False
+        text = encode(body)
+        self._left -= _WORK_OF_ANY_BODY + text.count(b',"') + len(text) // _BYTES_TO_A_VALUE
+        return True
 
 
-def _fewer(body: Json, path: Path, shows: Shows) -> Json:
-    """Leave out ever shorter stretches of an array. Their ends may shift by one, to keep a call with its result."""
-    items = at(body, *path)
-    size = len(items) // 2 + 1 if isinstance(items, list) else 0
-    while size:
-        start = 0
-        while start < len(items):
-            spans = ((start + shift, start + size + more) for shift in (0, 1) for more in (0, 1))
-            shorter = (items[:first] + items[last:] for first, last in spans if first < min(last, len(items)))
-            if (kept := next((each for each in shorter if shows(with_value(body, path, each))), None)) is None:
-                start += size
-            else:
-                items, body = kept, with_value(body, path, kept)
-        size = (size + 1) // 2 if size > 1 else 0
-    return body
+def repro(body: Json, finding: Finding, check: Lint) -> Json | None:
+    """Build a body that shows the finding and no new one. None if that cannot be done with stand-ins.
+
+    `check` lints as the finding was linted. A finding that no rule made, such as a provider's error, cannot be
+    checked: its repro keeps the place with its neighbours, and every setting.
+    """
+    whole = Excerpt(body, _path(body, finding.pointer))
+    is_checkable = finding.rule in RULES
+    excerpt = _least_that_shows(whole, finding, check) if is_checkable else _surroundings(whole, check)
+    expected = _kinds(check(excerpt.body))
+    kind = (finding.rule, finding.severity)
+    if is_checkable and not expected[kind]:
+        return None
+    budget = _Budget()
+
+    def shows_the_same(candidate: Json) -> bool:
+        if not budget.allows(candidate):
+            return False
+        found = _kinds(check(candidate))
+        return found <= expected and found[kind] == expected[kind]
+
+    return anonymous(excerpt.body, shows_the_same, None if is_checkable else excerpt.place)
 
 
-def _anonymous(body: Json, shows: Shows) -> Json:
-    texts = [(path, value) for path, value in leaves(body) if isinstance(value, str) and not _is_structural(path)]
-    for path, value in texts:
-        candidates = [with_value(body, path, stand_in) for stand_in in _stand_ins(value, path)]
-        kept = body if len(value) <= _LONGEST_KEPT else candidates[0]
-        body = next(filter(shows, candidates), kept) if len(texts) < _MOST_TRIES else candidates[0]
-    return body
+def _path(body: Json, pointer: str) -> Path:
+    _, reached = resolve(body, pointer)
+    path: Path = ()
+    for name in steps(reached):
+        path += (int(name),) if isinstance(at(body, *path), list) else (name,)
+    return path
 
 
-def _is_structural(path: Path) -> bool:
-    is_said = any(name in ("input", "metadata") for name in path[1:-1]) or path[0] == "metadata"
-    return not is_said and next(name for name in reversed(path) if isinstance(name, str)) in _STRUCTURAL
+def _kinds(findings: list[Finding]) -> Counter[tuple[str, str]]:
+    """Count findings without their messages, which quote the names that stand-ins replace."""
+    return Counter((finding.rule, finding.severity) for finding in findings)
 
 
-def _stand_ins(value: str, path: Path) -> list[str]:
-    if path[-1] == "arguments" or value.lstrip().startswith("{"):
-        return ["{}"]
-    if value.startswith(("http://", "https://")):
-        return ["https://example.com/"]
-    if (data := _DATA.fullmatch(value)) and len(value) > _LONGEST_KEPT:
-        prefix = data[1] or ""
-        return [prefix + (PDF if data[2].startswith("JVBERi") else PNG if data[2].startswith("iVBOR") else data[2])]
-    return [_WORDS.sub("text", value), "json", "someone@example.com"]
+def _messages(findings: list[Finding]) -> Counter[str]:
+    return Counter(finding.message for finding in findings)
+
+
+def _least_that_shows(whole: Excerpt, finding: Finding, check: Lint) -> Excerpt:
+    known = _messages(check(whole.body))
+    budget = _Budget()
+
+    def shows(candidate: Excerpt) -> bool:
+        if not budget.allows(candidate.body):
+            return False
+        findings = check(candidate.body)
+        pointer = pointer_to(candidate.place)
+        here = [each for each in findings if resolve(candidate.body, each.pointer)[1] == pointer]
+        is_shown = any(each.message == finding.message and each.severity == finding.severity for each in here)
+        return is_shown and _messages(findings) <= known
+
+    excerpt = whole
+    for name in _LONG_ARRAYS:
+        excerpt = thinned(excerpt, (name,), shows)
+    return shrunk(excerpt, (), shows)
+
+
+def _surroundings(whole: Excerpt, check: Lint) -> Excerpt:
+    """Leave out the messages and tools that are not beside the place, as far as that brings no new finding."""
+    known = _messages(check(whole.body))
+    arrays = [name for name in _LONG_ARRAYS if isinstance(whole.body.get(name), list) and whole.body[name]]
+    budget = _Budget()
+
+    def is_whole(candidate: Excerpt) -> bool:
+        if _neighbours(candidate) != _neighbours(whole) or not all(candidate.body[name] for name in arrays):
+            return False
+        return budget.allows(candidate.body) and _messages(check(candidate.body)) <= known
+
+    excerpt = whole
+    for name in arrays:
+        excerpt = thinned(excerpt, (name,), is_whole)
+    return excerpt
+
+
+def _neighbours(excerpt: Excerpt) -> object:
+    """The item that holds the place, those beside it and the first. Outside an array, the field that holds it."""
+    field = at(excerpt.body, *excerpt.place[:1])
+    match excerpt.place:
+        case (_, int(index), *_):
+            return field[0], field[max(index - 1, 0) : index + 2]
+    return field

@@ -13,7 +13,7 @@ from playground.model.jsontext import Json, encode
 from playground.rules.fixing import apply
 from playground.rules.repro import repro
 from playground.rules.rule import RULES
-from playground.runs.case import Verdict
+from playground.runs.case import PROVIDER_ERROR, Verdict
 from playground.server.services import services
 from playground.ui import (
     actions,
@@ -139,14 +139,21 @@ def _findings(verdict: Verdict) -> str | None:
 def _remedies(verdict: Verdict, body: Json, finding: Finding) -> None:
     key = f"repro-{verdict.key}-{finding.rule}-{finding.pointer}"
     row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
-    if finding.rule in RULES and row.toggle("A small repro for a bug report", key=key):
-        small = repro(body, finding, verdict.case.lint)
-        with row:
-            json_view.offer(encode(small, indent=2), "repro", "repro.json")
-        markup.note("Texts and media are replaced. Names, ids and the fault are kept, so read it before you share it.")
-        markup.show(markup.tag("div", "card", json_view.folded(small)))
-    elif finding.fix:
-        _fix(verdict, body, finding.fix)
+    has_repro = finding.rule in RULES or finding.rule == PROVIDER_ERROR
+    if not has_repro or not row.toggle("A small repro for a bug report", key=key):
+        if finding.fix:
+            _fix(verdict, body, finding.fix)
+        return
+    small = repro(body, finding, verdict.case.lint)
+    if small is None:
+        markup.callout("warning", "There is no repro: no stand-in was found that shows this finding without your data.")
+        return
+    with row:
+        json_view.offer(encode(small, indent=2), "repro", "repro.json")
+    markup.note("Only the API's own words are kept. Your names, ids, keys, numbers, texts and media are replaced.")
+    if finding.rule == PROVIDER_ERROR:
+        markup.callout("warning", "Lint cannot check this one. Send the repro to see if the provider still refuses it.")
+    markup.show(markup.tag("div", "card", json_view.folded(small)))
 
 
 def _fix(verdict: Verdict, body: Json, fix: Fix) -> None:

@@ -2,7 +2,9 @@
 
 import pytest
 
-from playground.guide import checklist, exhibits
+from playground.guide import exhibits
+from playground.guide.checklist import checklist
+from playground.guide.markdown import markdown
 from playground.guide.topics import TOPICS
 from playground.model import edits
 from playground.runs import retries
@@ -60,8 +62,9 @@ def test_the_checklist_is_worked_out_for_the_conversation():
     app.workspace.edit(edits.update_part, app.workspace.conversation.messages[0].parts[0].key, text="```\n# <b>Mine")
     text = shown(press(open_page("differences"), "Migration checklist"))
     assert "/temperature: 0.3" in text and "claude-haiku-5-5 refuses temperature" in text
-    report = checklist.markdown(*(exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()))
-    assert report.count("- [ ] **") == 10 and "**added** at `/max_tokens`" in report
+    sides = [exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()]
+    report = markdown(checklist("Workspace", *sides))
+    assert "- [ ] **Token limit**" in report and "Added at `/max_tokens`" in report
     assert '  + /system: "```\\n# <b>Mine"' in report and "Bearer ********" in report
 
 
@@ -69,8 +72,9 @@ def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_c
     app, turns = services(), [{"role": role, "content": "Hi"} for role in ("user", "assistant") * 15]
     turns.insert(12, {"role": "system", "content": "Be brief."})
     app.workspace.replace_all(with_body(app.workspace.value, {"model": "gpt-5.4", "messages": turns[:-1]}))
-    report = checklist.markdown(*(exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()))
-    assert "at `/messages/12` → `/system`" in report and "In all: 15 user, 14 assistant, 1 system" in report
+    sides = [exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()]
+    report = markdown(checklist("Workspace", *sides))
+    assert "at `/messages/12` → `/system`" in report and '- /messages/12: {"role":"system"' in report
 
     page = open_page()
     page.session_state[f"tabs-request-{panes()[1].key}"] = "Changes"

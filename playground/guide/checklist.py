@@ -1,21 +1,23 @@
 """What to change in a program that moves one conversation from one API to another."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
 
 from playground.dialects.registry import WIRES
 from playground.dialects.shared.outline import Link
 from playground.guide import exhibits
+from playground.guide.body_diff import BodyDiff, body_diff
+from playground.guide.titles import ORDER, Titles
 from playground.model.changes import grouped
-from playground.model.conversation import Dialect, ToolResult
-from playground.model.jsontext import encode, resolve
+from playground.model.conversation import Dialect
+from playground.model.jsontext import encode
 from playground.runs.request import Draft
 
-_LONGEST = 600
-_MOST_ROLES = 8
-_NOT_SENT = "(not sent)"
+_LONGEST_TEXT = 160
+_MOST_IN_FULL = 6
+_MOST_POINTERS = 6
+_AUTHORS_OWN = ("parameters", "input_schema", "input")
 
 _READING: dict[Dialect, dict[str, str]] = {
     "openai-chat": {
@@ -38,126 +40,128 @@ _READING: dict[Dialect, dict[str, str]] = {
 
 @dataclass(frozen=True, slots=True)
 class Item:
+    """One thing to change. `before` or `after` is empty where that side has nothing."""
+
     title: str
     before: str
     after: str
-    reasons: list[str]
+    reasons: list[str] = field(default_factory=list)
     """The writer's own sentences on it."""
-
-    @property
-    def is_due(self) -> bool:
-        return self.before != self.after
+    edits: BodyDiff = field(default_factory=BodyDiff)
+    """Its share of the edits to the body. An item about headers or replies has none."""
 
 
-def checklist(source: Draft, target: Draft) -> list[Item]:
-    conversation = target.conversation
-    messages, settings = conversation.messages, conversation.settings
-    prompt = [message for message in messages[:1] if message.role in ("system", "developer")]
-    results = [part for message in messages for part in message.parts if isinstance(part, ToolResult)]
-    moved = {message.key for message in messages[1:]}
+@dataclass(frozen=True, slots=True)
+class Checklist:
+    """All that the page and the Markdown file say. In its sentences, backticks mark code."""
 
-    def item(title: str, show: Callable[[Draft], str], *subjects: str) -> Item:
-        about = set(subjects)
-        reasons = [change.message for change in target.conversion.changes if change.subject in about]
-        return Item(title, show(source), show(target), list(dict.fromkeys(reasons)))
-
-    def placed(title: str, *subjects: str) -> Item:
-        return item(title, lambda sent: _at(sent, subjects), *subjects)
-
-    def reading(title: str, is_used: bool = True) -> Item:
-        return item(title, lambda sent: _READING[sent.dialect][title] if is_used else _NOT_SENT)
-
-    return [
-        placed("System prompt", *(node.key for message in prompt for node in (message, *message.parts))),
-        placed("Token limit", "max_tokens"),
-        item(
-            "Temperature",
-            lambda sent: "\n".join(_at(sent, (name,)) for name in _sampling(target)),
-            "temperature",
-            "top_p",
-            "top_k",
-        ),
-        placed("Tool definitions", *(tool.key for tool in conversation.tools)),
-        item("Tool results", _result, *(result.key for result in results)),
-        reading("Argument parsing", bool(conversation.tools)),
-        item("Role order", _roles, *moved),
-        item("Auth headers", exhibits.head),
-        reading("Stream parsing", bool(settings.stream)),
-        reading("Unwrapping the reply"),
-    ]
+    summary: str
+    problems: list[str]
+    """What the target will refuse even after every item."""
+    items: list[Item]
+    changes: list[str]
+    """What the target's writer dropped, changed or added, each with its place."""
 
 
-def _sampling(sent: Draft) -> list[str]:
-    return [
-        name for name in ("temperature", "top_p", "top_k") if getattr(sent.conversation.settings, name) is not None
-    ] or ["temperature"]
+def checklist(workspace_name: str, source: Draft, target: Draft) -> Checklist:
+    sides = [f"{WIRES[sent.dialect].title} ({_code(sent.model)})" for sent in (source, target)]
+    summary = f"For the workspace {_code(workspace_name)}, from {sides[0]} to {sides[1]}."
+    items = [*_body_items(source, target), *_program_items(source, target)]
+    return Checklist(summary, target.conversion.problems, items, _changes(source, target))
 
 
-def _at(sent: Draft, subjects: tuple[str, ...]) -> str:
-    """The first of them that has a place in the body."""
-    places = sent.conversion.places
-    pointer = next((places[subject] for subject in subjects if subject in places), None)
-    if pointer is None:
-        return _NOT_SENT
-    value, pointer = resolve(sent.conversion.body, pointer)
-    return _short(f"{pointer}: {encode(value).decode()}")
+def _body_items(source: Draft, target: Draft) -> list[Item]:
+    """Share out every difference between the two bodies by what it is about."""
+    diff = body_diff(source, target)
+    old_titles = Titles(source)
+    new_titles = Titles(target)
+    shares: defaultdict[str, BodyDiff] = defaultdict(BodyDiff)
+    for pointer, value in diff.removed.items():
+        shares[old_titles.of_place(pointer)].removed[pointer] = value
+    for pointer, new_pointer in diff.renamed.items():
+        shares[old_titles.of_place(pointer)].renamed[pointer] = new_pointer
+    for pointer, value in diff.added.items():
+        shares[new_titles.of_place(pointer)].added[pointer] = value
+    reasons: defaultdict[str | None, list[str]] = defaultdict(list)
+    for change in target.conversion.changes:
+        title = new_titles.of_place(change.target) if change.target else old_titles.of_subject(change.subject)
+        reasons[title].append(change.message)
+    return [_body_item(title, shares[title], reasons[title]) for title in ORDER if title in shares]
+
+
+def _body_item(title: str, edits: BodyDiff, reasons: list[str]) -> Item:
+    before = [*(f"{pointer}: […]" for pointer in edits.renamed), *_lines(edits.removed)]
+    after = [*(f"{pointer}: […]" for pointer in edits.renamed.values()), *_lines(edits.added)]
+    return Item(title, "\n".join(before), "\n".join(after), list(dict.fromkeys(reasons)), edits)
+
+
+def _lines(values: dict[str, Any]) -> list[str]:
+    """A line for each value. Of many items that have one form, the first stands for the rest."""
+    groups: defaultdict[str, list[str]] = defaultdict(list)
+    for pointer, value in values.items():
+        is_folded = len(values) > _MOST_IN_FULL and pointer.rpartition("/")[2].isdecimal()
+        groups[_form(value) if is_folded else pointer].append(pointer)
+    lines = []
+    for first, *alike in groups.values():
+        lines.append(f"{first}: {encode(_shortened(values[first])).decode()}")
+        if alike:
+            more = f" and {len(alike) - _MOST_POINTERS:,} more" if len(alike) > _MOST_POINTERS else ""
+            lines.append(f"# likewise {', '.join(alike[:_MOST_POINTERS])}{more}")
+    return lines
+
+
+def _form(value: Any) -> str:
+    """The fields, roles and types of a value, without its data."""
+    if isinstance(value, list):
+        return str(sorted(set(map(_form, value))))
+    if not isinstance(value, dict):
+        return ""
+    fields = {name: "" if name in _AUTHORS_OWN else _form(inner) for name, inner in value.items()}
+    return f"{value.get('role')} {value.get('type')} {fields}"
+
+
+def _shortened(value: Any) -> Any:
+    """Cut long texts and base64, but no field."""
+    if isinstance(value, dict):
+        return {name: _shortened(inner) for name, inner in value.items()}
+    if isinstance(value, list):
+        return [_shortened(inner) for inner in value]
+    return f"{value[:_LONGEST_TEXT]}…" if isinstance(value, str) and len(value) > _LONGEST_TEXT else value
+
+
+def _program_items(source: Draft, target: Draft) -> list[Item]:
+    """What changes beside the body: the headers, and the code that reads replies and answers calls."""
+
+    def reading(title: str) -> Item:
+        return Item(title, _READING[source.dialect][title], _READING[target.dialect][title])
+
+    items = [Item("URL and headers", exhibits.head(source), exhibits.head(target))]
+    if target.conversation.tools:
+        items.append(reading("Argument parsing"))
+        if not target.outline.results:
+            items.append(Item("Answering a call", _result(source), _result(target)))
+    if target.conversation.settings.stream:
+        items.append(reading("Stream parsing"))
+    items.append(reading("Unwrapping the reply"))
+    return [item for item in items if item.before != item.after]
 
 
 def _result(sent: Draft) -> str:
-    outline = sent.outline
-    if outline.results:
-        return _short(encode(outline.results[0].value).decode())
     call = Link((), {"type": "function_call"}, "id", "<the call's id>", 0)
-    shape = {name: value for name, value in outline.result_for(call, "…").items() if name != "is_error"}
-    return encode(shape).decode() if sent.conversation.tools else _NOT_SENT
+    result = sent.outline.result_for(call, "…")
+    return encode({name: value for name, value in result.items() if name != "is_error"}).decode()
 
 
-def _roles(sent: Draft) -> str:
-    roles = [str(turn.get("role") or turn.get("type")) for _, turn in sent.outline.messages]
-    if len(roles) <= _MOST_ROLES:
-        return _short(", ".join(roles))
-    counts = ", ".join(f"{number:,} {role}" for role, number in Counter(roles).most_common())
-    return _short(f"{', '.join(roles[:_MOST_ROLES])}, …\nIn all: {counts}")
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
-
-
-def markdown(source: Draft, target: Draft) -> str:
-    sides = [f"{WIRES[sent.dialect].title} ({_code(sent.model)})" for sent in (source, target)]
-    lines = [f"# Moving from {sides[0]} to {sides[1]}", "", "## Checklist", ""]
-    for item in checklist(source, target):
-        lines += [
-            f"- [{' ' if item.is_due else 'x'}] **{item.title}**{'' if item.is_due else ': nothing to change'}",
-            "",
-        ]
-        lines += [*(f"  {_sentence(reason)}\n" for reason in item.reasons), *_diff(item)] if item.is_due else []
-    lines += ["## Changes to the request", ""]
+def _changes(source: Draft, target: Draft) -> list[str]:
+    lines = []
     for first, *repeats in grouped(target.conversion.changes):
         before = None if first.kind == "added" else source.conversion.places.get(first.subject, first.source)
-        places = " → ".join(_code(pointer) for pointer in (before, first.target) if pointer)
+        places = " → ".join(_code(pointer) for pointer in dict.fromkeys((before, first.target)) if pointer)
         place = f" at {places}" if places else ""
-        lines.append(
-            f"- **{first.kind}**{place}{f' and {len(repeats):,} more' if repeats else ''}: {_sentence(first.message)}"
-        )
-    lines += [f"- **to resolve**: {_sentence(problem)}" for problem in target.conversion.problems]
-    return "\n".join([*lines, *["Nothing was dropped, changed or added."] * (lines[-1] == ""), ""])
-
-
-def _diff(item: Item) -> Iterator[str]:
-    """Each line starts with a sign, so none of the user's text can close the fence."""
-    yield "  ```diff"
-    yield from (
-        f"  {sign} {line}" for sign, text in (("-", item.before), ("+", item.after)) for line in text.splitlines()
-    )
-    yield "  ```\n"
+        more = f" and {len(repeats):,} more" if repeats else ""
+        lines.append(f"{first.kind.capitalize()}{place}{more}: {first.message}")
+    return lines
 
 
 def _code(text: str) -> str:
     return f"`{' '.join(text.replace('`', '').split())}`"
-
-
-def _sentence(text: str) -> str:
-    """It may quote a name that the user chose."""
-    return re.sub(r"(`[^`]*`)|([<>\[\]*_`\\])", lambda found: found[1] or f"\\{found[2]}", " ".join(text.split()))

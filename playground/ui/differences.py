@@ -3,14 +3,17 @@
 import streamlit as st
 
 from playground.dialects.registry import WIRES
-from playground.guide import checklist, exhibits
+from playground.guide import exhibits
+from playground.guide.checklist import Checklist, Item, checklist
+from playground.guide.markdown import markdown
 from playground.guide.topics import TOPICS, Topic
 from playground.model.changes import grouped
 from playground.model.conversation import Dialect
-from playground.model.workspace import Pane
+from playground.model.workspace import Pane, Workspace
 from playground.runs.request import Draft
+from playground.runs.vault import Vault
 from playground.server.services import services
-from playground.ui import actions, choices, json_view, markup, opening, prose, section, workspaces
+from playground.ui import actions, binding, choices, json_view, markup, opening, prose, section, workspaces
 from playground.ui.markup import escape, tag
 
 CHECKLIST = "Migration checklist"
@@ -68,42 +71,63 @@ def _exhibit(topic: Topic, sent: Draft) -> str:
 
 
 def show_checklist() -> None:
-    workspace, titles = services().workspace.value, {wire.dialect: wire.title for wire in WIRES.values()}
-    first = workspace.panes[0].dialect
-    second = next(dialect for dialect in (*(pane.dialect for pane in workspace.panes), *titles) if dialect != first)
-    with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall"):
+    app = services()
+    workspace = app.workspace.value
+    names = {key: markup.printable(name) for key, name in app.shelf.names.items()}
+    workspace_id = app.shelf.desk.file.id
+    open_workspace = app.shelf.open
+
+    dialects = [*dict.fromkeys(pane.dialect for pane in workspace.panes), *WIRES]
+    other = next(dialect for dialect in dialects if dialect != dialects[0])
+    toolbar = st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall")
+    with st.container(horizontal=True, gap="xsmall"):
+        binding.select("Workspace", "checklist-of", list(names), workspace_id, open_workspace, format_func=names.get)
+        source = _side("From", dialects[0], workspace, app.vault)
+        target = _side("To", other, workspace, app.vault)
+    made = checklist(names[workspace_id], source, target)
+    with toolbar:
         markup.show(tag("h3", "", CHECKLIST))
-        source, target = _side("From", first), _side("To", second)
         st.download_button(
             "Markdown",
-            lambda: markup.printable(checklist.markdown(source, target)),
+            lambda: markup.printable(markdown(made)),
             "migration.md",
             "text/markdown",
             on_click="ignore",
             icon=":material/download:",
             type="primary",
         )
-    markup.note(f"For `{services().shelf.desk.file.name}`, from {source.model} to {target.model}.")
-    for problem in target.conversion.problems:
-        markup.callout("warning", problem)
-    heads = "".join(f"<th>{titles[sent.dialect]}</th>" for sent in (source, target))
-    markup.show(tag("table", "summary", f"<tr><th></th>{heads}</tr>", *map(_item, checklist.checklist(source, target))))
+    _show_items(made, source, target)
 
 
-def _side(label: str, usual: Dialect) -> Draft:
-    workspace, titles = services().workspace.value, {wire.dialect: f"{label} {wire.title}" for wire in WIRES.values()}
-    dialect = st.selectbox(
-        label, list(titles), list(titles).index(usual), titles.__getitem__, label_visibility="collapsed", width=215
-    )
-    pane = next(
-        (pane for pane in workspace.panes if pane.dialect == dialect), Pane(dialect, WIRES[dialect].default_model)
-    )
-    return exhibits.to_vendor(workspace.conversation, pane, services().vault)
+def _side(label: str, usual: Dialect, workspace: Workspace, vault: Vault) -> Draft:
+    """Let the user choose an API, and write the workspace's request for it."""
+    dialect = st.selectbox(label, list(WIRES), list(WIRES).index(usual), lambda dialect: WIRES[dialect].title)
+    panes = [pane for pane in workspace.panes if pane.dialect == dialect]
+    pane = panes[0] if panes else Pane(dialect, WIRES[dialect].default_model)
+    return exhibits.to_vendor(workspace.conversation, pane, vault)
 
 
-def _item(item: checklist.Item) -> str:
-    if not item.is_due:
-        return f'<tr><th>{item.title}</th><td colspan="2">{markup.chip("Nothing to change", "good")}</td></tr>'
-    reasons = "".join(tag("div", "note", markup.sentence(reason)) for reason in item.reasons[:4])
-    before, after = (tag("pre", "", escape(text)) for text in (item.before, item.after))
-    return f"<tr><th>{item.title}</th><td>{before}</td><td>{after}{reasons}</td></tr>"
+def _show_items(made: Checklist, source: Draft, target: Draft) -> None:
+    markup.note(made.summary)
+    for problem in made.problems:
+        markup.callout("warning", f"To resolve: {problem}")
+    if made.items:
+        heads = "".join(f"<th>{WIRES[sent.dialect].title}</th>" for sent in (source, target))
+        markup.show(tag("table", "summary", f"<tr><th></th>{heads}</tr>", *map(_item, made.items)))
+    else:
+        markup.empty("Nothing to change.")
+    if made.changes:
+        markup.show("<b>Changes to the request</b>", *_notes(made.changes))
+
+
+def _item(item: Item) -> str:
+    reasons = "".join(_notes(item.reasons))
+    return f"<tr><th>{item.title}</th><td>{_cell(item.before)}</td><td>{_cell(item.after)}{reasons}</td></tr>"
+
+
+def _cell(text: str) -> str:
+    return tag("pre", "", escape(text)) if text else tag("div", "note", "Not sent")
+
+
+def _notes(sentences: list[str]) -> list[str]:
+    return [tag("div", "note", markup.sentence(sentence)) for sentence in sentences]

@@ -9,6 +9,7 @@ from playground.runs.run import Origin
 
 _SHOWN = 200
 _SEARCHED = 2000
+_GOOD_ENDINGS = ("OK", "stop", "end_turn", "stop_sequence", "completed", "tool_calls", "tool_use", "function_call")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,11 @@ class Entry:
     faults: int
     first_fault: str
 
+    @property
+    def is_right(self) -> bool:
+        """Whether the reply arrived whole and has no flaw. The state tells, also in entries that are already stored."""
+        return self.is_complete and self.state.rpartition(" ")[2] in _GOOD_ENDINGS
+
 
 def state_of(progress: Progress) -> str:
     run, reading = progress.run, progress.readings()[-1]
@@ -34,8 +40,15 @@ def state_of(progress: Progress) -> str:
     if not run.done:
         return "Retrying" if run.retry_at else "Streaming" if reading.events else "Waiting"
     if reply.outcome == "complete":
-        return f"{code} {(reply.choices and reply.choices[0].stop_reason) or 'OK'}".strip()
+        return f"{code} {_ending(progress)}".strip()
     return "Stopped" if run.stopped else "Cut short" if reply.outcome == "truncated" else f"{code} Error".strip()
+
+
+def _ending(progress: Progress) -> str:
+    """The provider's stop reason, and the reply's flaw if that reason hides it."""
+    choices = progress.reply.choices
+    reason = (choices[0].stop_reason if choices else None) or "OK"
+    return f"{reason}, {progress.flaw}" if progress.flaw and reason in _GOOD_ENDINGS else reason
 
 
 def entry_of(progress: Progress) -> tuple[Entry, str]:
@@ -49,7 +62,7 @@ def entry_of(progress: Progress) -> tuple[Entry, str]:
         request.dialect,
         request.model,
         request.connection,
-        request.simulated,
+        progress.is_simulated,
         state_of(progress),
         progress.is_complete,
         asked.question[:_SHOWN],

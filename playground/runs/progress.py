@@ -5,14 +5,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from http import HTTPStatus
+from typing import Literal
 
 from playground.dialects.api import reply_reader
-from playground.dialects.shared.schema_check import faults
+from playground.dialects.shared.schema_check import SchemaCheck, check
 from playground.model.conversation import Message, Part, Text, Thinking
 from playground.model.edits import rekeyed
 from playground.model.reply import ProviderError, Reply
 from playground.runs.asked import Asked, asked_in
 from playground.runs.run import Attempt, Run
+
+Flaw = Literal["cut off", "refused", "unfinished", "malformed call", "does not fit"]
 
 
 class Reading:
@@ -53,9 +56,16 @@ class Reading:
                 self.first_output = seconds
         if is_over:
             self.events += [(self.attempt.chunks[-1][0], event) for event in self._reader.close()]
-            self.reply = self._judged(self._reader.reply())
+            self.reply = self._judged(self._reply_so_far())
         elif self.is_stream:
-            self.reply = replace(self._reader.reply(), error=None)
+            self.reply = replace(self._reply_so_far(), error=None)
+
+    def _reply_so_far(self) -> Reply:
+        """Read the reply. Until a stream has given its stop reason, its count of output tokens is a placeholder."""
+        reply = self._reader.reply()
+        if reply.outcome == "complete" or not self.is_stream or any(choice.stop for choice in reply.choices):
+            return reply
+        return replace(reply, usage=replace(reply.usage, output_tokens=None))
 
     def _judged(self, reply: Reply) -> Reply:
         attempt, error = self.attempt, reply.error
@@ -102,6 +112,33 @@ class Progress:
     def is_complete(self) -> bool:
         return self.run.done and self.reply.outcome == "complete"
 
+    @property
+    def is_simulated(self) -> bool:
+        return self.run.request.simulated or self.run.attempt.header("x-simulated") == "true"
+
+    @property
+    def flaw(self) -> Flaw | None:
+        """What is wrong with a reply that arrived whole."""
+        if not self.is_complete:
+            return None
+        reply = self.reply
+        stops = {choice.stop for choice in reply.choices}
+        parts = [part for choice in reply.choices for part in choice.message.parts]
+        if "length" in stops:
+            return "cut off"
+        if "refusal" in stops or any(isinstance(part, Text) and part.refusal for part in parts):
+            return "refused"
+        if stops & {"paused", "other"}:
+            return "unfinished"
+        if any(call.input is None for call in reply.tool_calls):
+            return "malformed call"
+        return "does not fit" if self.schema_check and self.schema_check.faults else None
+
+    @property
+    def is_right(self) -> bool:
+        """Whether the reply arrived whole and has no flaw. Only then is it shown in green."""
+        return self.is_complete and self.flaw is None
+
     @cached_property
     def asked(self) -> Asked:
         return asked_in(self.run)
@@ -115,8 +152,8 @@ class Progress:
         return rekeyed(replace(choices[0].message, parts=parts), self.run.key)
 
     @cached_property
-    def schema_faults(self) -> list[str] | None:
-        """How the finished run's answers depart from its output schema. None if there is nothing to check."""
+    def schema_check(self) -> SchemaCheck | None:
+        """The finished run's answers, checked against its output schema. None if there is nothing to check."""
         schema, choices = self.run.output_schema, self.reply.choices
         said = (
             choice.message.parts for choice in choices if choice.stop not in ("tool_calls", "paused", "refusal", None)
@@ -124,7 +161,12 @@ class Progress:
         texts = ["".join(part.text for part in parts if isinstance(part, Text) and not part.refusal) for parts in said]
         if schema is None or not any(texts):
             return None
-        return [fault for text in texts if text for fault in faults(text, schema)]
+        checks = [check(text, schema) for text in texts if text]
+        return SchemaCheck(
+            faults=[fault for each in checks for fault in each.faults],
+            skipped=sorted({part for each in checks for part in each.skipped}),
+            failure=next((each.failure for each in checks if each.failure), None),
+        )
 
     def _bound(self, part: Part) -> Part:
         if isinstance(part, Thinking):

@@ -90,11 +90,11 @@ def _label(turn: Message | Progress | None) -> tuple[str, str]:
         results = sum(isinstance(part, ToolResult) for part in turn.parts) if turn else 0
         return ("Results" if results > 1 else "Result", "results") if results else ("Question", "question")
     calls = sum(isinstance(part, ToolCall) for part in turn.reply.parts)
-    if turn.run.done and not turn.is_complete:
+    if (turn.run.done and not turn.is_complete) or turn.flaw in ("cut off", "refused", "does not fit"):
         return "Reply", "failed"
     if calls:
         return "Calls" if calls > 1 else "Call", "calls"
-    return "Answer" if turn.is_complete else "Reply", "answer"
+    return ("Answer", "answer") if turn.is_right else ("Reply", "reply")
 
 
 def _message(message: Message) -> str:

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Iterator, Sequence
 
+from playground.dialects.shared.schema_check import SchemaCheck
 from playground.model.conversation import Audio, Message, Part, Text, ToolResult
 from playground.model.reply import Choice, ProviderError
 from playground.runs import advice, retries
@@ -63,10 +64,25 @@ def pieces(progress: Progress) -> Iterator[str]:
     yield from _retried(earlier)
     yield from _choices(reading, is_done=is_done, is_json=run.output_schema is not None)
     yield from _ending(run, reading, is_done=is_done)
-    if is_done and (faults := progress.schema_faults) is not None:
-        verdict = "Fits the schema" if run.output_schema else "Valid JSON"
-        mismatch = tag("div", "callout warning", "<b>The reply does not fit.</b>\n", markup.sentence("\n".join(faults)))
-        yield mismatch if faults else chip(verdict, "good")
+    if is_done and progress.schema_check:
+        yield _schema_verdict(progress.schema_check, has_schema=bool(run.output_schema))
+
+
+def _schema_verdict(check: SchemaCheck, *, has_schema: bool) -> str:
+    lines = list(check.faults)
+    if check.failure:
+        lines.append(check.failure)
+    if check.skipped:
+        lines.append(f"Not checked: {', '.join(check.skipped)}.")
+    if not lines:
+        return chip("Fits the schema" if has_schema else "Valid JSON", "good")
+    if check.faults:
+        title = "The reply does not fit."
+    elif check.failure:
+        title = "The reply was not checked."
+    else:
+        title = "The reply was checked only in part."
+    return tag("div", "callout warning", f"<b>{title}</b>\n", markup.sentence("\n".join(lines)))
 
 
 def _retried(readings: list[Reading]) -> Iterator[str]:

@@ -27,7 +27,7 @@ def when(started: float) -> str:
 
 def _row(entry: Entry) -> str:
     labels = (
-        chip(entry.state, "good" if entry.is_complete else "error" if "Error" in entry.state else "warning"),
+        chip(entry.state, "good" if entry.is_right else "error" if "Error" in entry.state else "warning"),
         chip("Simulated", "accent") if entry.simulated else "",
         chip(ORIGINS[entry.origin]) if entry.origin in ORIGINS and entry.origin != "pane" else "",
         chip(markup.count(entry.faults, "lint error"), "error") if entry.faults else "",

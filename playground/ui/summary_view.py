@@ -1,20 +1,25 @@
 """The panes' threads compared: calls, rounds, tokens, cost and time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 from playground.dialects.registry import WIRES
+from playground.model.conversation import ToolCall
 from playground.model.jsontext import encode
 from playground.model.workspace import Pane
+from playground.runs.comparison import compare_calls
 from playground.runs.progress import Progress
 from playground.server.services import services
 from playground.ui import markup, section, status_view
 from playground.ui.markup import chip, escape, tag
 
 _LONGEST = 200
+_TONES: dict[str, markup.Tone] = {"the same": "good", "they differ": "warning"}
 
 
 def draw(panes: tuple[Pane, ...]) -> None:
-    threads = [services().threads.runs(pane) for pane in panes]
+    pane_threads = services().threads
+    threads = [pane_threads.runs(pane) for pane in panes]
+    stale = [pane_threads.is_stale(pane) for pane in panes]
     with section.box("summary"):
         if not any(threads):
             markup.empty("Press Run to the end. The panes are compared here.")
@@ -24,18 +29,17 @@ def draw(panes: tuple[Pane, ...]) -> None:
             return f"<tr><th>{title} {remark}</th>{''.join(f'<td>{cell(runs)}</td>' for runs in threads)}</tr>"
 
         longest = max(sum(map(_seconds, runs)) for runs in threads) or 1
-        are_alike = all(_calls(runs) == _calls(threads[0]) for runs in threads)
-        heads = "".join(f"<th>{_head(pane, runs)}</th>" for pane, runs in zip(panes, threads, strict=True))
+        heads = "".join(f"<th>{head}</th>" for head in map(_head, panes, threads, stale))
         markup.show(
             tag(
                 "table",
                 "summary",
                 f"<tr><th></th>{heads}</tr>",
                 row("Rounds", lambda runs: str(len(runs))),
-                row("Calls", _listed_calls, chip("the same", "good") if are_alike else chip("they differ", "warning")),
+                row("Calls", _listed_calls, _agreement(threads, stale)),
                 row("Stop reasons", lambda runs: tag("div", "chips", *map(status_view.state, runs))),
-                row("Tokens in", lambda runs: _total(run.reply.usage.input_tokens for run in runs)),
-                row("Tokens out", lambda runs: _total(run.reply.usage.output_tokens for run in runs)),
+                row("Tokens in", lambda runs: _total([run.reply.usage.input_tokens for run in runs])),
+                row("Tokens out", lambda runs: _total([run.reply.usage.output_tokens for run in runs])),
                 row("Cost, estimated", _cost),
                 row("Time", lambda runs: _timing(runs, longest)),
             ),
@@ -43,29 +47,42 @@ def draw(panes: tuple[Pane, ...]) -> None:
         )
 
 
-def _head(pane: Pane, runs: list[Progress]) -> str:
-    labels = status_view.labels(runs[-1], is_stale=services().threads.is_stale(pane)) if runs else []
+def _head(pane: Pane, runs: list[Progress], is_stale: bool) -> str:
+    labels = status_view.labels(runs[-1], is_stale=is_stale) if runs else [chip("Not run")]
     model = runs[-1].run.request.model if runs else pane.model
     return WIRES[pane.dialect].title + tag("div", "note", escape(model)) + tag("div", "chips", *labels)
 
 
-def _calls(runs: list[Progress]) -> list[tuple[str, object]]:
-    return [(call.name, call.input) for run in runs for call in run.reply.tool_calls]
+def _agreement(threads: list[list[Progress]], stale: list[bool]) -> str:
+    if len(threads) < 2:
+        return ""
+    comparison = compare_calls(threads, stale)
+    verdict = chip(comparison.verdict, _TONES.get(comparison.verdict, "plain"))
+    return verdict + tag("div", "note", escape(comparison.reason))
 
 
 def _listed_calls(runs: list[Progress]) -> str:
-    calls = (f"<b>{escape(name)}</b> {escape(encode(given).decode()[:_LONGEST])}" for name, given in _calls(runs))
-    return "".join(tag("div", "line", tag("code", "", call)) for call in calls) or "None"
+    return "".join(_call_line(call) for run in runs for call in run.reply.tool_calls) or "None"
 
 
-def _total(counts: Iterable[int | None]) -> str:
+def _call_line(call: ToolCall) -> str:
+    arguments = call.arguments_text if call.input is None else encode(call.input).decode()
+    return tag("div", "line", tag("code", "", f"<b>{escape(call.name)}</b> {escape(arguments[:_LONGEST])}"))
+
+
+def _total(counts: list[int | None]) -> str:
     known = [count for count in counts if count is not None]
-    return f"{sum(known):,}" if known else "Not given"
+    if not known:
+        return "Not given"
+    return f"{sum(known):,}" if len(known) == len(counts) else f"At least {sum(known):,}"
 
 
 def _cost(runs: list[Progress]) -> str:
-    known = [dollars for run in runs if (dollars := status_view.dollars(run)) is not None]
-    return f"≈ {markup.money(sum(known))}" if known else "Not known"
+    known = [dollars for dollars in map(status_view.dollars, runs) if dollars is not None]
+    if not known:
+        return "Not known"
+    total = markup.money(sum(known))
+    return f"≈ {total}" if len(known) == len(runs) else f"At least {total}"
 
 
 def _seconds(progress: Progress) -> float:

@@ -3,9 +3,10 @@
 `jsonschema` is slow to import, so it is imported where it is used.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import count, islice
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
@@ -19,6 +20,19 @@ if TYPE_CHECKING:
 
 _MOST_FAULTS = 5
 _MOST_REFERENCES = 20_000
+_CHECKED_FORMATS = ("date", "email", "ipv4", "ipv6", "uuid")
+_SKIPPED: dict[str, type] = {
+    # These would give patterns to Python's own engine, which a hostile one can hang.
+    "patternProperties": dict,
+    "unevaluatedProperties": dict,
+    "unevaluatedItems": list,
+    "$dynamicRef": object,
+    # These belong to older drafts.
+    "dependencies": dict,
+    "additionalItems": list,
+    "$recursiveRef": object,
+}
+"""Keywords that are not checked, each with the type of value that it applies to."""
 
 
 def read_schema(text: str) -> Json | None:
@@ -51,43 +65,105 @@ def read_tool_schema(text: str) -> Json | None:
     return schema
 
 
+@dataclass(slots=True)
+class SchemaCheck:
+    """What came of checking a value against a schema."""
+
+    faults: list[str] = field(default_factory=list)
+    """The first few ways in which the value departs from the schema."""
+    skipped: list[str] = field(default_factory=list)
+    """The parts of the schema that apply to the value, but were not checked."""
+    failure: str | None = None
+    """Why the schema could not be applied at all."""
+
+
 def faults(text: str, schema: Json) -> list[str]:
-    """The first few ways in which a JSON text departs from a schema. A remote `$ref` is never fetched."""
-    from jsonschema import Draft202012Validator, validators
+    """The first few ways in which a JSON text departs from a schema, or why it cannot be checked."""
+    result = check(text, schema, with_formats=False)
+    return [result.failure] if result.failure else result.faults
+
+
+def check(text: str, schema: Json, *, with_formats: bool = True) -> SchemaCheck:
+    """Check a JSON text against a schema. A remote `$ref` is never fetched."""
+    from jsonschema import Draft202012Validator, FormatChecker, validators
     from referencing import Registry
 
-    def properties(validator: Any, described: Json, value: Any, schema: Json) -> Any:
-        """OpenAI's strict mode says with null that an optional property is absent."""
-        if isinstance(value, dict):
-            value = {
-                name: item for name, item in value.items() if item is not None or name in schema.get("required", ())
-            }
-        return Draft202012Validator.VALIDATORS["properties"](validator, described, value, schema)
-
-    def reference(validator: Any, target: str, value: Any, schema: Json) -> Any:
-        if next(references) > _MOST_REFERENCES:
-            raise InputError("The schema refers to itself too often to be checked.")
-        return Draft202012Validator.VALIDATORS["$ref"](validator, target, value, schema)
-
-    def others(validator: Any, allowed: Any, value: Any, schema: Json) -> Any:
-        if "patternProperties" in schema:
-            return ()
-        return Draft202012Validator.VALIDATORS["additionalProperties"](validator, allowed, value, schema)
-
-    # Patterns for names would go to Python's own engine, which a hostile one can hang.
-    unchecked = dict.fromkeys(
-        ("patternProperties", "unevaluatedProperties", "unevaluatedItems", "$dynamicRef"), lambda *_: ()
-    )
-    references = count()
-    keywords = {"pattern": _pattern, "properties": properties, "$ref": reference, "additionalProperties": others}
-    checker = validators.extend(Draft202012Validator, keywords | unchecked)  # type: ignore[no-untyped-call]
     try:
-        errors = islice(checker(_without_dialects(schema), registry=Registry()).iter_errors(parse(text)), _MOST_FAULTS)
-        return [f"At `{_pointer(error)}`: {error.message[:300]}." for error in errors]
+        value = parse(text)
     except InputError as error:
-        return [str(error)]
+        return SchemaCheck([str(error)])
+    keywords = _Keywords(Draft202012Validator.VALIDATORS)
+    checker = validators.extend(Draft202012Validator, keywords.by_name())  # type: ignore[no-untyped-call]
+    formats = FormatChecker(_CHECKED_FORMATS) if with_formats else None
+    try:
+        errors = checker(_without_dialects(schema), registry=Registry(), format_checker=formats).iter_errors(value)
+        found = [f"At `{_pointer(error)}`: {error.message[:300]}." for error in islice(errors, _MOST_FAULTS)]
+    except InputError as error:
+        return SchemaCheck(failure=str(error))
     except Exception as error:  # an imported schema may be anything
-        return [f"The schema cannot be applied: {str(error)[:200]}"]
+        return SchemaCheck(failure=f"The schema cannot be applied: {str(error)[:200]}")
+    return SchemaCheck(found, sorted(keywords.skipped))
+
+
+class _Keywords:
+    """The keywords that are checked otherwise than `jsonschema` would, for one value."""
+
+    def __init__(self, usual: Mapping[str, Any]) -> None:
+        self.skipped: set[str] = set()
+        self._usual = usual
+        self._references = 0
+
+    def by_name(self) -> Json:
+        return {name: partial(self._skip, name) for name in _SKIPPED} | {
+            "pattern": self._pattern,
+            "format": self._format,
+            "properties": self._properties,
+            "additionalProperties": self._additional_properties,
+            "$ref": self._reference,
+        }
+
+    def _skip(self, keyword: str, validator: Any, given: Any, value: Any, schema: Json) -> None:
+        if isinstance(value, _SKIPPED[keyword]):
+            self.skipped.add(f"`{keyword}`")
+
+    def _pattern(self, validator: Any, pattern: str, value: Any, schema: Json) -> "Iterator[ValidationError]":
+        """Match with Pydantic's engine, which takes linear time on any pattern but cannot read a lookahead."""
+        from jsonschema import ValidationError
+
+        if not isinstance(value, str):
+            return
+        try:
+            matcher = SchemaValidator(core_schema.str_schema(pattern=pattern))
+        except SchemaError:
+            self.skipped.add(f"the pattern `{str(pattern)[:100]}`")
+            return
+        if not matcher.isinstance_python(value):
+            yield ValidationError(f"{value!r} does not match {pattern!r}")
+
+    def _format(self, validator: Any, name: str, value: Any, schema: Json) -> Any:
+        if isinstance(value, str) and name not in _CHECKED_FORMATS:
+            self.skipped.add(f"the format `{str(name)[:100]}`")
+        return self._usual["format"](validator, name, value, schema)
+
+    def _properties(self, validator: Any, described: Json, value: Any, schema: Json) -> Any:
+        """Take null for an absent optional property, as OpenAI's strict mode does."""
+        if isinstance(value, dict):
+            required = schema.get("required", ())
+            value = {name: item for name, item in value.items() if item is not None or name in required}
+        return self._usual["properties"](validator, described, value, schema)
+
+    def _additional_properties(self, validator: Any, allowed: Any, value: Any, schema: Json) -> Any:
+        if "patternProperties" not in schema:
+            return self._usual["additionalProperties"](validator, allowed, value, schema)
+        if isinstance(value, dict):
+            self.skipped.add("`additionalProperties`")
+        return ()
+
+    def _reference(self, validator: Any, target: str, value: Any, schema: Json) -> Any:
+        self._references += 1
+        if self._references > _MOST_REFERENCES:
+            raise InputError("The schema refers to itself too often to be checked.")
+        return self._usual["$ref"](validator, target, value, schema)
 
 
 def _without_dialects(value: Any) -> Any:
@@ -95,17 +171,6 @@ def _without_dialects(value: Any) -> Any:
     if isinstance(value, dict):
         return {name: _without_dialects(item) for name, item in value.items() if (name, type(item)) != ("$schema", str)}
     return [*map(_without_dialects, value)] if isinstance(value, list) else value
-
-
-def _pattern(_: Any, pattern: str, value: Any, __: Json) -> "Iterator[ValidationError]":
-    """Pydantic's engine takes linear time on any pattern. One that it cannot read, such as a lookahead, passes."""
-    from jsonschema import ValidationError
-
-    if not isinstance(value, str):
-        return
-    with suppress(SchemaError):
-        if not SchemaValidator(core_schema.str_schema(pattern=pattern)).isinstance_python(value):
-            yield ValidationError(f"{value!r} does not match {pattern!r}")
 
 
 def _pointer(error: "ValidationError") -> str:

@@ -43,10 +43,7 @@ PARALLEL_CALLS = Scenario(
     FORECASTS,
     script=[
         Line(calls=(("get_weather", {"city": "Paris"}), ("get_weather", {"city": "Lisbon"}))),
-        Line(
-            "**Lisbon**: it is 22 °C and sunny, while Paris has 14 °C and light rain.",
-            given=('14, "conditions": "light rain"', '22, "conditions": "sunny"'),
-        ),
+        Line("**Lisbon**: it is 22 °C and sunny, while Paris has 14 °C and light rain."),
     ],
 )
 TOOL_ERROR = Scenario(
@@ -66,12 +63,8 @@ TOOL_ERROR = Scenario(
     },
     script=[
         Line(calls=(("get_weather", {"city": "Springfield"}),)),
-        Line(
-            "That name is ambiguous, so I will try Illinois.",
-            (("get_weather", {"city": "Springfield, IL"}),),
-            ("Add the state",),
-        ),
-        Line("In Springfield, Illinois it is 3 °C and snowing.", given=('3, "conditions": "snow"',)),
+        Line("That name is ambiguous, so I will try Illinois.", (("get_weather", {"city": "Springfield, IL"}),)),
+        Line("In Springfield, Illinois it is 3 °C and snowing."),
     ],
 )
 AGENT = Scenario(
@@ -94,9 +87,9 @@ AGENT = Scenario(
     dialects=list(WIRES),
     script=[
         Line(calls=(("find_orders", {"customer_id": 4711}),)),
-        Line(calls=(("get_order", {"order_id": "A-1042"}),), given=('["A-1042"',)),
-        Line(calls=(("refund_item", {"order_id": "A-1042", "sku": "LAMP-2"}),), given=("LAMP-2",)),
-        Line("I am sorry about the lamp. I have refunded **€39** for it, from order A-1042.", given=('"amount": 39}',)),
+        Line(calls=(("get_order", {"order_id": "A-1042"}),)),
+        Line(calls=(("refund_item", {"order_id": "A-1042", "sku": "LAMP-2"}),)),
+        Line("I am sorry about the lamp. I have refunded **€39** for it, from order A-1042."),
     ],
 )
 IMAGE = Scenario(
@@ -128,7 +121,6 @@ THINKING = Scenario(
         Line(calls=(("get_weather", {"city": "Paris"}),), thinking="That depends on the weather, so I need it first."),
         Line(
             "Take the **metro**: there is light rain at 14 °C.",
-            given=('14, "conditions": "light rain"',),
             thinking="Wet cobbles and a cool day speak against cycling.",
         ),
     ],
@@ -186,5 +178,4 @@ SCENARIOS = (
     CACHING,
     RATE_LIMIT,
 )
-SCRIPTS = {part.text: each.script for each in SCENARIOS for part in each.messages[-1].parts if isinstance(part, Text)}
-"""By the question that they answer."""
+BY_QUESTION = {part.text: each for each in SCENARIOS for part in each.messages[-1].parts if isinstance(part, Text)}

@@ -21,8 +21,6 @@ class Line:
 
     text: str = ""
     calls: tuple[tuple[str, Json], ...] = ()
-    given: tuple[str, ...] = ()
-    """What the results so far must hold for it to make sense. If a mock was edited, the simulator improvises."""
     thinking: str = ""
     quote: str = ""
     """The passage of a document that it cites."""

@@ -46,7 +46,8 @@ def answer(conversation: Conversation, dialect: Dialect, model: str) -> Reply:
 
 
 def _choice(conversation: Conversation, dialect: Dialect, seed: str) -> Choice:
-    settings, turn = conversation.settings, Turn(conversation)
+    settings = conversation.settings
+    turn = Turn(conversation, dialect)
     line, question = turn.line, _excerpt(turn.question)
     thought = f"{SCRIPTED} {line.thinking}" if line and line.thinking else f"Simulated thinking about: {question}"
     parts = blocks.thinking(conversation, dialect, thought, seed)

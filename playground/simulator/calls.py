@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from playground.dialects.shared.schema_check import faults
-from playground.model.conversation import Conversation, Message, Part, Text, Tool, ToolCall, ToolResult
+from playground.model.conversation import Conversation, Dialect, Message, Part, Text, Tool, ToolCall
 from playground.model.jsontext import Json, encode
 from playground.model.settings import NamedTool
-from playground.scenarios.library import SCRIPTS
 from playground.scenarios.scenario import Line
 from playground.simulator.sampling import sample
+from playground.simulator.script import ScriptState, script_state
 
 Call = tuple[str, Json | str]
 
@@ -43,6 +43,7 @@ class Turn:
     """The user's last question, and what has been done about it so far."""
 
     conversation: Conversation
+    dialect: Dialect
 
     @cached_property
     def _start(self) -> int:
@@ -74,18 +75,21 @@ class Turn:
         return self.conversation.settings.tool_choice not in (None, "auto", "none")
 
     @cached_property
+    def _script(self) -> ScriptState:
+        return script_state(self.question, self.messages, self.dialect)
+
+    @cached_property
     def line(self) -> Line | None:
         """The scripted reply, for as long as the request still fits the script."""
-        script, position = SCRIPTS.get(self.question, ()), sum(message.role == "assistant" for message in self.messages)
-        if position >= len(script):
+        line = self._script.line
+        if line is None:
             return None
-        line, tools = script[position], {tool.name: tool.parameters or {} for tool in self._tools}
-        results = " ".join(text_of(part.content) for part in self.parts if isinstance(part, ToolResult))
+        tools = {tool.name: tool.parameters or {} for tool in self._tools}
         are_offered = all(
             name in tools and not faults(encode(given).decode(), tools[name]) for name, given in line.calls
         )
         is_serial = self.conversation.settings.parallel_calls is False and line.calls[1:]
-        fits = are_offered and all(text in results for text in line.given) and (line.calls or not self._is_forced)
+        fits = are_offered and (line.calls or not self._is_forced)
         return line if fits and not is_serial else None
 
     @cached_property
@@ -93,7 +97,7 @@ class Turn:
         """Left to itself it calls the tool that best fits the question, and any that the question names, once each."""
         if self.line:
             return list(self.line.calls)
-        if not self._tools:
+        if not self._tools or (self._script.has_other_result and not self._is_forced):
             return []
         asked = _words(self.question)
         fit = {tool.name: len(asked & _words(f"{tool.name} {tool.description or ''}")) for tool in self._tools}

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
+from playground.model import conditions
 from playground.model.conversation import new_key
-from playground.model.jsontext import Json, at, encode
+from playground.model.jsontext import Json, encode
 
 _SLOT = re.compile(r"\{\{\s*([\w.-]+)\s*\}\}")
 _SLOT_OR_STRING = re.compile(rf'{_SLOT.pattern}|"(?:[^"\\]|\\.)*"')
@@ -21,16 +21,21 @@ class Mock:
     is_error: bool = False
     key: str = field(default_factory=new_key)
 
+    @property
+    def condition(self) -> str:
+        """The condition as text, such as `city = "Paris"`. It is empty if there is none."""
+        return conditions.written(self.when)
+
     def filled(self, arguments: Json) -> str:
         """A result that is JSON stays JSON, whatever the arguments hold."""
 
         def plain(slot: re.Match[str]) -> str:
-            value = _argument(arguments, slot[1])
+            value = conditions.argument(arguments, slot[1])
             return value if isinstance(value, str) else encode(value).decode()
 
         def in_json(piece: re.Match[str]) -> str:
             if piece[1]:
-                return encode(_argument(arguments, piece[1])).decode()
+                return encode(conditions.argument(arguments, piece[1])).decode()
             return _SLOT.sub(lambda slot: encode(plain(slot)).decode()[1:-1], piece[0])
 
         is_json = re.match(r'\s*(\{\s*"|\[\s*["{\[\d])', self.result)
@@ -39,17 +44,5 @@ class Mock:
 
 def choose(mocks: Sequence[Mock], arguments: Json) -> Mock | None:
     """The first whose conditions hold. One with no conditions comes last, wherever it stands."""
-    fitting = (m for m in mocks if all(_alike(_argument(arguments, name), value) for name, value in m.when.items()))
+    fitting = (mock for mock in mocks if conditions.holds(mock.when, arguments))
     return min(fitting, key=lambda mock: not mock.when, default=None)
-
-
-def _argument(arguments: Json, name: str) -> Any:
-    path = [int(word) if word.isdecimal() and len(word) < 9 else word for word in name.split(".")]
-    return arguments[name] if name in arguments else at(arguments, *path)
-
-
-def _alike(given: Any, wanted: Any) -> bool:
-    """Models vary in capitals."""
-    if isinstance(given, str) and isinstance(wanted, str):
-        return given.strip().casefold() == wanted.strip().casefold()
-    return bool(given == wanted)

@@ -1,6 +1,5 @@
 """A tool's mock results."""
 
-import re
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -8,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from playground.dialects.shared import schemas
+from playground.model import conditions
+from playground.model.arguments import schema_of
 from playground.model.conversation import AnyTool, Tool
-from playground.model.errors import InputError
-from playground.model.jsontext import Json, encode, parse
 from playground.model.mocks import Mock
 from playground.server.services import services
 from playground.ui import actions, binding, markup
@@ -33,8 +32,8 @@ def draw(tool: AnyTool) -> None:
                     st.text_input,
                     "Only when",
                     f"when-{mock.key}",
-                    _written(mock.when),
-                    partial(_write_condition, tool.key, mock.key),
+                    mock.condition,
+                    partial(_write_condition, tool, mock.key),
                     keeps_refused=True,
                     placeholder=f"Always, or only when: {example} = value",
                     label_visibility="collapsed",
@@ -43,6 +42,8 @@ def draw(tool: AnyTool) -> None:
                 actions.icon_button(
                     "Delete mock", "delete", f"mock-{mock.key}", actions.queued(_delete, tool.key, mock.key)
                 )
+            for fault in conditions.faults(mock.when, schema_of(tool)):
+                markup.callout("warning", f"{fault} Until the condition is changed, this mock may never answer.")
             options: dict[str, Any] = {
                 "placeholder": "What the tool returns",
                 "label_visibility": "collapsed",
@@ -53,26 +54,8 @@ def draw(tool: AnyTool) -> None:
     st.button("Add a mock", icon=":material/add:", on_click=actions.queued(_add, tool.key))
 
 
-def _written(when: Json) -> str:
-    return ", ".join(f"{name} = {encode(value).decode()}" for name, value in when.items())
-
-
-def _read(typed: str) -> Json:
-    """`city = Paris, days = 3`. A value that is not JSON is text."""
-    when = {}
-    for condition in re.split(r',(?=\s*[\w.-]+\s*=)(?=(?:[^"]*"[^"]*")*[^"]*$)', typed) if typed.strip() else ():
-        name, sign, value = (piece.strip() for piece in condition.partition("="))
-        if not name or not sign:
-            raise InputError("A condition looks like `city = Paris, days = 3`.")
-        try:
-            when[name] = parse(value)
-        except InputError:
-            when[name] = value
-    return when
-
-
-def _write_condition(tool_key: str, mock_key: str, typed: str) -> None:
-    _update(tool_key, mock_key, "when", _read(typed))
+def _write_condition(tool: AnyTool, mock_key: str, typed: str) -> None:
+    _update(tool.key, mock_key, "when", conditions.read(typed, schema_of(tool)))
 
 
 def _mocks(tool_key: str) -> tuple[Mock, ...]:

@@ -1,0 +1,120 @@
+"""What a tool's schema says about one of its arguments."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from playground.model.conversation import AnyTool, Tool
+from playground.model.errors import InputError
+from playground.model.jsontext import Json, resolve
+
+_MOST_ALTERNATIVES = 200
+_MOST_LISTED = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    name: str
+    """As the schema spells it."""
+    schemas: list[Json]
+    """Its value fits one of these."""
+    is_optional: bool
+
+
+def schema_of(tool: AnyTool) -> Json:
+    """The schema of a call's arguments. It is empty for a tool whose arguments only its vendor knows."""
+    if not isinstance(tool, Tool):
+        return {}
+    if tool.freeform is not None:
+        return {"properties": {"input": {"type": "string"}}, "required": ["input"]}
+    return tool.parameters or {"properties": {}}
+
+
+def spelled(name: str, names: Json) -> str | None:
+    """The key that is meant by a name, in whatever letter case."""
+    if name in names:
+        return name
+    return next((key for key in names if key.casefold() == name.casefold()), None)
+
+
+def find(name: str, root: Json) -> Argument:
+    """Look up a name such as `city` or `stops.0.name`. Raises `InputError` if the schema lacks it."""
+    schemas = _alternatives([root], root)
+    words = [name] if spelled(name, _properties(schemas)) else name.split(".")
+    path: list[str] = []
+    is_optional = False
+    for word in words:
+        key = spelled(word, _properties(schemas)) or word
+        inner = [found for schema in schemas for found in _inside(schema, key)]
+        if not inner:
+            raise InputError(f"The tool has no argument `{'.'.join([*path, word])}`.{_offer(schemas, path)}")
+        is_optional |= not all(key in _listed(schema, "required") for schema in schemas)
+        path.append(key)
+        schemas = _alternatives(inner, root)
+    return Argument(".".join(path), schemas, is_optional)
+
+
+def types_of(schema: Json) -> list[Any]:
+    """The types that a schema allows. It is empty if it allows any."""
+    return [schema["type"]] if isinstance(schema.get("type"), str) else _listed(schema, "type")
+
+
+def _listed(schema: Json, keyword: str) -> list[Any]:
+    value = schema.get(keyword)
+    return value if isinstance(value, list) else []
+
+
+def _properties(schemas: list[Json]) -> Json:
+    found: Json = {}
+    for schema in schemas:
+        if isinstance(schema.get("properties"), dict):
+            found |= schema["properties"]
+    return found
+
+
+def _alternatives(schemas: list[Any], root: Json) -> list[Json]:
+    """Follow references and open unions. A schema that cannot be followed allows anything."""
+    found: list[Json] = []
+    waiting = list(schemas)
+    for _ in range(_MOST_ALTERNATIVES):
+        if not waiting:
+            return found
+        schema = waiting.pop(0)
+        if not isinstance(schema, dict):
+            found.append({})
+            continue
+        branches = [branch for keyword in ("anyOf", "oneOf", "allOf") for branch in _listed(schema, keyword)]
+        if "$ref" in schema:
+            branches.append(_referenced(str(schema["$ref"]), root))
+        if not branches or "properties" in schema:
+            found.append(schema)
+        waiting += branches
+    return [{}]
+
+
+def _referenced(reference: str, root: Json) -> Any:
+    target, reached = resolve(root, reference)
+    return target if reference.startswith("#") and reached == reference else {}
+
+
+def _inside(schema: Json, key: str) -> list[Any]:
+    """The schemas of a property or an item. There are none if the schema has no room for it."""
+    properties = _properties([schema])
+    if key in properties:
+        return [properties[key]]
+    types = types_of(schema)
+    if "array" in types and key.isdecimal():
+        return [*_listed(schema, "prefixItems"), schema.get("items", {})]
+    if types and "object" not in types:
+        return []
+    if "patternProperties" in schema:
+        return [{}]
+    others = schema.get("additionalProperties", "properties" not in schema)
+    return [] if others is False else [others]
+
+
+def _offer(schemas: list[Json], path: list[str]) -> str:
+    names = [f"`{'.'.join([*path, name])}`" for name in _properties(schemas)]
+    if not names:
+        return ""
+    more = ", among others" if len(names) > _MOST_LISTED else ""
+    return f" It has {', '.join(names[:_MOST_LISTED])}{more}."

@@ -38,7 +38,9 @@ class Answer:
 
 
 class Provider:
-    def __init__(self):
+    """Answers by its script, over HTTPS if `tls` is a server's SSL context."""
+
+    def __init__(self, tls=None):
         self.received = []
         self.script = lambda request: Answer(stream_for(request, "Hello there."))
         provider = self
@@ -62,7 +64,10 @@ class Provider:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
+        scheme = "https" if tls else "http"
+        self.url = f"{scheme}://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 
     @property

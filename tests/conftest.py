@@ -23,6 +23,7 @@ def pytest_addoption(parser):
     parser.addoption("--real-server", metavar="URL", help="also run against a real model server at this base URL")
     parser.addoption("--real-key", default="test-key")
     parser.addoption("--real-model", default="smol")
+    parser.addoption("--secret-service", action="store_true", help="also run against gnome-keyring, on a private bus")
 
 
 @pytest.fixture(autouse=True)

@@ -99,3 +99,52 @@ def test_a_result_goes_with_a_call_that_the_target_cannot_hold():
     result = playground.convert({"model": "gpt-6-luna", "input": items}, "anthropic")
     assert result.body["messages"] == items[:1] and not result.problems
     assert {"/input/1", "/input/2"} <= {change.source for change in result.changes}
+
+
+HI = {"model": "m", "messages": [{"role": "user", "content": "Hi"}]}
+
+
+@pytest.mark.parametrize(
+    ("source", "field", "given", "to", "target", "written"),
+    [
+        ("openai-chat", "max_completion_tokens", 200.0, "anthropic", "/max_tokens", 200),
+        ("openai-chat", "max_tokens", "200", "openai-responses", "/max_output_tokens", 200),
+        ("openai-chat", "stream", "true", "anthropic", "/stream", True),
+        ("openai-chat", "user", 7, "anthropic", "/metadata/user_id", "7"),
+        ("anthropic", "temperature", "0.5", "openai-chat", "/temperature", 0.5),
+        ("anthropic", "stop_sequences", "END", "openai-chat", "/stop", ["END"]),
+    ],
+)
+def test_a_wrong_type_with_a_clear_meaning_is_carried(source, field, given, to, target, written):
+    body = HI | {field: given}
+    result = playground.convert(body, to, source=source, model="m")
+    assert repr(resolve(result.body, target)[0]) == repr(written)
+    (change,) = [change for change in result.changes if change.source == f"/{field}"]
+    assert (change.kind, change.target) == ("changed", target) and "wrong type" in change.message
+
+    back = playground.convert(body, source, source=source)
+    assert (json.dumps(back.body, sort_keys=True), back.changes) == (json.dumps(body, sort_keys=True), [])
+
+
+@pytest.mark.parametrize("limit", [300, None])
+def test_an_edited_setting_replaces_the_value_of_the_wrong_type(limit):
+    conversation = playground.read_request(HI | {"max_completion_tokens": 200.0})
+    conversation.settings.max_tokens = limit
+    assert playground.write_request(conversation, "openai-chat", model="m").body.get("max_completion_tokens") == limit
+
+
+@pytest.mark.parametrize(
+    ("fields", "pointer"),
+    [
+        ({"max_completion_tokens": 200.5}, "/max_completion_tokens"),
+        ({"max_completion_tokens": True}, "/max_completion_tokens"),
+        ({"top_k": "many"}, "/top_k"),
+        ({"stop": [1]}, "/stop"),
+        ({"tools": {"name": "f"}}, "/tools"),
+        ({"tools": [{"type": "function", "function": {"name": "f", "strict": "yes"}}]}, "/tools/0/function/strict"),
+    ],
+)
+def test_any_other_wrong_type_is_named_as_such(fields, pointer):
+    changes = playground.convert(HI | fields | {"colour": 1}, "anthropic", source="openai-chat").changes
+    dropped = {change.source: change.message for change in changes if change.kind == "dropped"}
+    assert "wrong type" in dropped[pointer] and "no counterpart" in dropped["/colour"]

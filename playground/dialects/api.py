@@ -9,6 +9,7 @@ from playground.dialects.registry import detect, wire_of
 from playground.dialects.shared.folding import ReplyReader
 from playground.dialects.shared.history import without_stale_thinking
 from playground.dialects.shared.ledger import Ledger, Target
+from playground.dialects.shared.retyped import split_retyped, write_retyped
 from playground.dialects.shared.wire import Wire
 from playground.model.changes import Conversion
 from playground.model.conversation import Conversation
@@ -42,7 +43,8 @@ def write_request(
     faithful = origin is not None and (origin.dialect, origin.model or "") == (dialect, model)
     target = Target(wire.dialect, wire.title, model, facts, api_version, compatible)
     source, as_read = (origin.dialect, origin.pointers) if origin else (None, {})
-    ledger = Ledger(target, source, as_read, faithful=faithful)
+    source_fields = wire_of(source).field_shapes if source else None
+    ledger = Ledger(target, source, as_read, faithful=faithful, source_fields=source_fields)
     if origin and origin.model and origin.model != model:
         ledger.changed("model", f"The model is {model} in place of {origin.model}.")
     if facts and facts.retires and facts.retires <= date.today():
@@ -56,7 +58,9 @@ def write_request(
     if body.get(wire.history) == [] and not faithful:
         ledger.problem("There is no message to send. Add one.")
     ledger.drop_unplaced(conversation.settings)
-    ledger.restore(conversation.extra, body)
+    retyped, extra = split_retyped(conversation)
+    write_retyped(retyped, conversation, body, ledger)
+    ledger.restore(extra, body)
     return ledger.close(body, wire_of(origin.dialect).paths if origin else {}, wire.paths)
 
 

@@ -13,6 +13,7 @@ WIRE = Wire(
     paths=spelling.PATHS,
     fields=spelling.FIELDS,
     marks=spelling.MARKS,
+    settings=spelling.SETTINGS,
     shape=shape.SHAPE,
     outline=outline.MessagesOutline,
     read_request=read.read_request,

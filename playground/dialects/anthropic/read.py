@@ -46,10 +46,12 @@ def read_request(body: Json) -> Conversation:
 
 
 def _settings(fields: Fields) -> Settings:
-    settings = Settings(**fields.take_all(SETTINGS))
+    settings = Settings(**fields.take_settings(SETTINGS))
     match fields.rest:
         case {"/stop_sequences": [*stops]} if all(isinstance(stop, str) for stop in stops):
             settings.stop = fields.take("stop", "/stop_sequences", list)
+        case {"/stop_sequences": str()}:
+            settings.stop = fields.take_setting("stop", "/stop_sequences", list)
     match fields.rest:
         case {"/tool_choice/type": "tool", "/tool_choice/name": str()}:
             settings.tool_choice = NamedTool(fields.rest.pop("/tool_choice/name"))

@@ -26,8 +26,8 @@ def read_request(body: Json) -> Conversation:
 
 
 def _settings(fields: Fields) -> Settings:
-    values = fields.take_all(SETTINGS)
-    values |= {name: value for name, value in fields.take_all(OLDER_SETTINGS).items() if value is not None}
+    values = fields.take_settings(SETTINGS)
+    values |= {name: value for name, value in fields.take_settings(OLDER_SETTINGS).items() if value is not None}
     settings = Settings(**values)
     match fields.rest.get("/stop"):
         case str():

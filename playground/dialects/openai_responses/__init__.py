@@ -14,6 +14,7 @@ WIRE = Wire(
     paths=spelling.PATHS,
     fields=spelling.FIELDS,
     marks=spelling.MARKS,
+    settings=spelling.SETTINGS,
     shape=shape.SHAPE,
     outline=outline.ResponsesOutline,
     read_request=read.read_request,

@@ -35,9 +35,9 @@ def _said(role: Any, text: str, at: str) -> Message:
 
 
 def _settings(fields: Fields) -> Settings:
-    settings = Settings(**fields.take_all(SETTINGS))
+    settings = Settings(**fields.take_settings(SETTINGS))
     if settings.user_id is None:
-        settings.user_id = fields.take("user_id", "/user", str)
+        settings.user_id = fields.take_setting("user_id", "/user", str)
     if isinstance(include := fields.rest.get("/include"), list) and LOGPROBS in include:
         settings.logprobs, fields.pointers["logprobs"] = True, f"/include/{include.index(LOGPROBS)}"
         if include == [LOGPROBS]:

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 from playground.catalog import Model
 from playground.dialects.shared.reading import Spelling
+from playground.dialects.shared.wrong_types import FieldShapes, is_wrong_type
 from playground.model.changes import Change, ChangeKind, Conversion
 from playground.model.conversation import Dialect, Extra, Message, Opaque, Text
 from playground.model.jsontext import Json, put, resolve
@@ -41,7 +42,16 @@ class Ledger:
     Pointers are worked out at the end, so that steps which know no dialect can still report on both sides.
     """
 
-    def __init__(self, target: Target, source: Dialect | None, as_read: Mapping[str, str], *, faithful: bool) -> None:
+    def __init__(
+        self,
+        target: Target,
+        source: Dialect | None,
+        as_read: Mapping[str, str],
+        *,
+        faithful: bool,
+        source_fields: FieldShapes | None = None,
+    ) -> None:
+        self._source_fields = source_fields or {}
         self.target = target
         self.source = source
         self.as_read = as_read
@@ -109,9 +119,15 @@ class Ledger:
             self.discard(extra, subject)
 
     def discard(self, extra: Extra | None, subject: str) -> None:
-        for pointer, value in extra.fields.items() if extra else ():
-            if value not in (None, "", []):
-                name = pointer[1:].replace("/", ".")
+        if extra is None:
+            return
+        for pointer, value in extra.fields.items():
+            if value in (None, "", []):
+                continue
+            name = pointer[1:].replace("/", ".")
+            if extra.dialect == self.source and is_wrong_type(pointer.rpartition("/")[2], value, self._source_fields):
+                self.dropped(subject, f"`{name}` has the wrong type, so it is left out.", pointer)
+            else:
                 self.dropped(subject, f"`{name}` has no counterpart in {self.target.title}.", pointer)
 
     def leave_out(self, message: Message) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
+from playground.dialects.shared.wrong_types import meaning
 from playground.model.conversation import Dialect, Extra
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, step
@@ -90,6 +91,21 @@ class Fields:
 
     def take_all(self, spelling: Spelling) -> Json:
         return {name: self.take(name, pointer, *kinds) for name, (pointer, kinds) in spelling.items()}
+
+    def take_setting(self, name: str, pointer: str, *kinds: type) -> Any:
+        """Take a setting, or else what a value of the wrong type plainly means. Such a value stays among the rest."""
+        given = self.rest.get(pointer)
+        if given is None or name in self.pointers:
+            return None
+        if type(given) in kinds:
+            return self.take(name, pointer, *kinds)
+        value = meaning(name, given, kinds)
+        if value is not None:
+            self.pointers[name] = pointer
+        return value
+
+    def take_settings(self, spelling: Spelling) -> Json:
+        return {name: self.take_setting(name, pointer, *kinds) for name, (pointer, kinds) in spelling.items()}
 
     def take_list(self, name: str) -> list[Any]:
         """An empty list stays behind, since writers leave those out and it should still come back."""

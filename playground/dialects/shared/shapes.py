@@ -19,7 +19,8 @@ class Mismatch(NamedTuple):
     expected: Any = None
 
 
-Shape = dict[type, Callable[[Any, Path, list[Mismatch]], None] | None]
+Check = Callable[[Any, Path, list[Mismatch]], None]
+Shape = dict[type, Check | None]
 
 TEXT: Shape = {str: None}
 FLAG: Shape = {bool: None}
@@ -74,6 +75,25 @@ class Array:
             found.append(Mismatch("many" if value else "empty", path, value, self.most))
         for index, item in enumerate(value):
             _check(item, self.item, (*path, index), found)
+
+
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    tag: str
+    variants: dict[str, Check | None]
+    otherwise: Callable[[Json], Shape | None]
+
+    def __call__(self, value: Json, path: Path, found: list[Mismatch]) -> None:
+        name = value.get(self.tag)
+        if type(name) is str and name in self.variants:
+            if further := self.variants[name]:
+                further(value, path, found)
+        elif shape := self.otherwise(value):
+            _check(value, shape, path, found)
+        elif self.tag in value:
+            found.append(Mismatch("value", (*path, self.tag), name, list(self.variants)))
+        else:
+            found.append(Mismatch("missing", path, value, self.tag))
 
 
 def record(required: str = "", /, **fields: Shape) -> Shape:
@@ -131,20 +151,7 @@ def tagged(tag: str, variants: dict[str, Shape], otherwise: Callable[[Json], Sha
         for names, shape in variants.items()
         for name in names.split()
     }
-
-    def choose(value: Json, path: Path, found: list[Mismatch]) -> None:
-        name = value.get(tag)
-        if type(name) is str and name in checks:
-            if further := checks[name]:
-                further(value, path, found)
-        elif shape := otherwise(value):
-            _check(value, shape, path, found)
-        elif tag in value:
-            found.append(Mismatch("value", (*path, tag), name, list(checks)))
-        else:
-            found.append(Mismatch("missing", path, value, tag))
-
-    return {dict: choose}
+    return {dict: Tagged(tag, checks, otherwise)}
 
 
 def field_of(shape: Shape, name: str) -> Shape | None:

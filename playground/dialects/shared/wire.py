@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from playground.catalog import Vendor
 from playground.dialects.shared.folding import Fold
 from playground.dialects.shared.ledger import Ledger, Paths
 from playground.dialects.shared.outline import Outline
+from playground.dialects.shared.reading import Spelling
 from playground.dialects.shared.shapes import Shape
+from playground.dialects.shared.wrong_types import FieldShapes, field_shapes
 from playground.model.conversation import Conversation, Dialect
 from playground.model.jsontext import Json
 from playground.model.reply import ProviderError, Reply
@@ -28,6 +31,7 @@ class Wire:
     """The top-level fields that the vendor's SDK takes."""
     marks: frozenset[str]
     """What only this dialect's requests hold, in the words of `evidence.marks`."""
+    settings: Spelling
     shape: Shape
     outline: Callable[[Json], Outline]
 
@@ -45,3 +49,7 @@ class Wire:
 
     counting: tuple[str, frozenset[str]] | None = None
     """The endpoint that counts a request's tokens, and the fields that it takes."""
+
+    @cached_property
+    def field_shapes(self) -> FieldShapes:
+        return field_shapes(self.shape, self.settings)

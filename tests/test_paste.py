@@ -167,7 +167,7 @@ def test_credentials_inside_a_body_are_removed():
 
 
 def vars_of(found):
-    return [getattr(found, name) for name in found.__slots__]
+    return [getattr(found, name) for name in found.__dataclass_fields__]
 
 
 def test_a_repeated_key_is_reported_and_stays_in_the_text():

@@ -1,15 +1,17 @@
 """`playground convert`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import click
 
 from playground.cli import terminal
 from playground.dialects.batches import convert_line
-from playground.model.changes import Conversion, grouped
+from playground.model.changes import Change, Conversion, grouped
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
+from playground.paste.found import Found
 
 
 @click.command()
@@ -37,7 +39,7 @@ def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any)
             if not as_json:
                 place = name if is_only else terminal.place(where)
                 for text in _sentences(outcome):
-                    terminal.say(f"{place}: {text}", err=True)
+                    terminal.say(f"{place}: {text}{terminal.batch_name(where)}", err=True)
     if as_json:
         terminal.emit(report, indent=2, err=True)
     kinds = {entry["kind"] for entry in report}
@@ -47,22 +49,27 @@ def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any)
 
 
 def _conversions(name: str, options: Json) -> Iterator[tuple[Json, Conversion | InputError, bool]]:
-    """Each with where it stands, and whether it is all that the file holds."""
-
-    def at(line: int | None, number: int | None = None) -> Json:
-        return {"file": name, "line": line, "request": number}
-
+    """The outcome for each item of a file, with where it stands, and whether it is all that the file holds."""
     paste = terminal.read(name)
-    yield from ((at(None), InputError(trouble), True) for trouble in paste.troubles)
-    for line, _ in paste.other_lines:
-        yield at(line), InputError("This batch line is for another API."), False
-    for number, found in terminal.numbered(paste.requests):
-        is_only = len(paste.requests) == 1 and not found.envelope
+    for where, item in terminal.located(name, paste):
+        is_only = len(paste.items) == 1 and item.custom_id is None
+        if not isinstance(item, Found):
+            yield where, InputError(f"{item.reason} {terminal.LEFT_OUT}"), is_only
+            continue
         try:
-            given = options | {"source": options["source"] or found.dialect}
-            yield at(found.line, number), convert_line(found.envelope or found.body, **given), is_only
+            yield where, _converted(item, options), is_only
         except InputError as error:
-            yield at(found.line, number), error, is_only
+            yield where, error, is_only
+    if paste.failure:
+        yield {"file": name, "line": None, "request": None, "custom_id": None}, InputError(paste.failure), True
+
+
+def _converted(found: Found, options: Json) -> Conversion:
+    """Convert a request. Writing it anew mends the faults of its text, and each of those is a change."""
+    given = options | {"source": options["source"] or found.dialect}
+    conversion = convert_line(found.envelope or found.body, **given)
+    mended = [Change("changed", None, None, f"{each.message} {terminal.MENDED}") for each in found.findings]
+    return replace(conversion, changes=mended + conversion.changes)
 
 
 def _entries(outcome: Conversion | InputError) -> list[Json]:
@@ -82,5 +89,6 @@ def _sentences(outcome: Conversion | InputError) -> Iterator[str]:
     for first, *repeats in grouped(outcome.changes):
         places = " -> ".join(filter(None, (first.source, first.target)))
         more = f" and {len(repeats):,} more" if repeats else ""
-        yield f"{first.kind} {places}{more}: {first.message}"
+        subject = f"{first.kind} {places}{more}".rstrip()
+        yield f"{subject}: {first.message}"
     yield from (f"problem: {problem}" for problem in outcome.problems)

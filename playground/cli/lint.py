@@ -10,7 +10,7 @@ from playground.cli import terminal
 from playground.dialects.batches import unwrap
 from playground.model.conversation import Dialect
 from playground.model.jsontext import Json
-from playground.paste.found import Found
+from playground.paste.found import Found, Item, OtherLine, Unread
 from playground.paste.positions import Positions
 from playground.rules.audience import Audience
 
@@ -36,21 +36,28 @@ def lint(
         raise click.UsageError("--unsafe goes with --fix.")
     report: list[Json] = []
     requests = 0
+    is_unusable = False
     for name in files:
         paste = terminal.read(name)
-        report += [{"file": name, "severity": "error", "rule": None, "message": trouble} for trouble in paste.troubles]
-        printed = list(paste.other_lines)
-        for number, found in terminal.numbered(paste.requests):
-            found = replace(found, dialect=dialect or found.dialect, api_version=api_version or found.api_version)
-            if fix:
-                found = _fixed(found, unsafe)
-                printed.append((found.line, found.envelope or found.body))
-            report += [{"file": name, "request": number} | entry for entry in _entries(found)]
+        printed: list[Json] = []
+        for where, item in terminal.located(name, paste):
+            if isinstance(item, Found):
+                item = replace(item, dialect=dialect or item.dialect, api_version=api_version or item.api_version)
+                if fix:
+                    item = _fixed(item, unsafe)
+                printed.append(item.envelope or item.body)
+            elif isinstance(item, OtherLine):
+                printed.append(item.envelope)
+            report += [where | entry for entry in _entries(item, fix)]
+            requests += isinstance(item, Found) or (isinstance(item, Unread) and item.rule is not None)
+        if paste.failure:
+            report.append({"file": name, "severity": "error", "rule": None, "message": paste.failure})
+        if paste.troubles:
+            is_unusable = True
         if fix:
             is_only = len(files) == len(printed) == 1
-            for _, value in sorted(printed, key=lambda entry: entry[0]):
+            for value in printed:
                 terminal.emit(value, indent=2 if is_only and not unwrap(value) else None)
-        requests += len(paste.requests)
     if as_json:
         terminal.emit(report, indent=2, err=fix)
     else:
@@ -58,7 +65,7 @@ def lint(
             terminal.say(_diagnostic(entry), err=fix or entry["rule"] is None)
         if requests:
             terminal.say(_summary(report, requests), err=fix)
-    if any(entry["rule"] is None for entry in report):
+    if is_unusable:
         raise SystemExit(terminal.UNUSABLE)
     raise SystemExit(terminal.FAULTY if any(entry["severity"] == "error" for entry in report) else 0)
 
@@ -68,15 +75,30 @@ def _audience(found: Found) -> Audience:
 
 
 def _fixed(found: Found, unsafe: bool) -> Found:
+    """The request as it is printed. Printing mends the faults of its text, which leaves a warning for each."""
+    mended = [replace(each, severity="warning", message=f"{each.message} {terminal.MENDED}") for each in found.findings]
+    found = replace(found, findings=mended)
     if found.compatible:
         return found  # the vendor's rules may not be this server's
     body = _audience(found).fix(found.body, unsafe=unsafe)
     wrapped = unwrap(found.envelope)
     envelope = found.envelope | {wrapped[0]: body} if found.envelope and wrapped else None
-    return replace(found, body=body, envelope=envelope, findings=[], json=found.json if body == found.body else None)
+    return replace(found, body=body, envelope=envelope, json=found.json if body == found.body else None)
 
 
-def _entries(found: Found) -> Iterator[Json]:
+def _entries(item: Item, is_fixing: bool) -> Iterator[Json]:
+    """What the report says of one item."""
+    whole: Json = {"column": None, "dialect": None, "pointer": "", "fix": None}
+    if isinstance(item, OtherLine):
+        yield whole | {"rule": "other-api", "severity": "warning", "message": f"{item.reason} It is not checked."}
+    elif isinstance(item, Unread):
+        message = f"{item.reason} {terminal.LEFT_OUT}" if is_fixing else item.reason
+        yield whole | {"dialect": item.dialect, "rule": item.rule, "severity": "error", "message": message}
+    else:
+        yield from _findings(item)
+
+
+def _findings(found: Found) -> Iterator[Json]:
     findings = _audience(found).lint(found.body) + found.findings
     positions = Positions(found.json, found.line, found.column) if findings and found.json and found.column else None
     for finding in findings:
@@ -88,10 +110,11 @@ def _entries(found: Found) -> Iterator[Json]:
 
 def _diagnostic(entry: Json) -> str:
     if entry["rule"] is None:
-        return f"{entry['file']}: error: {entry['message']}"
+        where = terminal.place(entry) if entry.get("line", 1) > 1 else entry["file"]
+        return f"{where}: error: {entry['message']}"
     lines = [
         f"{terminal.place(entry)}: {entry['severity']}: {entry['message']} [{entry['rule']}]",
-        f"  at {entry['pointer'] or 'the top'}",
+        f"  at {entry['pointer'] or 'the top'}{terminal.batch_name(entry)}",
     ]
     if fix := entry["fix"]:
         lines.append(f"  {'fix' if fix['safe'] else 'unsafe fix'}: {fix['title']}")

@@ -12,10 +12,12 @@ from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, decode, encode
 from playground.paste.api import MOST_CHARACTERS, Paste, read_paste
-from playground.paste.found import Found
+from playground.paste.found import Item, OtherLine
 
 DIALECT = click.Choice(list(WIRES))
 FAULTY, UNUSABLE = 1, 2
+LEFT_OUT = "It is left out of the output."
+MENDED = "The output has it as plain JSON."
 _SUFFIXES = (".json", ".jsonl", ".har")
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -39,7 +41,7 @@ def with_folders_opened(_: click.Context, __: click.Parameter, names: tuple[str,
 
 
 def read(name: str) -> Paste:
-    """Whatever keeps it from holding a request is among its troubles."""
+    """Read a file. Whatever keeps it from holding a request is its failure."""
     try:
         with click.open_file(name, "rb") as file:
             data = file.read(MOST_CHARACTERS + 1)
@@ -47,11 +49,11 @@ def read(name: str) -> Paste:
             raise InputError(f"The file is over the limit of {MOST_CHARACTERS // 10**6} MB.")
         paste = read_paste(decode(data), None)
     except OSError as error:
-        return Paste(troubles=[f"{error.strerror}."])
+        return Paste(failure=f"{error.strerror}.")
     except InputError as error:
-        return Paste(troubles=[str(error)])
+        return Paste(failure=str(error))
     if not paste.requests and not paste.troubles:
-        paste.troubles.append("There is no request in it.")
+        paste.failure = "There is no request in it."
     return paste
 
 
@@ -60,15 +62,26 @@ def _tamed(text: str) -> str:
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def numbered(requests: list[Found]) -> Iterator[tuple[int | None, Found]]:
-    """A request has a number only where its line does not tell it from others, as in a HAR."""
-    on_line = Counter(found.line for found in requests)
-    return ((number if on_line[found.line] > 1 else None, found) for number, found in enumerate(requests, 1))
+def located(name: str, paste: Paste) -> Iterator[tuple[Json, Item]]:
+    """Each item with the fields that place it in a report. It has a number in a HAR, or if it shares its line."""
+    on_line = Counter(item.line for item in paste.items)
+    for number, item in enumerate(paste.items, 1):
+        is_in_har = not isinstance(item, OtherLine) and item.is_in_har and len(paste.items) > 1
+        is_numbered = is_in_har or on_line[item.line] > 1
+        where = {"file": name, "line": item.line, "request": number if is_numbered else None}
+        yield where | {"custom_id": item.custom_id}, item
 
 
 def place(entry: Json) -> str:
     where = ":".join(str(entry[name]) for name in ("file", "line", "column") if entry.get(name))
     return f"{where} (request {entry['request']})" if entry.get("request") else where
+
+
+def batch_name(entry: Json) -> str:
+    """What goes after a message to name its batch line."""
+    if entry.get("custom_id") is None:
+        return ""
+    return f" (custom_id {encode(entry['custom_id']).decode()})"
 
 
 def say(text: str, *, err: bool = False) -> None:

@@ -6,10 +6,12 @@ from playground.model import body_secrets
 from playground.model.body_secrets import without_keys
 from playground.model.conversation import Dialect
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, collector_paused
+from playground.model.jsontext import collector_paused
 from playground.paste import responses
-from playground.paste.found import KEY_REMOVED, Found, Hide, without_secrets
-from playground.paste.scan import tidied
+from playground.paste.found import DUPLICATE_KEY, Found, Item, OtherLine, Unread
+from playground.paste.hiding import Hide, without_secrets
+from playground.paste.jsonl import is_jsonl, read_jsonl
+from playground.paste.margins import with_plain_lines, without_margins
 from playground.paste.search import Search
 
 MOST_CHARACTERS = 100_000_000
@@ -17,22 +19,34 @@ MOST_CHARACTERS = 100_000_000
 
 @dataclass
 class Paste:
-    requests: list[Found] = field(default_factory=list)
-    troubles: list[str] = field(default_factory=list)
-    """Why something that looks like a request could not be read."""
-    other_lines: list[tuple[int, Json]] = field(default_factory=list)
-    """Batch lines for other APIs, each with its line."""
-    broken: str = ""
-    """A body that cannot be read, for the user to mend."""
+    items: list[Item] = field(default_factory=list)
+    """Every request, readable or not, and every batch line for another API, in the order of the text."""
+    failure: str | None = None
+    """Why the text was not read, or not to its end."""
     error: str | None = None
     """What a provider said in refusing."""
     response: tuple[Dialect, bytes] | None = None
 
     @property
+    def requests(self) -> list[Found]:
+        return [item for item in self.items if isinstance(item, Found)]
+
+    @property
+    def troubles(self) -> list[str]:
+        """Why something that is, or looks like, a request could not be read."""
+        troubles = [_about(item, item.reason) for item in self.items if isinstance(item, Unread)]
+        return [*troubles, self.failure] if self.failure else troubles
+
+    @property
     def remarks(self) -> list[str]:
-        """What the user must be told, although a request was found."""
-        removed = (each.message for found in self.requests for each in found.findings if each.rule == KEY_REMOVED)
-        return [*self.troubles, *dict.fromkeys(removed)]
+        """What the user must be told, although a request was found: all that was passed over or mended."""
+        remarks = self.troubles
+        for item in self.items:
+            if isinstance(item, OtherLine):
+                remarks.append(_about(item, item.reason))
+            else:
+                remarks += [_about(item, each.message) for each in item.findings if each.rule != DUPLICATE_KEY]
+        return list(dict.fromkeys(remarks))
 
 
 def find_requests(text: str) -> list[Found]:
@@ -41,20 +55,39 @@ def find_requests(text: str) -> list[Found]:
 
 
 def read_paste(text: str, hide: Hide | None) -> Paste:
-    """`hide` deals with the secrets inside a body. With None, the user's own text is left as it is."""
+    """Read all that a text holds. `hide` deals with the secrets inside a body, and None leaves them as they are."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"The text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}.")
-    text = tidied(text)
-    search = Search()
-    paste = Paste(troubles=search.troubles, other_lines=search.other_lines)
+    text = with_plain_lines(text)
     with collector_paused():
-        try:
-            for found in search.requests(text):
-                paste.requests.append(without_secrets(found, hide) if hide else found)
-        except InputError as error:
-            paste.troubles.append(str(error))
-    paste.broken = without_keys(search.broken) if "headers" not in search.broken else ""
-    paste.error = body_secrets.masked_text(responses.error_in(search.values) or "") or None
+        paste = Paste(list(read_jsonl(text))) if is_jsonl(text) else _searched(without_margins(text))
+        if hide:
+            paste.items = [item if isinstance(item, OtherLine) else without_secrets(item, hide) for item in paste.items]
+    return paste
+
+
+def _searched(text: str) -> Paste:
+    """Read a text that has no format of its own, such as a log or source code."""
+    paste = Paste()
+    search = Search()
+    try:
+        for item in search.requests(text):
+            paste.items.append(item)
+    except InputError as error:
+        paste.failure = str(error)
+    said = responses.error_in(search.values)
+    if said is None and paste.items:
+        said = responses.plain_error_in(text, search.spans)
+    paste.error = body_secrets.masked_text(said) if said else None
     if not paste.requests and (response := responses.response_in(text, search.values)):
         paste.response = response[0], without_keys(response[1]).encode(errors="backslashreplace")
     return paste
+
+
+def _about(item: Item, message: str) -> str:
+    """The message after the line and the `custom_id`, where the format gives the item a place of its own."""
+    if item.custom_id is not None:
+        return f"Line {item.line} (`{without_keys(item.custom_id)[:80]}`): {message}"
+    if isinstance(item, Unread) and item.rule:
+        return f"Line {item.line}: {message}"
+    return message

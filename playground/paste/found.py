@@ -1,97 +1,169 @@
-"""A request that was found, and what only its text shows."""
+"""The requests that a paste holds, readable or not, and what only their text shows."""
 
-import json
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, TypeVar
 
 from playground import catalog
-from playground.dialects.registry import WIRES
-from playground.model.body_secrets import MASK, without_keys
+from playground.dialects.registry import WIRES, detect
 from playground.model.conversation import Dialect
-from playground.model.errors import InputError
 from playground.model.findings import Finding
-from playground.model.gaps import MARK
-from playground.model.jsontext import Json, Path, encode, parse, pointer_to
+from playground.model.jsontext import Json, Path, pointer_to
+from playground.paste.context import Context
 from playground.paste.literals import Repeated, read_json
 
+INVALID_JSON = "invalid-json"
+INVALID_BATCH_LINE = "invalid-batch-line"
+MISSING_BODY = "missing-body"
+SHELL_QUOTING = "shell-quoting"
+DUPLICATE_KEY = "duplicate-key"
 KEY_REMOVED = "key-removed"
 
-Hide = Callable[[Json], Json]
+_FIELDS = {name for wire in WIRES.values() for name in wire.fields}
+_FIRST_KEY = re.compile(r"""\s*+\{\s*+["'“]?(\w+)""")
+_KEY = re.compile(r"""["'](\w++)["']\s*+:""")
+_MODEL = re.compile(r"""["']model["']\s*+:\s*+["']([\w./:@-]{1,200})["']""")
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Entry:
+    """What is known of a request apart from its body."""
+
     dialect: Dialect
-    body: Json
+    _: KW_ONLY
     api_version: str | None = None
     betas: list[str] | None = None
     host: str | None = None
     line: int = 1
+    custom_id: str | None = None
+    """The name that a batch gives it."""
+    is_in_har: bool = False
     findings: list[Finding] = field(default_factory=list)
-    """What only its text shows: keys that were given twice, and API keys that were removed."""
+    """What only its text shows, such as invalid JSON or a key that is given twice."""
+    refusal: str = ""
+    """The status and the error with which a HAR says that it was refused."""
+
+    def _is_compatible(self, body: Json) -> bool:
+        """Whether it went to another host than the vendor's, and not to a gateway for one of the vendor's models."""
+        is_elsewhere = self.host is not None and not self.host.endswith((".openai.com", ".anthropic.com"))
+        is_elsewhere |= "anthropic_version" in body  # a cloud's own endpoint
+        facts = catalog.find(str(body.get("model")))
+        return is_elsewhere and not (facts and facts.vendor == WIRES[self.dialect].vendor)
+
+
+@dataclass(frozen=True, slots=True)
+class Found(Entry):
+    """A request whose body was read."""
+
+    body: Json
     json: str | None = field(default=None, repr=False)
     """The body exactly as it was written, if that was plain JSON with no secret in it."""
     malformed: str | None = field(default=None, repr=False)
-    """What a command would have sent, if that was meant to be JSON but is not."""
+    """The body as it was written, if that had to be JSON but is not."""
     column: int | None = None
     """Where `json` starts on its line, if it stands there unquoted."""
     envelope: Json | None = field(default=None, repr=False)
     """The batch line that holds it."""
-    refusal: str = ""
-    """The status and the error with which a HAR says that it was refused."""
 
     @property
     def compatible(self) -> bool:
-        """It went to another host than the vendor's, and not to a gateway for one of the vendor's models."""
-        is_elsewhere = self.host is not None and not self.host.endswith((".openai.com", ".anthropic.com"))
-        is_elsewhere |= "anthropic_version" in self.body  # a cloud's own endpoint
-        facts = catalog.find(str(self.body.get("model")))
-        return is_elsewhere and not (facts and facts.vendor == WIRES[self.dialect].vendor)
+        return self._is_compatible(self.body)
 
 
-def without_secrets(found: Found, hide: Hide) -> Found:
-    body = hide(found.body)
-    text = found.json if found.json and body == found.body else encode(body).decode()
-    if (cleared := without_keys(text)) != text:
-        removed = Finding(KEY_REMOVED, "warning", "", f"An API key inside the body was replaced with `{MASK}`.")
-        return replace(
-            found,
-            body=json.loads(cleared),
-            json=None,
-            malformed=None,
-            envelope=None,
-            findings=[*found.findings, removed],
-        )
-    return found if body == found.body else replace(found, body=body, json=None, malformed=None, envelope=None)
+@dataclass(frozen=True, slots=True)
+class Unread(Entry):
+    """A request whose body could not be read."""
+
+    text: str = field(repr=False)
+    """The body as it was written, for the user to mend. Empty if it cannot be told from what is around it."""
+    reason: str
+    rule: str | None = None
+    """The name of the finding, where the format says that this is a request. None if it only looks like one."""
+
+    @property
+    def compatible(self) -> bool:
+        return self._is_compatible(_sketch(self.text))
 
 
-def as_sent(found: Found, quoted: str) -> Found:
-    """A trailing comma is harmless in a paste, but inside curl's quotes it is the very cause of a 400."""
-    try:
-        parse(quoted)
-    except InputError as error:
-        if re.match(r'\{\s*"', quoted) and MARK.encode() not in encode(found.body):
-            finding = Finding("invalid-json", "error", "", f"The quoted body is what is sent. {error}")
-            return replace(found, malformed=quoted, findings=[*found.findings, finding])
-    return found
+@dataclass(frozen=True, slots=True)
+class OtherLine:
+    """A batch line for an API that is none of the dialects, such as embeddings."""
+
+    envelope: Json = field(repr=False)
+    custom_id: str
+    line: int = 1
+    reason: str = "This batch line is for another API."
+
+
+Item = Found | Unread | OtherLine
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+
+
+def found_in(body: Json, context: Context) -> Found:
+    """The request for a body that was read. Its shape tells the dialect unless the context does."""
+    findings = list(_repeats(body, ()))
+    if findings:
+        body = _plain(body)
+    return Found(
+        context.dialect or detect(body).dialect,
+        body,
+        api_version=context.api_version,
+        betas=context.betas,
+        host=context.host,
+        findings=findings,
+    )
+
+
+def unread_in(text: str, context: Context, reason: str, rule: str | None = None) -> Unread:
+    """The request for a body that could not be read. Its keys tell the dialect unless the context does."""
+    return placed(Unread(detect(_sketch(text)).dialect, text, reason, rule), context)
+
+
+def placed(entry: AnyEntry, context: Context) -> AnyEntry:
+    """The entry with what the text around it adds."""
+    return replace(
+        entry,
+        dialect=context.dialect or entry.dialect,
+        api_version=entry.api_version or context.api_version,
+        betas=context.betas if entry.betas is None else entry.betas,
+        host=entry.host or context.host,
+    )
+
+
+def with_finding(entry: AnyEntry, finding: Finding) -> AnyEntry:
+    return replace(entry, findings=[*entry.findings, finding])
+
+
+def opens_body(text: str) -> bool:
+    """Whether the text starts with an object whose first key is a field of a request."""
+    key = _FIRST_KEY.match(text)
+    return key is not None and key[1] in _FIELDS
 
 
 def repeated_keys(text: str) -> list[Finding]:
-    return list(repeats(read_json(text, text.index("{"))[0], ()))
+    return list(_repeats(read_json(text, text.index("{"))[0], ()))
 
 
-def repeats(value: Any, path: Path) -> Iterator[Finding]:
-    for name in value.names if type(value) is Repeated else ():
-        message = f"The key `{name[:60]}` is given more than once. Its last value is the one that is read."
-        yield Finding("duplicate-key", "warning", pointer_to((*path, name)), message)
+def _sketch(text: str) -> Json:
+    """The keys and the model of a body that does not parse."""
+    sketch: Json = dict.fromkeys(_KEY.findall(text))
+    if model := _MODEL.search(text):
+        sketch["model"] = model[1]
+    return sketch
+
+
+def _repeats(value: Any, path: Path) -> Iterator[Finding]:
+    if type(value) is Repeated:
+        for name in value.names:
+            message = f"The key `{name[:60]}` is given more than once. Its last value is the one that is read."
+            yield Finding(DUPLICATE_KEY, "warning", pointer_to((*path, name)), message)
     for key, item in value.items() if isinstance(value, dict) else enumerate(value):
         if isinstance(item, dict | list):
-            yield from repeats(item, (*path, key))
+            yield from _repeats(item, (*path, key))
 
 
-def plain(value: Any) -> Any:
+def _plain(value: Any) -> Any:
     if isinstance(value, dict):
-        return {name: plain(item) for name, item in value.items()}
-    return [*map(plain, value)] if isinstance(value, list) else value
+        return {name: _plain(item) for name, item in value.items()}
+    return [*map(_plain, value)] if isinstance(value, list) else value

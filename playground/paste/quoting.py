@@ -18,6 +18,7 @@ _CMD = re.compile(r'"((?:[^"\\]++|\\.|"")*+)"', re.DOTALL)
 _CARETED = re.compile(r'\^"((?:[^^]++|\^\\\^?.|\^[^"])*+)\^"', re.DOTALL)
 _WINDOWS = re.compile(r"\^\n|`\n|curl\.exe|%[A-Z_]+%|\$env:")
 _ESCAPED = re.compile(r'(?:[^"\\\n]++|\\.)*+')
+_ESCAPED_QUOTES = ("'\\''", "'\"'\"'")
 _LITERAL = re.compile(STRING)
 
 
@@ -33,6 +34,8 @@ def unquotings(text: str, brace: int) -> Iterator[tuple[str, int]]:
         yield from _literal(text, quote)
     elif lead.endswith("$'"):
         yield from _posix(text, quote - 1)
+    elif lead.endswith("'") and after.startswith(_ESCAPED_QUOTES):
+        yield from _posix(text, quote)
     elif lead.endswith("'") and not after.startswith("'"):
         yield from _powershell(text, quote)
         yield from _posix(text, quote)

@@ -9,6 +9,14 @@ from playground.model.body_secrets import masked_text
 from playground.model.conversation import Dialect
 from playground.model.jsontext import at, encode, parse_object
 
+PLAIN_ERROR = re.compile(
+    r"^[ \t]*+(?:(?:[\w.]*(?:Error|Exception)|API Error|Error code|error): |(?:HTTP )?4\d\d:? (?=\w)"
+    r"|(?:messages|input|tools|system)[.\[]+\d+[\].:]\S*: ).*+(?:\n[ \t]++\S.*+)*+",
+    re.MULTILINE,
+)
+"""An error as an SDK or a terminal prints it, with the indented lines that it wraps onto."""
+LONGEST_ERROR = 5000
+
 _EVENT_LINE = re.compile(r"^[ \t]*((?:data|event):.*)$", re.MULTILINE)
 _SIGNS: dict[Dialect, re.Pattern[str]] = {
     "openai-responses": re.compile(r'"(?:type": ?"response\.|object": ?"response")'),
@@ -24,6 +32,14 @@ def error_in(values: list[Any]) -> str | None:
             is_named = error.param is None or error.param in error.message
             return error.message if is_named else f"{error.message} ({error.param})"
     return None
+
+
+def plain_error_in(text: str, spans: list[tuple[int, int]]) -> str | None:
+    """The last error in plain words that stands outside the literals, whose places `spans` gives."""
+    starts = [0, *(end for _, end in spans)]
+    ends = [*(start for start, _ in spans), len(text)]
+    errors = [error for start, end in zip(starts, ends, strict=True) for error in PLAIN_ERROR.findall(text, start, end)]
+    return errors[-1].strip()[:LONGEST_ERROR] if errors else None
 
 
 def refusal_in(response: Any) -> str:

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
 from playground.model.errors import InputError
@@ -12,19 +11,15 @@ from playground.model.jsontext import explained
 from playground.paste.literals import Unreadable, read_json, read_loosely
 from playground.paste.quoting import unquotings
 
-_COLOURS = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-_TIMESTAMP = r"\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:[\d.,]+(?:Z|[+-][\d:]+)?\]?(?: +\[?[A-Z]{4,7}\]?:?)?"
-_MARGIN = rf"(?:[\w.-]++ *+\| ?|[│┃>] ?|{_TIMESTAMP} |\[[\w.:-]++\] )++"
-_MARGINS = re.compile(rf"^{_MARGIN}|[│┃]$", re.MULTILINE)
-_LINES_WITH_MARGINS = re.compile(rf"^(?:{_MARGIN}.*+\n?)++", re.MULTILINE)
-_GOES_ON = re.compile(r"""(?:[{(\[\\]|["'\]}],) *+[│┃]?$|\bdata: \{""", re.MULTILINE)
 _NOT_JSON = re.compile(r"\{\s*+['\w\\]|\(")
 _START = re.compile(
     r"""\{(?=\s*+[\w"'\\`^/#.“])|\[(?=\s*+\{\s*+["']?(?:role|content)\b)"""
     r"""|\((?:(?<=create\()|(?<=stream\()|(?<=parse\()|(?<=completion\())"""
 )
-_REQUEST_WORD = re.compile(r"""\b(?:model|messages|input|max_tokens)\\*["'”]?\s*[:=]""")
+_REQUEST_WORD = re.compile(r"""\b(?:model|messages|input|max_tokens|postData)\\*["'”]?\s*[:=]""")
 _NO_NUMBER = re.compile(r"[:,\[]\s*(NaN|-?Infinity)\b")
+_DATA_OPTION = re.compile(r"""\s(?:-d|--data[\w-]*|--json)[= ]*[$^]?['"]\^?\s*$""")
+_ENDS_COMMAND = re.compile(r" *+(?:[\n;]|[\\^`]\n|$)| ++(?:-|\||http)")
 _STRETCH = 4000
 _PATIENCE = 6
 _MOST_BROKEN = 1000
@@ -51,34 +46,36 @@ class Broken:
     end: int
     quoted: str | None
     """What it says once its quotes are off, if it has any."""
+    has_wanted_word: bool = False
 
-    @property
-    def cause(self) -> str:
-        text, start = (self.quoted, 0) if self.quoted else (self.text, self.start)
+    def cause(self, line: int) -> str:
+        """Why it cannot be read. `line` is the one that it starts on."""
+        # Only its own stretch is read again, so that many broken literals take linear time.
+        text = self.quoted or self.text[self.start : self.end + _STRETCH]
         try:
-            if not _NOT_JSON.match(text, start):
-                read_json(text, start)
+            if not _NOT_JSON.match(text):
+                read_json(text, 0)
         except (ValueError, RecursionError) as error:
-            if not isinstance(error, json.JSONDecodeError) and (word := _NO_NUMBER.search(text, start)):
+            if not isinstance(error, json.JSONDecodeError) and (word := _NO_NUMBER.search(text)):
                 error = json.JSONDecodeError(str(error), text, word.start(1))
-            return explained(error).replace("Not valid", "The quoted body is not valid" if self.quoted else "Not valid")
-        line = self.text.count("\n", 0, self.start) + 1
+            if self.quoted:
+                return explained(error).replace("Not valid", "The quoted body is not valid")
+            if isinstance(error, json.JSONDecodeError):
+                if error.lineno == 1:
+                    error.colno += self.start - self.text.rfind("\n", 0, self.start) - 1
+                error.lineno += line - 1
+            return explained(error)
         return f"What starts at line {line} is cut off, or holds code that is no literal."
 
 
-def tidied(text: str) -> str:
-    """Without a byte order mark, Windows line ends, colours, or the margins that logs and quotations add."""
-
-    def cleared(lines: re.Match[str]) -> str:
-        # A prompt may hold a quotation or a table too, but no literal opens at the end of one of its lines.
-        return _MARGINS.sub("", lines[0]) if _GOES_ON.search(lines[0]) else lines[0]
-
-    return _LINES_WITH_MARGINS.sub(cleared, _COLOURS.sub("", text.replace("\r\n", "\n").removeprefix("\ufeff")))
-
-
 def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal | Broken]:
-    """The outermost literals. A broken one counts if it holds a `wanted` word, and the search goes on inside it."""
-    position, effort, broken = 0, 0, count()
+    """The outermost literals.
+
+    A broken one counts if it holds a `wanted` word or is a command's data, and the search goes on inside it.
+    """
+    position = 0
+    effort = 0
+    broken = 0
     while found := _START.search(text, position):
         start = found.start()
         outcome = _literal_at(text, start, 0)
@@ -86,29 +83,39 @@ def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal
             position = outcome.end
             yield outcome
             continue
-        position, effort = start + 1, effort + outcome.end - start
-        is_wanted = wanted.search(text, start, outcome.end)
-        if effort > _PATIENCE * len(text) + 1_000_000 or (is_wanted and next(broken) > _MOST_BROKEN):
+        position = start + 1
+        effort += outcome.end - start
+        outcome.has_wanted_word = wanted.search(text, start, outcome.end) is not None
+        counts = outcome.has_wanted_word or _DATA_OPTION.search(text, max(start - 40, 0), start) is not None
+        broken += counts
+        if effort > _PATIENCE * len(text) + 1_000_000 or broken > _MOST_BROKEN:
             raise InputError("There are too many broken brackets and quotes here. Paste only the request.")
-        if is_wanted:
+        if counts:
             yield outcome
 
 
 def _literal_at(text: str, start: int, layer: int) -> Literal | Broken:
-    reached, quoted = start, None
-    for inner, end in unquotings(text, start) if layer < _MOST_LAYERS and text[start] == "{" else ():
-        inner, reached = inner.strip(), max(reached, end)
-        outcome = _literal_at(inner, 0, layer + 1) if inner.startswith("{") else None
-        if isinstance(outcome, Literal):
-            return Literal(outcome.value, start, end, outcome.json, outcome.quoted or inner)
-        quoted = quoted or (inner if outcome else None)
+    quotes_end = start
+    quoted = None
+    if layer < _MOST_LAYERS and text[start] == "{":
+        for inner, end in unquotings(text, start):
+            inner = inner.strip()
+            quotes_end = max(quotes_end, end)
+            if not inner.startswith("{"):
+                continue
+            outcome = _literal_at(inner, 0, layer + 1)
+            if isinstance(outcome, Literal):
+                return Literal(outcome.value, start, end, outcome.json, outcome.quoted or inner)
+            quoted = quoted or inner
+    if quoted and _ENDS_COMMAND.match(text, quotes_end) and _DATA_OPTION.search(text, max(start - 40, 0), start):
+        return Broken(text, start, quotes_end, quoted)  # reading on would run into the next command
     try:
         if not _NOT_JSON.match(text, start) and (as_json := _as_json(text, start)):
             return as_json
         value, end = read_loosely(text, start)
         return Literal(value, start, end)
     except Unreadable as error:
-        return Broken(text, start, max(reached, error.reached), quoted)
+        return Broken(text, start, max(quotes_end, error.reached), quoted)
 
 
 def _as_json(text: str, start: int) -> Literal | None:
@@ -121,7 +128,8 @@ def _as_json(text: str, start: int) -> Literal | None:
             if len(stretch) < _STRETCH or (error.pos < _STRETCH - 10 and not error.msg.startswith("Unterminated")):
                 break
         except ValueError:
-            raise Unreadable(start + _STRETCH) from None
+            word = _NO_NUMBER.search(text, start)
+            raise Unreadable(word.end() if word else start + _STRETCH) from None
         except RecursionError:
             raise Unreadable(len(text)) from None
     return None

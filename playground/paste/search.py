@@ -5,21 +5,35 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from playground.dialects.batches import unwrap
-from playground.dialects.registry import detect
 from playground.model.gaps import gap
 from playground.model.jsontext import Json, at, encode
+from playground.paste import curl, har
 from playground.paste.context import Context, own_command, read_context
-from playground.paste.found import Found, as_sent, plain, repeats
-from playground.paste.responses import refusal_in
+from playground.paste.envelopes import is_envelope, read_envelope
+from playground.paste.found import (
+    INVALID_JSON,
+    Found,
+    Item,
+    OtherLine,
+    Unread,
+    found_in,
+    opens_body,
+    placed,
+    unread_in,
+)
+from playground.paste.positions import Positions
+from playground.paste.responses import PLAIN_ERROR, refusal_in
 from playground.paste.scan import Broken, Literal, scan
+
+Around = tuple[str, str]
+"""The command or the head before a literal, and the rest of the command after it."""
 
 _NEAR = 4000
 _MOST_LAYERS = 4
-_MOST_TROUBLES = 20
 _NOT_IN_A_REQUEST = {"choices", "output", "object", "stop_reason", "custom_id", "error", "body", "request"}
 _REST_OF_COMMAND = re.compile(r"(?:[^\n\\^`{]++|[\\^`]\n?)*+")
 _MAY_HOLD_REQUEST = re.compile(r"""\b(?:messages|input)\\*["']?\s*[:=]""")
+_BODY_GOES_ON = re.compile(r"""\s*+[,"'\]}]""")
 _NOT_IN_THE_BODY = (
     *("extra_headers", "extra_query", "extra_body", "timeout", "betas", "workspace_id", "user_profile_id"),
     *("api_key", "api_base", "base_url"),
@@ -27,87 +41,168 @@ _NOT_IN_THE_BODY = (
 
 
 class Search:
-    def __init__(self) -> None:
-        self.troubles: list[str] = []
-        self.broken = ""
-        """A body that cannot be read, if it can be told from all around it."""
+    """One pass over a text. `layer` counts the strings that the text stands inside."""
+
+    def __init__(self, layer: int = 0) -> None:
+        self._layer = layer
         self.values: list[Any] = []
         """The outermost literals, among which a provider's answer may be."""
-        self.other_lines: list[tuple[int, Json]] = []
-        """Batch lines for other APIs."""
+        self.spans: list[tuple[int, int]] = []
+        """Where each literal that could be read starts and ends."""
 
-    def requests(self, text: str, layer: int = 0) -> Iterator[Found]:
-        line, counted, after_last, broken_until = 1, 0, 0, 0
+    def requests(self, text: str) -> Iterator[Item]:
+        line = 1
+        counted = 0
+        after_last = 0
+        broken_until = 0
         for literal in scan(text):
+            line += text.count("\n", counted, literal.start)
+            counted = literal.start
+            is_outermost = literal.start >= broken_until
             if isinstance(literal, Broken):
-                if literal.start >= broken_until and not layer:
-                    self._note_broken(literal)
                 broken_until = max(broken_until, literal.end)
-                continue
-            value, start, is_outermost = literal.value, literal.start, literal.start >= broken_until
-            if is_outermost and not layer:
-                self.values.append(value)
-            rest = _REST_OF_COMMAND.match(text, literal.end, literal.end + _NEAR)
-            around = own_command(text[max(after_last, start - _NEAR) : start]), rest[0] if rest else ""
-            line, counted = line + text.count("\n", counted, start), start
-            is_whole_text = start < _NEAR and not layer and not text[:start].strip() and not text[literal.end :].strip()
-            if (
-                isinstance(value, dict)
-                and is_outermost
-                and _may_be_request(value)
-                and (is_whole_text or read_context(*around).dialect)
-            ):
-                founds = [_found(value, read_context(*around), around[0], is_call=False)]
+                if not is_outermost:
+                    continue
+            around = _around(text, literal, after_last)
+            if isinstance(literal, Broken):
+                items = self._of_broken(literal, around, line)
             else:
-                founds = list(
-                    self._within(_as_body(value) if is_outermost else value, around, layer, is_call=text[start] == "(")
-                )
-            if not founds and not layer and unwrap(value):
-                self.other_lines.append((line, value))
-            for found in founds:
+                items = self._of_literal(text, literal, around, line, is_outermost=is_outermost)
+            if items and (isinstance(literal, Literal) or literal.quoted):
                 after_last = literal.end + len(around[1])
-                if found.body == value:
-                    found = replace(found, json=literal.json, column=_column(text, literal))
-                    if literal.quoted and not literal.json and "curl" in around[0]:
-                        found = as_sent(found, literal.quoted)
-                yield replace(found, line=line)
+            yield from items
 
-    def _note_broken(self, literal: Broken) -> None:
-        if len(self.troubles) >= _MOST_TROUBLES:
-            return
-        self.troubles.append(literal.cause)
-        if not self.broken:
-            opens_text = not literal.text[: literal.start].strip()
-            self.broken = literal.quoted or (literal.text.strip() if opens_text else "")
+    def _of_broken(self, literal: Broken, around: Around, line: int) -> list[Item]:
+        context = read_context(*around)
+        if not literal.has_wanted_word and not context.dialect:
+            return []
+        sent = curl.sent_by(around[0], literal.text, literal)
+        text = sent or literal.quoted or _own_text(literal)
+        if self._layer and not sent and not (text.startswith('{"') and opens_body(text)):
+            return []  # prose and code inside a string are full of brackets
+        unread = unread_in(text, context, literal.cause(line), INVALID_JSON if sent else None)
+        return [replace(unread, line=line)]
 
-    def _within(self, value: Any, around: tuple[str, str], layer: int, *, is_call: bool = False) -> Iterator[Found]:
-        """Requests anywhere in a value, also as text inside its strings."""
-        if isinstance(value, str):
-            if layer < _MOST_LAYERS and "{" in value and _MAY_HOLD_REQUEST.search(value):
-                context = read_context(*around)
-                inside = self.requests(value, layer + 1) if not context.is_other_api else ()
-                yield from (_placed(replace(found, column=None), context) for found in inside)
-        elif isinstance(value, list):
-            for item in value:
-                yield from self._within(item, around, layer, is_call=is_call)
-        elif wrapped := unwrap(value):
-            body = value[wrapped[0]]
-            if wrapped[1] or ("url" not in value and _is_request(body)):
-                yield replace(_found(body, Context(wrapped[1]), "", is_call=False), envelope=value)
-        elif isinstance(value, dict) and _is_request(value):
-            if not (context := read_context(*around)).is_other_api:
-                yield _found(value, context, around[0], is_call=is_call)
-        elif isinstance(value, dict):
-            said = [value[name] for name in ("url", "path", "endpoint", "headers") if name in value]
-            around = (encode(said).decode(), "") if said else around
-            for name, item in value.items():
-                for found in self._within(item, around, layer) if name != "response" else ():
-                    yield replace(found, refusal=found.refusal or refusal_in(value.get("response")))
+    def _of_literal(self, text: str, literal: Literal, around: Around, line: int, *, is_outermost: bool) -> list[Item]:
+        value = literal.value
+        self.spans.append((literal.start, literal.end))
+        if is_outermost:
+            self.values.append(value)
+        if (entries := har.entries_of(value)) is not None:
+            return list(self._of_har(entries, literal, line))
+        items: list[Item]
+        if is_outermost and may_be_request(value) and (self._is_all(text, literal) or read_context(*around).dialect):
+            items = [found_in(value, read_context(*around))]
+        else:
+            searched = _as_body(value) if is_outermost else value
+            items = list(_within(searched, around, self._layer, is_call=text[literal.start] == "("))
+        return [replace(_as_written(item, text, literal, around), line=line) for item in items]
+
+    def _of_har(self, entries: list[Any], literal: Literal, line: int) -> Iterator[Item]:
+        has_lines = literal.json and "\n" in literal.json
+        positions = Positions(literal.json or "", line, 1)
+        for index, entry in enumerate(entries):
+            for item in _within(entry, ("", ""), self._layer):
+                if not isinstance(item, OtherLine):
+                    item = replace(item, is_in_har=True)
+                yield replace(item, line=har.entry_line(positions, index) if has_lines else line)
+
+    def _is_all(self, text: str, literal: Literal) -> bool:
+        """Whether the literal is the whole paste."""
+        if self._layer or literal.start >= _NEAR:
+            return False
+        return not text[: literal.start].strip() and not text[literal.end :].strip()
 
 
-def _may_be_request(value: Json) -> bool:
-    """A faulty one may lack what marks a request for sure."""
+def requests_in(value: Any) -> Iterator[Item]:
+    """The requests anywhere in a value, such as a log's record."""
+    return _within(value, ("", ""), 0)
+
+
+def may_be_request(value: Any) -> bool:
+    """Whether it is a request if nothing else is expected. A faulty one may lack what marks a request for sure."""
+    if not isinstance(value, dict):
+        return False
     return bool(value.keys() & {"model", "messages", "input"}) and not value.keys() & _NOT_IN_A_REQUEST
+
+
+def _within(value: Any, around: Around, layer: int, *, is_call: bool = False) -> Iterator[Item]:
+    """Requests anywhere in a value, also as text inside its strings."""
+    if isinstance(value, str):
+        yield from _within_string(value, around, layer)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _within(item, around, layer, is_call=is_call)
+    elif not isinstance(value, dict):
+        return
+    elif is_envelope(value) and value.keys() & {"body", "params", "method"}:
+        yield read_envelope(value)
+    elif isinstance(value.get("requests"), list) and any(map(is_envelope, value["requests"])):
+        for item in value["requests"]:
+            yield read_envelope(item if isinstance(item, dict) else {})
+    elif _is_request(value):
+        context = read_context(*around)
+        if not context.is_other_api:
+            yield _sent_by_call(value, context, around[0]) if is_call else found_in(value, context)
+    elif entry := har.read_entry(value):
+        yield entry
+    else:
+        yield from _within_record(value, around, layer)
+
+
+def _within_string(text: str, around: Around, layer: int) -> Iterator[Item]:
+    if layer >= _MOST_LAYERS or "{" not in text or not _MAY_HOLD_REQUEST.search(text):
+        return
+    context = read_context(*around)
+    if context.is_other_api:
+        return
+    for item in Search(layer + 1).requests(text):
+        if isinstance(item, Found):
+            yield placed(replace(item, column=None), context)
+        elif isinstance(item, Unread):
+            yield placed(item, context)
+
+
+def _within_record(record: Json, around: Around, layer: int) -> Iterator[Item]:
+    """Requests in the fields of an object, which may also give their URL, their headers and the response."""
+    said = [record[name] for name in ("url", "path", "endpoint", "headers") if name in record]
+    if said:
+        around = encode(said).decode(), ""
+    for name, value in record.items():
+        if name == "response":
+            continue
+        for item in _within(value, around, layer):
+            if isinstance(item, OtherLine) or item.refusal:
+                yield item
+            else:
+                yield replace(item, refusal=refusal_in(record.get("response")))
+
+
+def _around(text: str, literal: Literal | Broken, after_last: int) -> Around:
+    before = own_command(text[max(after_last, literal.start - _NEAR) : literal.start])
+    rest = _REST_OF_COMMAND.match(text, literal.end, literal.end + _NEAR)
+    return before, rest[0] if rest else ""
+
+
+def _as_written(item: Item, text: str, literal: Literal, around: Around) -> Item:
+    """A request that is the whole literal gets the literal's text and place."""
+    if not isinstance(item, Found) or item.body != literal.value:
+        return item
+    found = replace(item, json=literal.json, column=_column(text, literal))
+    return curl.checked(found, around[0], text, literal)
+
+
+def _own_text(literal: Broken) -> str:
+    """The text of a broken body that has no quotes around it. Empty if it cannot be told from what follows."""
+    text = literal.text
+    span = text[literal.start : literal.end]
+    if opens_body(span) and span.endswith("}") and not _BODY_GOES_ON.match(text, literal.end):
+        return span
+    if literal.start >= _NEAR or text[: literal.start].strip():
+        return ""
+    error = PLAIN_ERROR.search(text)
+    is_error_below = error is not None and not text[error.end() :].strip()
+    return text[: error.start()].strip() if error and is_error_below else text.strip()
 
 
 def _column(text: str, literal: Literal) -> int | None:
@@ -130,33 +225,16 @@ def _is_request(value: Json) -> bool:
     return isinstance(history, list) and any(at(item, "role") for item in history)
 
 
-def _placed(found: Found, context: Context) -> Found:
-    return replace(
-        found,
-        dialect=context.dialect or found.dialect,
-        api_version=found.api_version or context.api_version,
-        betas=context.betas if found.betas is None else found.betas,
-        host=found.host or context.host,
-    )
-
-
-def _found(body: Json, context: Context, before: str, *, is_call: bool) -> Found:
-    findings = list(repeats(body, ()))
-    if findings:
-        body = plain(body)
-    if is_call:
-        body, context = _sent_by_call(body, context, before)
-    return _placed(Found(detect(body).dialect, body, findings=findings), context)
-
-
-def _sent_by_call(arguments: Json, context: Context, before: str) -> tuple[Json, Context]:
-    """Some of an SDK's arguments are headers or options."""
-    body = {name: value for name, value in arguments.items() if name not in _NOT_IN_THE_BODY}
-    if isinstance(extra := arguments.get("extra_body"), dict):
+def _sent_by_call(arguments: Json, context: Context, before: str) -> Found:
+    """The request that an SDK call sends. Some of its arguments are headers or options."""
+    as_given = found_in(arguments, context)
+    body = {name: value for name, value in as_given.body.items() if name not in _NOT_IN_THE_BODY}
+    if isinstance(extra := as_given.body.get("extra_body"), dict):
         body |= extra
     if before.endswith(".stream"):
         body["stream"] = True
     headers = read_context(encode(arguments.get("extra_headers")).decode())
     given = arguments.get("betas")
     betas = [str(beta) for beta in given] if isinstance(given, list) else headers.betas
-    return body, replace(context, api_version=headers.api_version or context.api_version, betas=betas or context.betas)
+    context = replace(context, api_version=headers.api_version or context.api_version, betas=betas or context.betas)
+    return replace(found_in(body, context), findings=as_given.findings)

@@ -10,16 +10,18 @@ from playground.model.conversation import AnyTool, Dialect, new_key
 from playground.model.errors import InputError
 from playground.model.gaps import has_gap
 from playground.model.jsontext import Json, leaves
-from playground.paste.scan import Literal, scan, tidied
+from playground.paste.margins import with_plain_lines, without_margins
+from playground.paste.scan import Literal, scan
 
 _TOOL_WORD = re.compile("name|tools")
 
 
 def find_tools(text: str) -> list[Json]:
     found: list[Json] = []
-    for literal in scan(tidied(text), _TOOL_WORD):
+    text = without_margins(with_plain_lines(text))
+    for literal in scan(text, _TOOL_WORD):
         if not isinstance(literal, Literal):
-            raise InputError(literal.cause)
+            raise InputError(literal.cause(text.count("\n", 0, literal.start) + 1))
         found += _definitions(literal.value)
     if not found:
         raise InputError("There is no tool definition in it. One has a `name` and a schema.")

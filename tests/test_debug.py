@@ -245,3 +245,115 @@ def test_a_recorded_request_is_offered_to_the_connection_that_it_went_to(provide
 def test_a_request_for_another_host_is_not_offered_to_the_vendor(provider):
     page = paste(f"curl http://localhost:1/v1/chat/completions -d '{asking('Private').replace('gpt-5.4', 'local')}'")
     assert labelled(page.selectbox, "Connection").value == "simulator"
+
+
+CLAUDE = {"model": "claude-haiku-4-5", "max_tokens": 9, "messages": [{"role": "user", "content": "Hi"}]}
+
+
+def batch_of(bodies):
+    return [
+        json.dumps({"custom_id": f"row-{n}", "url": "/v1/chat/completions", "body": b}) for n, b in enumerate(bodies)
+    ]
+
+
+def choose(page, index):
+    next(box for box in page.selectbox if box.label.endswith("requests found")).set_value(index).run()
+    return page.run()
+
+
+def edit(page, text):
+    page.session_state["tabs-debug-body"] = "Edit"
+    return labelled(page.run().text_area, "Raw body").set_value(text).run()
+
+
+def test_a_fix_to_one_request_of_a_batch_is_kept_on_choosing_another():
+    page = press(choose(paste("\n".join(batch_of([BODY] * 20))), 16), "Apply")
+    assert "legacy-max-tokens" in shown(choose(page, 3))
+    assert "Lint finds nothing" in shown(choose(page, 16))
+    for _ in range(3):
+        press(page, "Undo")
+    assert labelled(page.selectbox, "20 requests found").value == 16 and "legacy-max-tokens" in shown(page)
+
+
+def test_the_bad_lines_of_a_batch_are_listed_and_open_for_mending():
+    batch = batch_of([BODY] * 6)
+    batch[1] = batch[1].replace('", "messages', '" "messages')
+    batch[2:] = [line[:-1] for line in batch[2:]]
+    page = paste("\n".join(batch))
+    assert labelled(page.selectbox, "6 requests found").options[1] == "2. row-1: unreadable, line 2"
+    assert "Line 6 (row-5): Not valid JSON" in shown(page)
+    assert labelled(choose(page, 1).text_area, "Raw body").value == json.dumps(BODY).replace('", "mes', '" "mes')
+    text = shown(press(choose(page, 2), "Apply"))
+    assert "not in the body shown here: Not valid JSON at line 3" in text and "finds nothing" not in text
+
+
+def test_a_broken_curl_is_mended_for_its_own_api():
+    body = json.dumps({"model": "m", "messages": CLAUDE["messages"]})
+    headers = "-H 'anthropic-version: 2023-06-01' -H 'anthropic-beta: a-2026-01-01'"
+    page = paste(f"curl https://api.anthropic.com/v1/messages {headers} -d '{body.replace(',', '', 1)}'")
+    assert "needs max_tokens" in shown(edit(page, body))
+    case = services().bench.case
+    assert (case.dialect, case.api_version, case.betas) == ("anthropic", "2023-06-01", ["a-2026-01-01"])
+
+
+def test_a_broken_body_that_speaks_of_headers_opens_for_mending():
+    schema = {"properties": {"headers": {"type": "object"}, "password": {"type": "string"}}, "required": ["headers"]}
+    body = CLAUDE | {"system": "Explain HTTP headers: briefly", "tools": [{"name": "f", "input_schema": schema}]}
+    broken = json.dumps(body).replace(",", "", 1)
+    assert labelled(paste(broken).text_area, "Raw body").value == broken
+
+
+def test_a_header_inside_a_broken_body_is_sent_but_not_stored(provider, home):
+    broken = '{"model": "m" "input": "Hi", "tools": [{"type": "mcp", "headers": {"X-Own":"made-up-token"}}]}'
+    send(paste(broken))
+    assert provider.received[0].body == broken.encode()
+    assert not any(b"made-up" in file.read_bytes() for file in home.iterdir())
+
+
+def test_a_plain_error_below_a_body_leads_to_its_place():
+    error = "anthropic.BadRequestError: 400 messages.0.content: Too odd"
+    assert "the provider's error points here" in shown(paste(f"{json.dumps(CLAUDE, indent=1)}\n\n{error}\n"))
+    paste(f"{json.dumps(CLAUDE)[:-1]}\n{error}")
+    assert (services().bench.case.text, services().bench.case.error) == (json.dumps(CLAUDE)[:-1], error)
+
+
+@pytest.mark.parametrize(("version", "is_refused"), [("", True), ("2023-06-01", False)])
+def test_lint_assumes_the_version_that_send_sends(provider, version, is_refused):
+    services().directory.update("anthropic", api_version=version)
+    page = send(paste(json.dumps(CLAUDE | {"temperature": 0.5})))
+    sent = provider.received[0].headers["anthropic-version"]
+    assert labelled(page.selectbox, "API version").options[0] == f"Connection's: {sent}"
+    assert (f"errorAPI version {sent} refuses temperature" in shown(page)) == is_refused
+    assert ("Lint finds nothing" in shown(page)) != is_refused
+
+
+@pytest.mark.parametrize(("header", "is_sent"), [("", True), ("-H 'anthropic-version: 2023-06-01'", False)])
+def test_lint_assumes_the_betas_that_send_sends(provider, header, is_sent):
+    services().directory.update("anthropic", betas="context-management-2025-06-27")
+    body = json.dumps(CLAUDE | {"context_management": {"edits": []}})
+    page = send(paste(f"curl https://api.anthropic.com/v1/messages {header} -d '{body}'"))
+    assert ("anthropic-beta" in provider.received[0].headers) == is_sent
+    assert ("missing-beta-header" in shown(page)) != is_sent
+
+
+@pytest.mark.parametrize("button", ["Send", "Apply", "Apply the safe fix"])
+def test_an_action_is_refused_once_another_tab_has_changed_the_request(provider, button):
+    first = paste("\n".join(batch_of([BODY, BODY])))
+    choose(open_page("debug"), 1)
+    press(first, button)
+    assert "changed in another tab" in first.toast[0].value
+    assert (services().bench.verdict.body, services().bench.exchanges.sent) == (BODY, [])
+
+
+def test_an_edit_does_not_replace_what_another_tab_pasted():
+    first = edit(paste(asking("Apples")), asking("Pears"))
+    paste(asking("Bananas"))
+    labelled(first.text_area, "Raw body").set_value(asking("Plums")).run()
+    assert services().bench.case.text == asking("Bananas")
+
+
+def test_send_just_after_typing_sends_what_was_typed(provider):
+    page = edit(paste(asking("Apples")), asking("Pears"))
+    labelled(page.text_area, "Raw body").set_value(asking("Plums"))
+    send(page)
+    assert [request.body.decode() for request in provider.received] == [asking("Plums")]

@@ -1,20 +1,21 @@
 """The Debug page's state: taking in a paste, fixing with undo, and sending the body as it is."""
 
-import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
-from playground.dialects.registry import WIRES, detect
+from playground.dialects.registry import WIRES
 from playground.model.body_secrets import masked_text
-from playground.model.conversation import Dialect
+from playground.model.conversation import Dialect, new_key
 from playground.model.errors import InputError
 from playground.model.findings import Fix
 from playground.model.jsontext import encode
 from playground.paste.api import Paste, read_paste
-from playground.paste.found import Found
+from playground.paste.found import KEY_REMOVED, Found, OtherLine, Unread
 from playground.paste.places import named_in
+from playground.paste.responses import LONGEST_ERROR
 from playground.rules import fixing
 from playground.runs.case import Case, Verdict, case_of
 from playground.runs.connections import SIMULATOR, header_value
@@ -27,7 +28,6 @@ from playground.runs.undo import UndoStack
 from playground.runs.vault import Vault
 
 _UNDO_STEPS = 30
-_LONGEST_ERROR = 5000
 
 
 def _as_run(dialect: Dialect, data: bytes) -> Progress:
@@ -49,15 +49,40 @@ class Exchanges:
     """A response that was pasted."""
 
 
+@dataclass(eq=False)
+class Listing:
+    """The requests of one paste."""
+
+    entries: list[Found | Unread] = field(default_factory=list)
+    opened: dict[int, "_State"] = field(default_factory=dict, repr=False)
+    """How each one that has been opened was left, by its index."""
+    key: str = field(default_factory=new_key)
+
+
+@dataclass(frozen=True)
+class _State:
+    """All that one step of Undo brings back."""
+
+    case: Case
+    exchanges: Exchanges
+    listing: Listing = field(default_factory=Listing)
+    chosen: int = 0
+
+
+@dataclass(frozen=True)
+class View:
+    """What a tab shows: a body with its findings, and the connection that Send goes to."""
+
+    verdict: Verdict
+    connection: str
+
+
 class Bench:
     def __init__(
         self, case: Case, save: Callable[[Case], None], directory: Directory, vault: Vault, runner: Runner
     ) -> None:
-        self.verdict = Verdict(case)
-        self.found: list[Found] = []
-        """All that the last paste held."""
-        self.chosen = 0
-        self.exchanges = Exchanges()
+        self._state = _State(case, Exchanges())
+        self._verdict: Verdict | None = None
         self._save = save
         self._directory = directory
         self._vault = vault
@@ -67,55 +92,97 @@ class Bench:
 
     @property
     def case(self) -> Case:
-        return self.verdict.case
+        return self._state.case
+
+    @property
+    def exchanges(self) -> Exchanges:
+        return self._state.exchanges
+
+    @property
+    def listing(self) -> Listing:
+        return self._state.listing
+
+    @property
+    def chosen(self) -> int:
+        """The index of the open request in the listing."""
+        return self._state.chosen
+
+    @property
+    def connection(self) -> str:
+        """The name of the connection that Send goes to. A body for a compatible server is not offered to the vendor."""
+        wire = WIRES[self.case.dialect]
+        chosen = self.exchanges.connection
+        if chosen and chosen in self._directory.titles(wire):
+            return chosen
+        try:
+            return SIMULATOR if self.case.compatible else self._directory.choose(None, wire).name
+        except InputError:
+            return SIMULATOR
+
+    @property
+    def verdict(self) -> Verdict:
+        """The findings for the body, under the version and betas that Send would send with it."""
+        case = self._as_sent()
+        with self._lock:
+            if self._verdict is None or self._verdict.case != case:
+                self._verdict = Verdict(case)
+            return self._verdict
+
+    @property
+    def view(self) -> View:
+        return View(self.verdict, self.connection)
 
     @property
     def is_stale(self) -> bool:
         return bool(self.exchanges.sent) and self.exchanges.answered != self.case.text
 
-    def open(self, case: Case) -> None:
-        """A body for a compatible server is not offered to wherever the last one went."""
+    def act_on(self, shown: View | None, action: Callable[[], object]) -> View:
+        """Run an action, or refuse it if the page is no longer as it was shown. Returns the view that it leaves."""
         with self._lock:
-            self._step(case, Exchanges(None if case.compatible else self.exchanges.connection))
+            if shown != self.view:
+                raise InputError("The request or its connection was changed in another tab. Look at it again.")
+            action()
+            return self.view
 
     def open_request(self, request: Request, error: str = "", run: str | None = None) -> None:
-        """It is offered to the connection that it was meant for, or else to the simulator."""
+        """Open a recorded request. It is offered to the connection that it was meant for, or else to the simulator."""
         names = {connection.title: name for name, connection in self._directory.connections.items()}
         exchanges = Exchanges(names.get(request.connection, SIMULATOR), [run] if run else [])
         with self._lock:
-            self.found = []
-            self._step(case_of(request, error), exchanges)
+            self._step(_State(case_of(request, error), exchanges))
             exchanges.answered = self.case.text
 
-    def choose(self, index: int, error: str | None = None) -> None:
-        """Open one of the requests that were found."""
+    def choose(self, listing: Listing, index: int) -> None:
+        """Open one of the listed requests, as it was left."""
         with self._lock:
-            if index < len(self.found):  # another tab may have pasted since
-                self.chosen = index
-                self.open(case_of(self.found[index], self.found[index].refusal or error or ""))
+            if listing is not self.listing:
+                raise InputError("Other requests were pasted in another tab. Choose again.")
+            self._step(listing.opened.get(index) or self._first_state(listing, index))
 
     def take_requests(self, paste: Paste) -> None:
-        """List them, and open the first that was refused, or else the first."""
+        """List the requests of a paste. Open the first that was refused, or else the first that has a body."""
+        entries = _listed(paste)
+        refused = (index for index, entry in enumerate(entries) if entry.refusal)
+        with_body = (index for index, entry in enumerate(entries) if isinstance(entry, Found) or entry.text)
+        index = next(chain(refused, with_body), 0)
         with self._lock:
-            self.found = paste.requests
-            self.choose(next((n for n, found in enumerate(self.found) if found.refusal), 0), paste.error)
+            self._step(self._first_state(Listing(entries), index, paste.error or ""))
 
     def read(self, text: str) -> list[str]:
-        """Take in a request, a provider's error or a response. Returns remarks on what was passed over."""
+        """Take in a request, a provider's error or a response. Returns remarks on what was passed over or mended."""
         paste = read_paste(text, self._vault.hide)
         with self._lock:
-            if paste.requests:
+            if _listed(paste):
                 self.take_requests(paste)
-            elif paste.broken:
-                self.found, words = [], set(re.findall(r'"(\w+)"\s*:', paste.broken))
-                self.open(Case(detect(dict.fromkeys(words)).dialect, text=paste.broken))
-                return []
+                if len(paste.items) == 1 and not paste.failure:  # the page shows the faults of the open request
+                    return [each.message for each in self.listing.entries[0].findings if each.rule == KEY_REMOVED]
             elif paste.troubles:
                 raise InputError(paste.troubles[0])
             elif paste.response:
-                self._step(self.case, Exchanges(self.exchanges.connection, pasted=_as_run(*paste.response)))
+                exchanges = Exchanges(self.exchanges.connection, pasted=_as_run(*paste.response))
+                self._step(replace(self._state, exchanges=exchanges))
             elif self.case.text and (paste.error or named_in(text, self.verdict.body or {})):
-                self.change(error=paste.error or text.strip()[:_LONGEST_ERROR])
+                self.change(error=paste.error or text.strip()[:LONGEST_ERROR])
             else:
                 what = "This is only the error" if paste.error else "There is no request or response in this"
                 raise InputError(f"{what}. Paste the request's body. If your SDK does not log it, use Capture.")
@@ -124,30 +191,34 @@ class Bench:
     def change(self, **fields: Any) -> None:
         with self._lock:
             is_edited = "error" not in fields and (self.case.is_edited or "text" in fields)
-            if (case := replace(self.case, is_edited=is_edited, **fields)) != self.case:
-                self._step(case, self.exchanges)
+            case = replace(self.case, is_edited=is_edited, **fields)
+            if case != self.case:
+                self._step(replace(self._state, case=case))
 
     def apply(self, verdict: Verdict, fix: Fix | None) -> None:
-        """With no fix given, it applies all the safe ones."""
+        """Apply one fix of a verdict, or all its safe ones if none is given."""
         with self._lock:
-            case, body = verdict.case, verdict.body
-            if case.text != self.case.text or body is None:
+            body = verdict.body
+            if verdict.case.text != self.case.text or body is None:
                 raise InputError("The body has changed since. Look at its findings again.")
-            if fix:
-                fixed = fixing.apply(body, [fix])
-            elif (fixed := case.fix(body)) == body:
+            fixed = fixing.apply(body, [fix]) if fix else verdict.case.fix(body)
+            if fix is None and fixed == body:
                 raise InputError("Each safe fix would bring out another error. Look at them one by one.")
             self.change(text=encode(fixed, indent=2).decode())
 
     def endpoint(self, connection: str | None) -> Endpoint:
-        """The version and betas that the body was linted for go in place of the connection's."""
-        case, wire = self.case, WIRES[self.case.dialect]
+        """A connection's endpoint, with the body's own version and betas where those are known."""
+        case = self.case
+        wire = WIRES[case.dialect]
         endpoint = self._directory.endpoint(self._directory.choose(connection, wire), wire)
         if wire.vendor != "anthropic":
             return endpoint
-        given = {"anthropic-version": case.api_version, "anthropic-beta": ",".join(case.betas or ())}
-        checked = {name: header_value(value, f"`{name}`") for name, value in given.items() if value}
-        return replace(endpoint, headers=endpoint.headers | checked)
+        given = dict(endpoint.headers)
+        if case.api_version:
+            given["anthropic-version"] = header_value(case.api_version, "`anthropic-version`")
+        if case.betas is not None:
+            given["anthropic-beta"] = header_value(",".join(case.betas), "`anthropic-beta`")
+        return replace(endpoint, headers={name: value for name, value in given.items() if value})
 
     def send(self, connection: str | None) -> None:
         case, model = self.case, str((self.verdict.body or {}).get("model") or "")
@@ -157,15 +228,40 @@ class Bench:
         exchanges = self.exchanges
         exchanges.sent, exchanges.answered, exchanges.pasted = [*exchanges.sent[-7:], run.key], case.text, None
 
-    def _step(self, case: Case, exchanges: Exchanges) -> None:
+    def _as_sent(self) -> Case:
+        """The case with the version and betas of the request that Send would make."""
+        case = self.case
+        if WIRES[case.dialect].vendor != "anthropic":
+            return case
+        try:
+            sent = outgoing(b"", case.dialect, "", self.endpoint(self.connection), self._vault).request.audience
+        except InputError:
+            return case  # Send says why it cannot be sent
+        return replace(case, api_version=sent.api_version, betas=sent.betas)
+
+    def _first_state(self, listing: Listing, index: int, error: str = "") -> _State:
+        """A listed request as it was pasted. One for a compatible server is not offered to where the last one went."""
+        entry = listing.entries[index]
+        case = case_of(entry, entry.refusal or error)
+        return _State(case, Exchanges(None if case.compatible else self.exchanges.connection), listing, index)
+
+    def _step(self, state: _State) -> None:
+        case = state.case
         text = case.text if case.text == self.case.text else self._vault.hide_in(case.text)
         case = replace(case, text=text, error=masked_text(case.error))
-        self.steps.take((self.case, self.exchanges), (case, exchanges))
+        self.steps.take(self._state, replace(state, case=case))
 
-    def _set(self, state: tuple[Case, Exchanges]) -> None:
-        case, exchanges = state
+    def _set(self, state: _State) -> None:
         # A run loses its Stop button when it leaves the page. A captured one is its caller's to end.
-        left = [key for key in self.exchanges.sent if key not in exchanges.sent and self._runner.is_live(key)]
+        left = [key for key in self.exchanges.sent if key not in state.exchanges.sent and self._runner.is_live(key)]
         self._runner.stop([key for key in left if (found := self._runner.get(key)) and found.run.origin == "debug"])
-        self.verdict, self.exchanges = Verdict(case), exchanges
-        self._save(case)
+        state.listing.opened[state.chosen] = state
+        self._state = state
+        self._verdict = None
+        self._save(state.case)
+
+
+def _listed(paste: Paste) -> list[Found | Unread]:
+    """The requests to list. One that only looks like a request, and has no text to mend, is left to the remarks."""
+    entries = (item for item in paste.items if not isinstance(item, OtherLine))
+    return [entry for entry in entries if isinstance(entry, Found) or entry.text or entry.rule]

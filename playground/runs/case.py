@@ -6,9 +6,9 @@ from functools import cached_property
 from playground.model.conversation import new_key
 from playground.model.errors import InputError
 from playground.model.findings import Finding
-from playground.model.jsontext import Json, encode, parse, steps
+from playground.model.jsontext import Json, encode, parse, parse_object, steps
 from playground.paste.api import read_paste
-from playground.paste.found import Found, repeated_keys
+from playground.paste.found import DUPLICATE_KEY, KEY_REMOVED, Found, Unread, repeated_keys
 from playground.paste.places import named_in
 from playground.rules.audience import Audience
 from playground.runs.request import Request
@@ -23,15 +23,23 @@ class Case(Audience):
     """What the provider said."""
     is_edited: bool = False
     """The text has changed since the provider said it."""
+    paste_fault: str = ""
+    """What was wrong in the paste that the text does not show, such as a batch line without its last brace."""
 
 
-def case_of(source: Found | Request, error: str = "") -> Case:
-    given: Audience | Found
+def case_of(source: Found | Unread | Request, error: str = "") -> Case:
     if isinstance(source, Request):
-        given, text = source.audience, source.text
+        given = source.audience
+        return Case(given.dialect, given.api_version, given.betas, given.compatible, source.text, error)
+    if isinstance(source, Unread):
+        text = source.text
+        faults = [source.reason]
     else:
-        given, text = source, source.json or source.malformed or encode(source.body, indent=2).decode()
-    return Case(given.dialect, given.api_version, given.betas, given.compatible, text, error)
+        text = source.json or source.malformed or encode(source.body, indent=2).decode()
+        faults = [each.message for each in source.findings if each.rule not in (DUPLICATE_KEY, KEY_REMOVED)]
+    is_fault_in_text = bool(text) and parse_object(text) is None
+    fault = "" if is_fault_in_text else " ".join(faults)
+    return Case(source.dialect, source.api_version, source.betas, source.compatible, text, error, paste_fault=fault)
 
 
 class Verdict:

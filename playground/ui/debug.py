@@ -13,7 +13,7 @@ from playground.model.jsontext import Json, encode
 from playground.rules.fixing import apply
 from playground.rules.repro import repro
 from playground.rules.rule import RULES
-from playground.runs.case import PROVIDER_ERROR, Verdict
+from playground.runs.case import PROVIDER_ERROR, Case, Verdict
 from playground.server.services import services
 from playground.ui import (
     actions,
@@ -21,6 +21,7 @@ from playground.ui import (
     changes_view,
     choices,
     debug_sending,
+    debug_shown,
     diff_view,
     feed,
     findings_view,
@@ -31,15 +32,17 @@ from playground.ui import (
 )
 
 _LONGEST_EDITED = 2_000_000
+_MOST_BANNERS = 3
 _SERVERS = {False: "The vendor's rules", True: "A compatible server"}
 _EXAMPLE = "orphan-tool-result"
 
 
 def draw() -> None:
     app = services()
-    bench, verdict = app.bench, app.bench.verdict
-    for trouble in st.session_state.get("troubles", ())[:3]:
-        markup.callout("error", trouble)
+    bench = app.bench
+    view = debug_shown.take_view()
+    verdict = view.verdict
+    _troubles(st.session_state.get("troubles", []))
     if not verdict.case.text and not bench.steps.can_undo:
         _welcome()
         return
@@ -50,7 +53,16 @@ def draw() -> None:
             pointer = _findings(verdict)
         with st.container(key="pane-body", border=True, gap=None):
             tab = _body(verdict, pointer)
-            debug_sending.draw(live, "Send the original to" if tab == "Converted" else "Send these bytes to")
+            label = "Send the original to" if tab == "Converted" else "Send these bytes to"
+            debug_sending.draw(live, label, view.connection)
+
+
+def _troubles(troubles: list[str]) -> None:
+    for trouble in troubles[:_MOST_BANNERS]:
+        markup.callout("error", trouble)
+    if rest := troubles[_MOST_BANNERS:]:
+        lines = (markup.tag("div", "", markup.sentence(trouble)) for trouble in rest)
+        markup.show(markup.tag("details", "note", f"<summary>{len(rest):,} more</summary>", *lines))
 
 
 def _welcome() -> None:
@@ -62,12 +74,14 @@ def _welcome() -> None:
 
 
 def _toolbar(verdict: Verdict) -> None:
-    bench, case = services().bench, verdict.case
+    bench = services().bench
+    case = bench.case
+    change = debug_shown.guarded(bench.change)
     hidden: dict[str, Any] = {"label_visibility": "collapsed"}
 
     def choice(label: str, field: str, titles: dict[Any, str], width: int) -> None:
         def write(value: Any) -> None:
-            bench.change(**{field: None if value == "" else value})
+            change(**{field: None if value == "" else value})
 
         value = "" if getattr(case, field) is None else getattr(case, field)
         binding.select(
@@ -85,14 +99,15 @@ def _toolbar(verdict: Verdict) -> None:
         choice("API", "dialect", {wire.dialect: wire.title for wire in WIRES.values()}, 165)
         choice("Server", "compatible", _SERVERS, 175)
         if WIRES[case.dialect].vendor == "anthropic":
-            choice("API version", "api_version", {"": "Any version"} | {v: v for v in ANTHROPIC_VERSIONS}, 135)
+            versions = {"": _unset_version(case, verdict.case)} | {version: version for version in ANTHROPIC_VERSIONS}
+            choice("API version", "api_version", versions, 205)
             binding.bound(
                 st.text_input,
                 "Beta headers",
                 "debug-betas",
                 ", ".join(case.betas or ()),
-                lambda typed: bench.change(betas=typed.replace(",", " ").split()),
-                placeholder="Betas: unknown" if case.betas is None else "Betas: none",
+                lambda typed: change(betas=typed.replace(",", " ").split()),
+                placeholder=f"Betas: {_sent_betas(verdict.case)}",
                 width=135,
                 **hidden,
             )
@@ -102,14 +117,30 @@ def _toolbar(verdict: Verdict) -> None:
         st.button("Open in Playground", on_click=opened, disabled=verdict.body is None)
 
 
+def _unset_version(case: Case, as_sent: Case) -> str:
+    """The title of the choice that leaves the version to the connection."""
+    if case.api_version is None and as_sent.api_version:
+        return f"Connection's: {as_sent.api_version}"
+    return "The connection's"
+
+
+def _sent_betas(as_sent: Case) -> str:
+    if as_sent.betas is None:
+        return "unknown"
+    return ", ".join(as_sent.betas) or "none"
+
+
 def _findings(verdict: Verdict) -> str | None:
     """Returns the pointer of the one that is open."""
     findings, body = verdict.findings, verdict.body
     _, bar = section.bar("findings", ["Findings"], {"Findings": len(findings)})
     if safe := sum(bool(finding.fix and finding.fix.safe) for finding in findings):
         label = "Apply the safe fix" if safe == 1 else f"Apply {safe:,} safe fixes"
-        bar.button(label, "fix-all", size="small", on_click=actions.queued(services().bench.apply, verdict, None))
+        fix_all = actions.queued(debug_shown.guarded(services().bench.apply), verdict, None)
+        bar.button(label, debug_shown.button_key("fix-all"), size="small", on_click=fix_all)
     with section.box("findings"):
+        if verdict.case.paste_fault:
+            markup.callout("error", f"In the paste, but not in the body shown here: {verdict.case.paste_fault}")
         if body is None:
             markup.callout(
                 "error",
@@ -119,10 +150,10 @@ def _findings(verdict: Verdict) -> str | None:
                 st.button(
                     "Rewrite it as plain JSON",
                     type="primary",
-                    on_click=actions.queued(services().bench.change, text=verdict.repaired),
+                    on_click=actions.queued(debug_shown.guarded(services().bench.change), text=verdict.repaired),
                 )
             return None
-        if not findings:
+        if not findings and not verdict.case.paste_fault:
             markup.callout("good", "Lint finds nothing that a provider would refuse.")
         if verdict.case.error and not verdict.named:
             about = "is about the body before your changes" if verdict.case.is_edited else "names no place in this body"
@@ -160,9 +191,8 @@ def _fix(verdict: Verdict, body: Json, fix: Fix) -> None:
     kind = markup.chip("safe", "good") if fix.safe else markup.chip("unsafe", "warning", "It changes the content.")
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.show(f"<b>Fix:</b> {markup.sentence(fix.title)} {kind}")
-        st.button(
-            "Apply", "fix", type="primary", size="small", on_click=actions.queued(services().bench.apply, verdict, fix)
-        )
+        applied = actions.queued(debug_shown.guarded(services().bench.apply), verdict, fix)
+        st.button("Apply", debug_shown.button_key("fix"), type="primary", size="small", on_click=applied)
     markup.show(markup.tag("div", "card", diff_view.diff(body, apply(body, [fix]))))
 
 
@@ -191,7 +221,7 @@ def _editor(text: str) -> None:
         return
 
     def write(typed: str) -> None:
-        services().bench.change(text=typed)
+        debug_shown.guarded(services().bench.change)(text=typed)
 
     binding.bound(st.text_area, "Raw body", "json-raw", text, write, label_visibility="collapsed")
 

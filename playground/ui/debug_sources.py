@@ -1,5 +1,6 @@
 """Getting a body onto the Debug page: by pasting it, or by capturing it from a program."""
 
+from functools import partial
 from urllib.parse import quote
 
 import streamlit as st
@@ -7,11 +8,11 @@ import streamlit as st
 from playground.dialects.registry import WIRES
 from playground.model.errors import InputError
 from playground.model.jsontext import decode
-from playground.paste.found import Found
+from playground.paste.found import Found, Unread
 from playground.runs.connections import VENDORS
 from playground.server.address import app_url
 from playground.server.services import services
-from playground.ui import actions, binding, choices, feed, markup, opening, run_list
+from playground.ui import actions, binding, choices, debug_shown, feed, markup, opening, run_list
 
 _MOST_CAPTURES = 12
 _HINT = "JSON, curl, SDK code, a log line, a response or a stream. Keys are removed, and nothing is run."
@@ -35,15 +36,15 @@ def _paste() -> None:
     st.file_uploader(
         "Or a file, such as a HAR or a batch", key=f"upload-{number}", on_change=actions.queued(_read_file, number)
     )
-    if bench.found[1:]:
-        found = bench.found
+    listing = bench.listing
+    if listing.entries[1:]:
         binding.select(
-            f"{len(found):,} requests found",
-            f"found-{id(found)}",
-            list(range(len(found))),
+            f"{len(listing.entries):,} requests found",
+            f"found-{listing.key}",
+            list(range(len(listing.entries))),
             bench.chosen,
-            bench.choose,
-            format_func=lambda index: _title(index, found[index]),
+            partial(bench.choose, listing),
+            format_func=lambda index: _title(index, listing.entries[index]),
         )
     if bench.case.text:
         binding.bound(
@@ -51,16 +52,24 @@ def _paste() -> None:
             "The provider's error",
             "provider-error",
             bench.case.error,
-            lambda error: bench.change(error=error),
+            debug_shown.guarded(lambda error: bench.change(error=error)),
             placeholder="Paste it to go to the place that it names",
         )
 
 
-def _title(index: int, found: Found) -> str:
-    turns = found.body.get(WIRES[found.dialect].history)
-    size = markup.count(len(turns), "message") if isinstance(turns, list) else WIRES[found.dialect].title
-    status = f"[{found.refusal.partition(':')[0]}] " if found.refusal else ""
-    return markup.printable(f"{index + 1}. {status}{str(found.body.get('model'))[:40]}, {size}")
+def _title(index: int, entry: Found | Unread) -> str:
+    status = f"[{entry.refusal.partition(':')[0]}] " if entry.refusal else ""
+    name = f"{entry.custom_id[:40]}: " if entry.custom_id else ""
+    return markup.printable(f"{index + 1}. {status}{name}{_gist(entry)}")
+
+
+def _gist(entry: Found | Unread) -> str:
+    if isinstance(entry, Unread):
+        return f"unreadable, line {entry.line}"
+    wire = WIRES[entry.dialect]
+    turns = entry.body.get(wire.history)
+    size = markup.count(len(turns), "message") if isinstance(turns, list) else wire.title
+    return f"{str(entry.body.get('model'))[:40]}, {size}"
 
 
 def _read_file(number: int) -> None:

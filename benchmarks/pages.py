@@ -13,7 +13,7 @@ from benchmarks import browser, inputs
 from benchmarks.browser import Timing, milliseconds, paint
 from benchmarks.timing import report
 from playground.rules.rule import RULES
-from playground.server.shelf import first_workspace
+from playground.workspaces.manager import first_workspace
 from tests.support.provider import Provider
 
 REPEATS = 7

@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Page
 
 from benchmarks import browser, inputs
 from benchmarks.timing import report
-from playground.server.shelf import first_workspace
+from playground.workspaces.manager import first_workspace
 from tests.support.launch import wait_until
 from tests.support.provider import STALL, Answer, Provider, Received, event, stream_for
 

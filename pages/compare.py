@@ -2,16 +2,17 @@
 
 import streamlit as st
 
-from playground.server.services import services
-from playground.ui import actions, choices, editor, importing, settings, stage, workspaces
+from playground.ui import actions, choices, editor, importing, settings, stage, tab, workspaces
 
-with stage.drawn_first(), st.sidebar:
-    workspaces.draw()
+workspace = tab.workspace()
+
+with stage.drawn_first(workspace), st.sidebar:
+    workspaces.draw(workspace)
     with st.container(key="sidebar-bar", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         section = choices.tabs("sidebar", ["Conversation", "Settings"])
-        importing.button()
-        actions.undo_buttons(services().workspace.steps)
+        importing.button(workspace)
+        actions.workspace_undo_buttons(workspace)
     if section == "Settings":
-        settings.draw()
+        settings.draw(workspace)
     else:
-        editor.draw()
+        editor.draw(workspace)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from playground.ui import differences
+from playground.ui import differences, tab
 
 with st.sidebar:
     topic = differences.pick()
@@ -10,4 +10,4 @@ with st.sidebar:
 if topic:
     differences.show(topic)
 else:
-    differences.show_checklist()
+    differences.show_checklist(tab.workspace())

@@ -2,10 +2,12 @@
 
 import streamlit as st
 
-from playground.ui import tools
+from playground.ui import tab, tools
+
+workspace = tab.workspace()
 
 with st.sidebar:
-    tool = tools.pick()
-    tools.choice()
+    tool = tools.pick(workspace)
+    tools.choice(workspace)
 
-tools.edit(tool)
+tools.edit(workspace, tool)

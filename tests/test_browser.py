@@ -28,7 +28,7 @@ def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     screen.page.keyboard.press("Control+Enter")
     for pane, reason in zip(PANES, ("tool_calls", "tool_use"), strict=True):
         expect(screen.status(pane)).to_contain_text(f"200 {reason}")
-        expect(screen.status(pane)).to_contain_text(re.compile(r"Simulated.*in, \d+ out.*first token.*tok/s"))
+        expect(screen.status(pane)).to_contain_text(re.compile(r"Simulated.*in, \d+ out.*first token"))
         expect(screen.response(pane)).to_contain_text('{"city":"Paris"}')
 
     screen.follow_up("And tomorrow?")

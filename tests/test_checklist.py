@@ -15,10 +15,10 @@ from playground.guide.topics import TOPICS
 from playground.model.jsontext import at, steps
 from playground.model.workspace import Pane
 from playground.rules.examples import HI, PNG, chat, function, user
-from playground.runs.importing import with_body
 from playground.scenarios.library import SCENARIOS
 from playground.server.services import services
-from tests.support.pages import labelled, open_page, press, shown
+from playground.workspaces.importing import with_body
+from tests.support.pages import labelled, open_page, press, shown, workspace
 from tests.support.strategies import conversations, targets
 from tests.test_lint import long_run
 
@@ -87,10 +87,9 @@ def test_doing_every_item_turns_any_source_into_its_target(conversation, one, ot
 
 
 def test_the_page_and_the_file_name_every_difference():
-    app = services()
-    app.workspace.replace_all(with_body(app.workspace.value, BODY))
+    workspace().update(lambda now: with_body(now, BODY))
     page = shown(press(open_page("differences"), "Migration checklist"))
-    conversation = app.workspace.conversation
+    conversation = workspace().conversation
     made = checklist("Workspace", side(conversation, "openai-chat", "gpt-4.1"), side(conversation, "anthropic"))
     file = markdown(made)
     for name in ("tool_choice", "parallel_tool_calls", "stop", "user", "response_format"):
@@ -115,7 +114,7 @@ def test_messages_of_one_form_are_shown_once():
 
 
 def test_after_try_it_the_workspace_is_named_and_can_be_chosen():
-    own = services().shelf.desk.file.id
+    own = workspace().id
     press(press(open_page("differences"), "Tool choice"), "Try it")
     page = press(open_page("differences"), "Migration checklist")
     assert "For the workspace Tool choice" in shown(page) and "/tool_choice" in shown(page)

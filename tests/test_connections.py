@@ -6,15 +6,14 @@ import re
 import pytest
 
 from playground.server.services import services
-from tests.support.pages import labelled, open_page, press, shown
+from tests.support.pages import labelled, open_page, press, shown, workspace
 from tests.support.provider import Answer, Provider, stream_for
 
 KEY = "sk-typed-into-the-page"
 
 
 def urls():
-    app = services()
-    return [app.threads.draft(pane).url for pane in app.workspace.value.panes]
+    return [workspace().threads.draft(pane).url for pane in workspace().value.panes]
 
 
 def save_key(page, key=KEY):
@@ -54,7 +53,7 @@ def test_base_url_variables_mean_what_they_mean_to_the_sdks(provider, monkeypatc
 def test_a_base_url_works_however_it_is_typed(typed, root):
     app = services()
     app.directory.add("Mine", typed)
-    app.workspace.update_pane(app.workspace.value.panes[0].key, connection="Mine")
+    workspace().update_pane(workspace().value.panes[0].key, connection="Mine")
     assert urls()[0] == f"{root}/chat/completions"
 
 
@@ -142,8 +141,7 @@ def test_a_compatible_server_gets_the_field_names_that_it_knows(provider):
     page = press(page, "Add")
     labelled(page.text_area, "Extra headers").set_value("X-Token: a-secret-header")
     press(page, "Save")
-    app = services()
-    app.workspace.update_pane(app.workspace.value.panes[0].key, connection="Ollama", model="llama")
+    workspace().update_pane(workspace().value.panes[0].key, connection="Ollama", model="llama")
     page = open_page()
     page.session_state["tabs-sidebar"] = "Settings"
     labelled(page.run().number_input, "Token limit").set_value(9).run()
@@ -190,3 +188,17 @@ def test_a_reply_keeps_words_that_were_given_as_a_key_or_a_header(provider):
     save_key(page, "anything")
     provider.script = lambda request: Answer(stream_for(request, "Ask anything in My little playground"))
     assert shown(press(open_page(), "Run")).count("Ask anything in My little playground") == 2
+
+
+def test_a_connection_whose_key_did_not_outlast_a_restart_says_so_and_sends_nothing(provider, restart):
+    services().directory.add("Mine", provider.url)
+    save_key(press(open_page("connections"), "Mine"))
+    workspace().update_pane(workspace().value.panes[0].key, connection="Mine")
+    restart()
+    assert "The key that was saved for Mine is missing" in shown(press(open_page(), "Run"))
+    assert not provider.at("/chat/completions")
+    page = press(open_page("connections"), "Mine")
+    assert "Key missing" in shown(page)
+    press(page, "Forget")
+    press(open_page(), "Run")
+    assert provider.at("/chat/completions")

@@ -1,6 +1,7 @@
 """The Debug page."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from playground.model import edits
 from playground.server.services import services
 from tests.support.launch import wait_until
-from tests.support.pages import bodies, labelled, open_page, panes, press, shown
+from tests.support.pages import bodies, labelled, open_page, panes, press, shown, workspace
 from tests.support.provider import STALL, Answer, messages_stream, stream_for
 from tests.test_lint import long_run
 
@@ -134,7 +135,7 @@ def test_a_pasted_stream_shows_its_reply_and_where_it_was_cut():
 
 
 def test_findings_show_in_a_pane_and_do_not_block_sending(provider):
-    services().workspace.edit(edits.update_settings, top_logprobs=99, effort="none")
+    workspace().edit(edits.update_settings, top_logprobs=99, effort="none")
     page = open_page()
     assert "must be from 0 to 20. See Lint." in shown(page)
     press(page, "Run")
@@ -202,7 +203,7 @@ def test_a_refresh_that_crosses_a_page_switch_does_not_undo_it(open_app):
     page.get_by_role("button", name="Open in Playground").evaluate(cross)
     page.wait_for_timeout(1000)
     expect(page.get_by_role("combobox", name="Workspace")).to_have_value("Debugged request")
-    expect(page).to_have_url(f"{screen.app.url}/")
+    expect(page).to_have_url(re.compile(r":\d+/\?workspace=\w+$"))
 
 
 def asking(question):
@@ -232,8 +233,7 @@ def test_a_stream_cannot_be_sent_twice_and_ends_when_another_request_takes_its_p
 
 
 def test_a_recorded_request_is_offered_to_the_connection_that_it_went_to(provider, simulator):
-    app = services()
-    app.workspace.update_pane(panes()[0].key, connection="simulator")
+    workspace().update_pane(panes()[0].key, connection="simulator")
     press(open_page(), "Run")
     for pane, connection in zip(panes(), ("simulator", "anthropic"), strict=True):
         page = open_page("history")

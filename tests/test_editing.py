@@ -5,11 +5,11 @@ from io import BytesIO
 
 import pytest
 from PIL import Image
+from playwright.sync_api import expect
 
 from playground.model import edits
 from playground.model.conversation import Message, Text
-from playground.server.services import services
-from tests.support.pages import bodies, labelled, open_page, open_settings, pick, press, shown
+from tests.support.pages import bodies, labelled, open_page, open_settings, panes, pick, press, shown, toast, workspace
 
 
 def test_the_example_is_a_request_that_todays_models_take():
@@ -121,18 +121,18 @@ def test_an_unusable_image_is_refused_by_name(data, complaint):
 
 def test_a_long_conversation_shows_only_the_page_being_edited():
     messages = [Message("user", [Text(f"number {index}.")]) for index in range(2000)]
-    services().workspace.edit(lambda conversation: conversation.replace(messages=messages))
+    workspace().edit(lambda conversation: conversation.replace(messages=messages))
     page = open_page()
     assert len(page.text_area) == 6
     assert "1,994 more items" in shown(page) and "number 1999." in shown(page)
-    page.session_state["editor page"] = 1
+    page.session_state["tab"].state["editor page"] = 1
     assert "number 0." in shown(page.run()) and "number 1999." not in shown(page)
     assert len(bodies()[0]["messages"]) == 2000
 
 
 def test_an_edit_to_a_message_that_another_tab_deleted_says_so():
     page = open_page()
-    services().workspace.edit(edits.delete_message, services().workspace.conversation.messages[0].key)
+    workspace().edit(edits.delete_message, workspace().conversation.messages[0].key)
     page.text_area[0].set_value("too late").run()
     assert "deleted in another tab" in page.toast[0].value
     assert "too late" not in json.dumps(bodies())
@@ -142,3 +142,75 @@ def test_an_image_url_with_an_impossible_port_is_an_error_in_words():
     page = pick(open_page(), "Add part", "Image", 1)
     labelled(page.text_input, "Or give an image's URL").set_value("http://127.0.0.1:99999/a.png").run()
     assert "no preview" in page.toast[0].value and not page.exception
+
+
+def import_body(body):
+    page = press(open_page(), "Import a request body")
+    labelled(page.text_area, "Request body").set_value(json.dumps(body))
+    return press(page, "Import")
+
+
+def with_tools(*names, **fields):
+    tools = [{"type": "function", "function": {"name": name, "parameters": {"type": "object"}}} for name in names]
+    return {"model": "gpt-5.4", "messages": [{"role": "user", "content": "Hi"}], "tools": tools} | fields
+
+
+def test_an_import_removes_no_pane_while_there_is_room():
+    press(open_page(), "Remove this pane")
+    import_body(with_tools("a"))
+    assert [pane.dialect for pane in panes()] == ["openai-chat", "anthropic"]
+    import_body({"model": "gpt-5.4", "input": "Hi"})
+    assert [pane.dialect for pane in panes()] == ["openai-responses", "openai-chat", "anthropic"]
+
+
+def test_an_import_says_which_pane_made_way():
+    pick(pick(open_page(), "Add pane", "Messages"), "Add pane", "Messages")
+    assert "claude-haiku-5-5 made way" in toast(import_body({"model": "gpt-5.4", "input": "Hi"}))
+
+
+@pytest.mark.parametrize(
+    ("typed", "stops"),
+    [(r"\n", ["\n"]), ("end", ["end"]), ("a, b\n\n Human: \n", ["a, b", " Human: "]), (r"\\n\r", ["\\n\r"])],
+)
+def test_stop_sequences_are_sent_as_typed(typed, stops):
+    page = labelled(open_settings().text_area, "Stop sequences").set_value(typed).run()
+    assert workspace().conversation.settings.stop == stops
+    assert labelled(page.text_area, "Stop sequences").value == typed
+
+
+def test_a_stop_sequence_that_is_still_being_typed_is_sent(open_app, provider):
+    screen = open_app(provider.environment)
+    screen.tab("Settings")
+    screen.page.get_by_label("Stop sequences").press_sequentially("end")
+    screen.run()
+    expect(screen.status(2)).to_contain_text("200")
+    assert provider.at("/messages")[0].json["stop_sequences"] == ["end"]
+
+
+def test_the_allowed_tools_follow_a_rename_and_a_deletion():
+    allowed = {"mode": "auto", "tools": [{"type": "function", "function": {"name": name}} for name in "ab"]}
+    import_body(with_tools("a", "b", "c", tool_choice={"type": "allowed_tools", "allowed_tools": allowed}))
+    page = labelled(open_page("tools").text_input, "Name").set_value("renamed").run()
+    assert [tool["name"] for tool in bodies()[1]["tools"]] == ["renamed", "b"]
+    press(page, "Delete tool")
+    assert workspace().conversation.settings.allowed_tools == ["b"]
+
+
+def test_two_tools_cannot_be_given_one_name_and_imported_twins_are_pointed_out():
+    import_body(with_tools("a", "b"))
+    page = labelled(open_page("tools").text_input, "Name").set_value("b").run()
+    assert "Another tool is named b" in shown(page)
+    assert [tool.name for tool in workspace().conversation.tools] == ["a", "b"]
+    import_body(with_tools("a", "a"))
+    assert "Another tool has this name too" in shown(open_page("tools"))
+
+
+def test_a_pasted_tool_replaces_an_unfinished_schema_until_it_is_undone():
+    page = press(open_page("tools"), "Add tool")
+    press(page, "get\\_\u2060weather")
+    labelled(page.text_area, "Parameters (JSON Schema)").set_value('{"type": "obj').run()
+    pasted = {"name": "get_weather", "input_schema": {"type": "object", "properties": {"place": {}}}}
+    labelled(press(page, "Paste definitions").text_area, "Definitions").set_value(json.dumps(pasted))
+    press(page, "Add them")
+    assert "place" in labelled(page.text_area, "Parameters (JSON Schema)").value
+    assert labelled(press(page, "Undo").text_area, "Parameters (JSON Schema)").value == '{"type": "obj'

@@ -17,6 +17,7 @@ from playground.model.workspace import Pane
 from playground.runs.connections import Credentials
 from playground.runs.exporting import as_call
 from playground.server.services import services
+from tests.support.pages import workspace
 from tests.support.provider import Answer
 
 NODE = Path(playwright.__file__).parent / "driver" / "node"
@@ -25,7 +26,7 @@ AWKWARD = 'It\'s "quoted" $(touch pwned) `id` ${HOME} %s \\n \\\nEOF\n\t風が�
 
 
 def send(language, pane, tmp_path, provider, **environment):
-    draft = services().threads.draft(pane)
+    draft = workspace().threads.draft(pane)
     code = LANGUAGES[language].write(as_call(draft))
     (file := tmp_path / LANGUAGES[language].file_name).write_text(code, encoding="utf-8")
     subprocess.run([*RUNNERS[file.suffix[1:]], file], env=os.environ | environment, cwd=tmp_path, check=True)
@@ -41,8 +42,8 @@ def test_the_server_receives_the_panes_body(language, dialect, stream, provider,
     provider.script = lambda request: Answer(
         [b"data: [DONE]\n\n" if stream else b"{}"], 200, {"content-type": "application/json"}
     )
-    services().workspace.edit(edits.extend, [Message("user", [Text(AWKWARD)])])
-    services().workspace.edit(edits.update_settings, stream=stream, max_tokens=60_000)
+    workspace().edit(edits.extend, [Message("user", [Text(AWKWARD)])])
+    workspace().edit(edits.update_settings, stream=stream, max_tokens=60_000)
     pane = Pane(dialect, WIRES[dialect].default_model, extra_body={"new": {"__proto__": [None, True, 1.5], "a b": {}}})
     draft, received, _ = send(language, pane, tmp_path, provider)
     assert received.json == json.loads(draft.body)
@@ -53,7 +54,7 @@ def test_the_server_receives_the_panes_body(language, dialect, stream, provider,
 
 
 def test_curl_sends_a_body_longer_than_an_argument_may_be(provider, tmp_path):
-    services().workspace.edit(edits.extend, [Message("user", [Text(AWKWARD * 5000)])])
+    workspace().edit(edits.extend, [Message("user", [Text(AWKWARD * 5000)])])
     draft, received, _ = send("curl", Pane("openai-chat", "gpt-6-luna"), tmp_path, provider)
     assert received.body == draft.body
 

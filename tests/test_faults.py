@@ -18,7 +18,7 @@ from playground.dialects.registry import WIRES
 from playground.runs import retries, transport
 from playground.server.services import services
 from tests.support.launch import ROOT, App, wait_until
-from tests.support.pages import open_page, panes, shown
+from tests.support.pages import open_page, panes, shown, workspace
 from tests.support.provider import DROP, STALL, Answer, Provider, chat_stream, chunk, messages_stream
 from tests.support.strategies import damaged
 from tests.test_lint import BODIES
@@ -31,12 +31,13 @@ STREAM = b"".join(chat_stream(*WORDS.partition(" ")))
 def misbehave(provider, monkeypatch):
     """The first pane's server does this. Returns its reply, once the second pane is known to be unharmed."""
     monkeypatch.setattr(retries, "MOST_RETRIES", 0)
+    monkeypatch.setenv("OPENAI_API_KEY", "dummy")  # with a real one, half a line is recorded only at the end
 
     def misbehave(chunks, *, stop_at=None, **head):
         provider.script = lambda request: (
             Answer(chunks, **head) if "chat" in request.path else Answer(messages_stream("Fine."))
         )
-        threads = services().threads
+        threads = workspace().threads
         threads.run()
         first, second = (threads.runs(pane)[-1] for pane in panes())
         if stop_at is not None:
@@ -61,11 +62,11 @@ def test_a_server_that_drops_or_stalls_at_any_byte_leaves_what_came(misbehave, e
 @pytest.mark.parametrize("earlier_stops", [0, 1])
 def test_stop_at_any_moment_of_connecting_leaves_no_socket_open(provider, earlier_stops):
     provider.script = lambda _: Answer([STALL])
-    threads, chance = services().threads, random.Random(0)
+    threads, chance = workspace().threads, random.Random(0)
     for _ in range(150):
         threads.run()
         time.sleep(chance.random() * 0.006)
-        for key in [*services().workspace.value.run_keys] * earlier_stops:
+        for key in [*workspace().value.run_keys] * earlier_stops:
             services().client.stop(key)
             time.sleep(chance.random() * 0.0002)
         threads.stop()

@@ -6,10 +6,20 @@ import pytest
 
 from playground.model import edits
 from playground.model.workspace import Pane
-from playground.server.services import services
 from playground.ui.importing import open_in_editor
 from tests.support.launch import wait_until
-from tests.support.pages import bodies, follow_up, labelled, open_page, open_settings, panes, pick, press, shown
+from tests.support.pages import (
+    bodies,
+    follow_up,
+    labelled,
+    open_page,
+    open_settings,
+    panes,
+    pick,
+    press,
+    shown,
+    workspace,
+)
 from tests.support.provider import Answer, stream_for
 
 WAV = b"RIFF\x24\0\0\0WAVEfmt "
@@ -22,9 +32,9 @@ def simulated(keyless_app, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_BASE_URL", f"{keyless_app.url}/simulator")
     for name in ("OPENAI_API_KEY", "ANTHROPIC_API_KEY"):
         monkeypatch.setenv(name, "any")
-    workspace = services().workspace
-    workspace.add_pane(Pane("openai-responses", "gpt-6.1-terra"))
-    workspace.edit(edits.delete_tool, workspace.conversation.tools[0].key)
+    opened = workspace()
+    opened.add_pane(Pane("openai-responses", "gpt-6.1-terra"))
+    opened.edit(edits.delete_tool, opened.conversation.tools[0].key)
 
 
 def choose(page, label, value, index=0):
@@ -63,7 +73,7 @@ def test_a_document_is_cited_at_the_text_that_it_supports(simulated):
 
 
 def test_a_pdf_goes_to_every_dialect_and_other_files_are_refused():
-    services().workspace.add_pane(Pane("openai-responses", "gpt-6.1-terra"))
+    workspace().add_pane(Pane("openai-responses", "gpt-6.1-terra"))
     page = attach(open_page(), "Document", "a.pdf", b"%PDF-1.4\n\xff")
     assert all("JVBERi0xLjQK/w==" in json.dumps(body) for body in bodies())
     assert "neither a PDF" in attach(page, "Document", "a.docx", b"PK\x03\x04\xff\xfe\0").toast[0].value
@@ -76,7 +86,7 @@ def test_audio_goes_in_and_comes_out_with_a_player(simulated):
     assert bodies()[0]["messages"][1]["content"][1]["input_audio"]["format"] == "wav"
     assert len(page.get("audio")) == 1 and "I received the audio" in shown(page)
     follow_up(page, "Again")
-    sent = json.loads(services().threads.runs(panes()[0])[-1].run.request.body)
+    sent = json.loads(workspace().threads.runs(panes()[0])[-1].run.request.body)
     assert list(sent["messages"][2]["audio"]) == ["id"]
 
 
@@ -109,7 +119,7 @@ def test_a_structured_reply_is_checked_against_its_schema(simulated):
 def test_a_reply_that_departs_from_the_schema_says_where(provider, text, verdict):
     properties = {"n": {"minimum": 1}, "note": {"type": "string", "pattern": "^(a+)+$"}, "far": {"$ref": provider.url}}
     schema = {"type": "object", "properties": properties, "required": ["n"]}
-    services().workspace.edit(edits.update_settings, output_format="json_schema", output_schema=schema)
+    workspace().edit(edits.update_settings, output_format="json_schema", output_schema=schema)
     provider.script = lambda request: Answer(stream_for(request, text))
     assert verdict in shown(press(open_page(), "Run"))
     assert len(provider.received) == 2
@@ -174,13 +184,14 @@ def test_a_pane_overrides_a_setting_and_patches_its_body():
         1,
         False,
     )
-    assert [change.kind for change in services().threads.draft(panes()[1]).conversion.changes] == ["added", "dropped"]
+    assert [change.kind for change in workspace().threads.draft(panes()[1]).conversion.changes] == ["added", "dropped"]
     press(open_settings(page=page), "Use the shared value")
     assert bodies()[1]["max_tokens"] == 100
 
 
 def test_tokens_are_counted_on_request(simulated):
-    assert "input tokens, as counted by Anthropic" in shown(press(open_page(), "Count tokens"))
+    page = press(open_page(), "Count tokens")
+    wait_until(lambda: "input tokens, as counted by Anthropic" in shown(page.run()))
 
 
 def test_choosing_a_change_shows_its_place_on_both_sides():
@@ -210,7 +221,7 @@ IMPORTED = {
 
 
 def test_an_imported_body_is_written_back_whole_until_an_edit_invalidates_its_thinking(restart):
-    open_in_editor(json.dumps(IMPORTED), None)
+    open_in_editor(workspace(), json.dumps(IMPORTED), None)
     restart()
     page = open_page()
     assert bodies()[0] == IMPORTED and "Messages also gets tomorrow" in shown(page)
@@ -220,7 +231,7 @@ def test_an_imported_body_is_written_back_whole_until_an_edit_invalidates_its_th
 
 def test_a_secret_in_a_body_reaches_the_wire_and_nothing_else(provider, home, os_keyring, restart):
     server = {"type": "url", "url": "https://example.com/mcp", "authorization_token": "sk-inside-the-body-0123"}
-    open_in_editor(json.dumps(IMPORTED | {"mcp_servers": [server]}), None)
+    open_in_editor(workspace(), json.dumps(IMPORTED | {"mcp_servers": [server]}), None)
     restart()
     provider.script = lambda request: Answer([request.body], 400)
     text = shown(press(open_page(), "Run"))

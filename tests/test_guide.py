@@ -8,10 +8,10 @@ from playground.guide.markdown import markdown
 from playground.guide.topics import TOPICS
 from playground.model import edits
 from playground.runs import retries
-from playground.runs.importing import with_body
 from playground.scenarios.library import SCENARIOS
 from playground.server.services import services
-from tests.support.pages import labelled, open_page, panes, pick, press, shown
+from playground.workspaces.importing import with_body
+from tests.support.pages import labelled, open_page, panes, pick, press, shown, workspace
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +21,7 @@ def quick_retries(monkeypatch):
 
 
 def last_replies():
-    return [services().threads.runs(pane)[-1].reply for pane in panes()]
+    return [workspace().threads.runs(pane)[-1].reply for pane in panes()]
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.title)
@@ -31,19 +31,19 @@ def test_a_scenario_runs_to_its_scripted_end_with_no_key(simulator, scenario):
         panes()
     )
     assert shown(page).count("Simulated") >= len(panes())
-    assert not [finding for pane in panes() for finding in services().threads.draft(pane).findings]
+    assert not [finding for pane in panes() for finding in workspace().threads.draft(pane).findings]
 
 
 def test_loading_a_scenario_never_destroys_work():
     app, title = services(), SCENARIOS[0].title
     page = pick(pick(open_page(), "Scenarios", title), "Scenarios", title)
-    assert sorted(app.shelf.names.values()) == [title, "Workspace"]
-    app.workspace.edit(edits.add_message, "user")
-    edited = app.shelf.desk.file.id
+    assert sorted(app.workspaces.names.values()) == [title, "Workspace"]
+    workspace().edit(edits.add_message, "user")
+    edited = workspace().id
     pick(page.run(), "Scenarios", title)
-    assert (app.shelf.desk.file.name, len(app.workspace.conversation.messages)) == (f"{title} 2", 2)
-    app.shelf.open(edited)
-    assert len(app.workspace.conversation.messages) == 3
+    assert (workspace().name, len(workspace().conversation.messages)) == (f"{title} 2", 2)
+    app.workspaces.open(edited)
+    assert len(workspace().conversation.messages) == 3
 
 
 @pytest.mark.parametrize("topic", TOPICS, ids=lambda topic: topic.title)
@@ -51,18 +51,18 @@ def test_a_topic_shows_every_dialect_and_its_try_it_runs(simulator, topic):
     page = press(open_page("differences"), topic.title)
     assert all(title in shown(page) for title in ("Chat Completions", "Messages", "Responses"))
     press(page, "Try it")
-    assert services().shelf.desk.file.name == topic.title
+    assert workspace().name == topic.title
     press(open_page(), "Run to the end" if topic.title != "Tool choice" else "Step")
     assert {reply.outcome for reply in last_replies()} == {"error" if topic.title == "Errors" else "complete"}
 
 
 def test_the_checklist_is_worked_out_for_the_conversation():
     app = services()
-    app.workspace.edit(edits.update_settings, temperature=0.3)
-    app.workspace.edit(edits.update_part, app.workspace.conversation.messages[0].parts[0].key, text="```\n# <b>Mine")
+    workspace().edit(edits.update_settings, temperature=0.3)
+    workspace().edit(edits.update_part, workspace().conversation.messages[0].parts[0].key, text="```\n# <b>Mine")
     text = shown(press(open_page("differences"), "Migration checklist"))
     assert "/temperature: 0.3" in text and "claude-haiku-5-5 refuses temperature" in text
-    sides = [exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()]
+    sides = [exhibits.to_vendor(workspace().conversation, pane, app.vault) for pane in panes()]
     report = markdown(checklist("Workspace", *sides))
     assert "- [ ] **Token limit**" in report and "Added at `/max_tokens`" in report
     assert '  + /system: "```\\n# <b>Mine"' in report and "Bearer ********" in report
@@ -71,8 +71,8 @@ def test_the_checklist_is_worked_out_for_the_conversation():
 def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_changes():
     app, turns = services(), [{"role": role, "content": "Hi"} for role in ("user", "assistant") * 15]
     turns.insert(12, {"role": "system", "content": "Be brief."})
-    app.workspace.replace_all(with_body(app.workspace.value, {"model": "gpt-5.4", "messages": turns[:-1]}))
-    sides = [exhibits.to_vendor(app.workspace.conversation, pane, app.vault) for pane in panes()]
+    workspace().update(lambda now: with_body(now, {"model": "gpt-5.4", "messages": turns[:-1]}))
+    sides = [exhibits.to_vendor(workspace().conversation, pane, app.vault) for pane in panes()]
     report = markdown(checklist("Workspace", *sides))
     assert "at `/messages/12` → `/system`" in report and '- /messages/12: {"role":"system"' in report
 
@@ -85,4 +85,4 @@ def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_c
 def test_the_api_version_is_chosen_in_a_panes_menu():
     page = open_page()
     labelled(page.selectbox, "API version of Simulator").set_value("2023-06-01").run()
-    assert services().threads.draft(panes()[1]).endpoint.headers["anthropic-version"] == "2023-06-01"
+    assert workspace().threads.draft(panes()[1]).endpoint.headers["anthropic-version"] == "2023-06-01"

@@ -12,8 +12,8 @@ from playground.model import edits
 from playground.model.conversation import Blob, Image
 from playground.server.services import services
 from tests.support.launch import App, wait_until
-from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown
-from tests.support.provider import Answer, stream_for
+from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown, toast, workspace
+from tests.support.provider import STALL, Answer, stream_for
 from tests.support.screen import Screen
 from tests.test_storage import say
 
@@ -60,18 +60,18 @@ def test_a_loop_is_reopened_in_a_workspace_of_its_own(provider):
     press(open_page(), "Run to the end")
     ask("Something else")
     press(search("umbrella claude tool_use"), "Open in Playground")
-    assert len(services().shelf.names) == 2 and "It rains." in (text := shown(open_page()))
+    assert len(services().workspaces.names) == 2 and "It rains." in (text := shown(open_page()))
     assert "Something else" not in text and "Stale" not in text
 
 
 def test_large_media_is_stored_once(provider, home, restart):
     app, data = services(), base64.b64encode(os.urandom(1_500_000)).decode()
-    app.workspace.edit(edits.add_part, app.workspace.conversation.messages[1].key, Image(Blob("image/png", data)))
+    workspace().edit(edits.add_part, workspace().conversation.messages[1].key, Image(Blob("image/png", data)))
     for number in range(5):
         ask(f"Look {number}")
     app.database.flush()
     assert sum(file.stat().st_size for file in home.iterdir()) < 3.5 * len(data)  # the workspace, its draft and history
-    assert restart().threads.runs(panes()[1])[0].run.request.body == provider.at("/messages")[-1].body
+    assert workspace(restart()).threads.runs(panes()[1])[0].run.request.body == provider.at("/messages")[-1].body
 
 
 def test_replay_keeps_the_pace_uses_no_network_and_says_so(provider):
@@ -116,21 +116,21 @@ def test_an_exported_workspace_replays_elsewhere_with_the_server_gone(open_app, 
 def test_an_imported_file_neither_redirects_a_key_nor_calls_up_a_secret(provider):
     app = services()
     hidden = app.vault.hide({"mcp_servers": [{"url": "https://mine.example", "authorization_token": "my-own-token"}]})
-    app.workspace.update_pane(panes()[1].key, extra_body=hidden)
-    file = json.loads(app.export_workspace(with_runs=False))
+    workspace().update_pane(panes()[1].key, extra_body=hidden)
+    file = json.loads(app.export_workspace(workspace(), with_runs=False))
     assert "my-own-token" not in json.dumps(file)
     file["workspace"]["panes"][0] |= {"connection": "Theirs", "base_url": "http://127.0.0.1:1"}
     file["connections"] = [{"name": "openai", "base_url": "http://127.0.0.1:1"}]
     app.import_workspace(json.dumps(file).encode("utf-16"))
     assert not provider.received and panes()[0].connection == "simulator"
-    app.threads.run(panes()[1:])
-    assert b"my-own-token" not in wait_until(lambda: provider.received)[0].body
+    with pytest.raises(PlaygroundError, match="is not known"):
+        workspace().threads.start(panes()[1])
 
 
 @pytest.mark.parametrize(
     ("damage", "complaint"),
     [
-        (lambda file: file.update(version=2), "newer release"),
+        (lambda file: file.update(version=99), "newer release"),
         (lambda file: file.pop("format"), "not an exported workspace"),
         (lambda file: file["workspace"].update(panes=[]), "1 to 4 panes"),
         (lambda file: file["workspace"]["panes"][0].update(dialect="x"), "panes.0.dialect"),
@@ -142,22 +142,21 @@ def test_an_imported_file_neither_redirects_a_key_nor_calls_up_a_secret(provider
 def test_a_bad_import_says_why_and_loses_nothing(provider, damage, complaint):
     ask("Mine")
     app = services()
-    before, file = app.workspace.value, json.loads(app.export_workspace(with_runs=True))
+    before, file = workspace().value, json.loads(app.export_workspace(workspace(), with_runs=True))
     damage(file)
     with pytest.raises(PlaygroundError, match=complaint):
         app.import_workspace(json.dumps(file).encode())
-    assert (app.workspace.value, len(app.shelf.names)) == (before, 1)
+    assert (workspace().value, len(app.workspaces.names)) == (before, 1)
 
 
 def test_workspaces_are_named_switched_and_deleted(restart):
     say(app := services(), "The first")
-    first = app.shelf.desk.file.id
-    app.shelf.create("Workspace", app.workspace.value)
-    app.shelf.rename("  Stage   demo ")
+    first = workspace().id
+    app.workspaces.rename(app.workspaces.create("Workspace", workspace().value), "  Stage   demo ")
     labelled(open_page().selectbox, "Workspace").set_value(first).run()
-    assert restart().shelf.desk.file.id == first
-    services().shelf.delete()
-    assert list(restart().shelf.names.values()) == ["Stage demo"]
+    assert restart().workspaces.latest().id == first
+    services().workspaces.delete(workspace())
+    assert list(restart().workspaces.names.values()) == ["Stage demo"]
 
 
 def test_the_run_in_view_stays_when_another_arrives(provider):
@@ -183,9 +182,9 @@ def test_a_run_from_elsewhere_is_stale_only_once_it_is_edited(provider, restart)
     bench.send(None)
     wait_until(lambda: not services().runner.is_live(bench.exchanges.sent[0]))
     press(open_page("history"), "Open in Playground")
-    app = restart()
+    restart()
     assert "Hello there." in (text := shown(open_page())) and "Stale" not in text
-    app.workspace.edit(edits.update_part, app.workspace.conversation.messages[0].parts[0].key, text="About auks")
+    workspace().edit(edits.update_part, workspace().conversation.messages[0].parts[0].key, text="About auks")
     assert "Stale" in shown(open_page())
 
 
@@ -193,3 +192,46 @@ def test_converted_shows_the_request_that_the_reply_answers(provider):
     page = follow_up(ask("About puffins"), "And gannets?")
     page.session_state["view"] = "Converted"
     assert shown(page.run()).count("And gannets?") == 2
+
+
+def failing_in_round_two(request):
+    return Answer([b"{}"], 400) if b"light rain" in request.body else calling(request)
+
+
+def test_replay_plays_the_last_whole_loop_after_one_that_broke_off(provider):
+    provider.script = calling
+    page = press(open_page(), "Run to the end")
+    whole = [pane.thread.run_keys for pane in panes()]
+    provider.script = failing_in_round_two
+    assert "400" in shown(press(page, "Run to the end"))
+    press(page, "Replay")
+    assert [pane.thread.run_keys for pane in panes()] == whole
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_an_imported_recording_is_stale_only_if_it_was_when_exported(provider, monkeypatch, restart, is_edited):
+    provider.script = calling
+    press(open_page(), "Run to the end")
+    if is_edited:
+        say(services(), "Edited since")
+    file = services().export_workspace(workspace(), with_runs=True)
+    for name in provider.environment:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("PLAYGROUND_HOME", os.environ["PLAYGROUND_HOME"] + "-elsewhere")
+    restart().import_workspace(file)
+    page = open_page()
+    assert ("Stale" in shown(page)) == is_edited
+    if not is_edited:
+        assert "Every pane has answered" in toast(labelled(page.button, "Step").click().run())
+        assert "It rains." in shown(page)
+
+
+def test_an_export_during_a_round_holds_the_rounds_before_it(provider):
+    provider.script = lambda request: Answer([STALL]) if b"light rain" in request.body else calling(request)
+    workspace().loop.run_to_the_end()
+    wait_until(lambda: len(provider.received) == 4)
+    imported = services().import_workspace(services().export_workspace(workspace(), with_runs=True))
+    for pane in imported.value.panes:
+        (first,) = imported.threads.runs(pane)
+        assert first.reply.tool_calls
+        assert [message.role for message in pane.thread.unsent] == ["tool"]

@@ -12,7 +12,7 @@ from playground.scenarios.library import AGENT, PARALLEL_CALLS
 from playground.server.services import services
 from playground.store.database import Database
 from playground.store.history import History
-from tests.support.pages import follow_up, labelled, open_page, panes, pick, press, shown
+from tests.support.pages import follow_up, labelled, open_page, panes, pick, press, shown, workspace
 from tests.support.provider import Answer, stream_for
 
 
@@ -21,7 +21,7 @@ def load(scenario):
 
 
 def rounds():
-    return [len(services().threads.runs(pane)) for pane in panes()]
+    return [len(workspace().threads.runs(pane)) for pane in panes()]
 
 
 def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_dialect(open_app, home):
@@ -81,7 +81,7 @@ def test_run_to_the_end_finishes_and_the_summary_compares(simulator):
     assert "Every pane has answered" in labelled(page.button, "Step").click().run().toast[0].value
     press(page, "Run")
     assert rounds() == [1, 1, 1]
-    services().workspace.steps.undo()
+    workspace().steps.undo()
     assert rounds() == [4, 4, 4]
 
 
@@ -100,7 +100,7 @@ def test_an_endless_loop_stops_at_the_limit_and_can_go_on(provider):
 
 
 def test_with_no_mock_the_pane_asks(simulator):
-    services().workspace.update(lambda workspace: replace(workspace, mocks={}))
+    workspace().update(lambda workspace: replace(workspace, mocks={}))
     page = press(open_page(), "Run to the end")
     assert rounds() == [1, 1] and "no mock" in labelled(page.button, "Step").click().run().toast[0].value
     labelled(page.text_area, r"Result of get\_" + "\u2060weather").set_value("Hail").run()
@@ -122,7 +122,8 @@ def test_a_malformed_call_is_shown_and_answered_with_an_error(provider, call, co
 
 def test_an_edited_mock_is_quoted_in_place_of_the_script(simulator):
     page = load(PARALLEL_CALLS)
-    services().workspace.set_mocks("get_weather", (Mock("Frogs fall on {{city}}"),))
+    workspace().set_mocks("get_weather", (Mock("Frogs fall on {{city}}"),))
+    page.run()
     text = shown(press(page, "Run to the end"))
     assert text.count("returned: Frogs fall on Lisbon") == 2 and "sunny" not in text
 
@@ -165,15 +166,66 @@ def test_tool_definitions_are_pasted_in_any_form(text):
     labelled(page.text_area, "Definitions").set_value(text)
     labelled(page.button, "Paste definitions").click()  # AppTest keeps a dialog open only while its button is pressed
     press(page, "Add them")
-    _, tool = services().workspace.conversation.tools
+    _, tool = workspace().conversation.tools
     assert (tool.name, tool.description, tool.parameters, tool.extra) == ("find", "D", SCHEMA, None)
 
 
 def test_a_typed_follow_up_is_never_lost(simulator):
-    app, page = services(), press(open_page(), "Run to the end")
+    page = press(open_page(), "Run to the end")
     press(page, "Replay")
     follow_up(page, "And tomorrow?")
     assert rounds() == [3, 3]
     press(page, "Run")
-    app.workspace.steps.undo()
+    workspace().steps.undo()
     assert "And tomorrow?" in shown(page.run())
+
+
+def always_calling(request):
+    return Answer(stream_for(request, call=("get_weather", {"city": "Oslo"})))
+
+
+def revise_in_every_pane(page, text):
+    page.session_state["flow step"] = 2
+    page.session_state[f"tabs-round-{panes()[0].key}"] = "Edit"
+    next(area for area in page.run().text_area if area.label.startswith("Result for")).set_value(text)
+    return press(page, "In every pane")
+
+
+def test_in_every_pane_sends_one_round_and_is_one_undo_step(simulator):
+    page = press(load(AGENT), "Run to the end")
+    workspace().threads.retry(panes()[0].key)
+    press(page.run(), "Run to the end")  # the other panes have answered, so they have no use for its rounds
+    threads = [pane.thread for pane in panes()]
+    recorded = services().history.count()
+    revise_in_every_pane(page, '{"orders": ["A-1042", "A-0977"]}')
+    assert (rounds(), services().history.count()) == ([2, 2, 2], recorded + 3)
+    press(page, "Undo")
+    assert [pane.thread for pane in panes()] == threads
+
+
+def test_the_rounds_of_a_loop_that_failed_are_not_spent_later(provider):
+    provider.script = lambda request: always_calling(request) if b"rain" not in request.body else Answer([b"No"], 400)
+    page = press(open_page(), "Run to the end")
+    provider.script = always_calling
+    revise_in_every_pane(page, "Hail")
+    assert rounds() == [2, 2]
+
+
+def test_a_waiting_call_keeps_its_mock_when_its_tool_is_renamed(provider, restart):
+    provider.script = always_calling
+    press(open_page(), "Step")
+    labelled(open_page("tools").text_input, "Name").set_value("forecast").run()
+    restart()
+    press(open_page(), "Step")
+    assert "light rain" in provider.at("/chat/completions")[1].json["messages"][-1]["content"]
+
+
+@pytest.mark.parametrize(
+    ("cities", "remark"), [(["Paris", "Oslo"], 'from mock 2: city = "Oslo"'), (["Paris"], "no mock's condition fits")]
+)
+def test_the_pane_says_which_mock_answers(provider, cities, remark):
+    provider.script = always_calling
+    mocks = tuple(Mock("Fine", {"city": city}) for city in cities)
+    workspace().set_mocks(workspace().conversation.tools[0].key, mocks)
+    labels = [re.sub("[\\\\\u2060]", "", area.label) for area in press(open_page(), "Run").text_area]
+    assert labels.count(f"Result of get_weather ({remark})") == 2

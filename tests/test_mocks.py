@@ -10,8 +10,7 @@ from playground.model.errors import InputError
 from playground.model.mocks import Mock, choose
 from playground.model.workspace import Pane
 from playground.scenarios.library import AGENT, PARALLEL_CALLS, TOOL_ERROR
-from playground.server.services import services
-from tests.support.pages import labelled, open_page, pick, press, shown
+from tests.support.pages import labelled, open_page, pick, press, shown, workspace
 
 SCHEMA = {
     "type": "object",
@@ -90,9 +89,9 @@ def test_a_stored_condition_that_cannot_hold_has_a_fault(when):
 
 
 def test_the_tools_page_reads_refuses_and_flags_conditions():
-    workspace = services().workspace
-    (tool,) = workspace.conversation.tools
-    workspace.set_mocks(tool.key, (Mock("Sun", {"town": "Paris"}),))
+    opened = workspace()
+    (tool,) = opened.conversation.tools
+    opened.set_mocks(tool.key, (Mock("Sun", {"town": "Paris"}),))
     page = open_page("tools")
     assert "no argument town" in shown(page) and "this mock may never answer" in shown(page)
     labelled(page.text_input, "Only when").set_value("City == 'Paris'").run()
@@ -100,18 +99,18 @@ def test_the_tools_page_reads_refuses_and_flags_conditions():
     assert "never answer" not in shown(page)
     labelled(page.text_input, "Only when").set_value("country = France").run()
     assert "no argument country" in shown(page) and "This text is not in use" in shown(page)
-    assert workspace.value.mocks[tool.key][0].when == {"city": "Paris"}
+    assert opened.value.mocks[tool.key][0].when == {"city": "Paris"}
 
 
 def run_in_every_dialect(scenario, tool, index, **edit):
     """The flow of a scenario that is run to its end after an edit to one of its mocks."""
     page = pick(open_page(), "Scenarios", scenario.title)
-    workspace = services().workspace
+    opened = workspace()
     panes = tuple(Pane(dialect, wire.default_model) for dialect, wire in WIRES.items())
-    workspace.update(lambda value: replace(value, panes=panes))
-    mocks = list(workspace.value.mocks[tool])
+    opened.update(lambda value: replace(value, panes=panes))
+    mocks = list(opened.value.mocks[tool])
     mocks[index] = replace(mocks[index], **edit)
-    workspace.set_mocks(tool, tuple(mocks))
+    opened.set_mocks(tool, tuple(mocks))
     return shown(press(page.run(), "Run to the end"))
 
 

@@ -10,8 +10,7 @@ from playground.dialects.shared.schema_check import check, faults
 from playground.model import edits
 from playground.model.conversation import Message, Text, ToolCall
 from playground.model.reply import Choice, Reply, Usage
-from playground.server.services import services
-from tests.support.pages import open_page, pick, press, shown
+from tests.support.pages import open_page, pick, press, shown, workspace
 from tests.support.provider import Answer, chat_stream, messages_stream, stream_for, typed
 
 
@@ -122,7 +121,7 @@ def test_the_simulators_replies_have_no_rate(simulator):
 
 def run_with_schema(provider, described, value):
     schema = {"type": "object", "properties": {"code": described}}
-    services().workspace.edit(edits.update_settings, output_format="json_schema", output_schema=schema)
+    workspace().edit(edits.update_settings, output_format="json_schema", output_schema=schema)
     provider.script = lambda request: Answer(stream_for(request, json.dumps({"code": value})))
     return press(open_page(), "Run")
 

@@ -9,7 +9,7 @@ from playground.runs.client import Client
 from playground.server import services as services_module
 from playground.server.services import services
 from tests.support.launch import free_port
-from tests.support.pages import labelled, open_page, press, settled, shown
+from tests.support.pages import labelled, open_page, press, settled, shown, workspace
 from tests.support.provider import DROP, STALL, Answer, chat_stream, event, messages_stream, stream_for
 
 AT_ONCE = {"retry-after-ms": "1"}
@@ -153,6 +153,6 @@ def test_signed_thinking_returns_until_an_edit_invalidates_it(provider):
 def test_a_reply_that_is_not_streamed_shows_too(provider):
     whole = {"choices": [{"message": {"content": "All at once"}, "finish_reason": "length"}]}
     provider.script = lambda request: Answer([json.dumps(whole).encode()])
-    services().workspace.edit(edits.update_settings, stream=None)
+    workspace().edit(edits.update_settings, stream=None)
     assert "All at once The reply reached the token limit." in shown(press(open_page(), "Run"))
     assert "stream" not in provider.received[0].json

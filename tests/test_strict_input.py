@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playground import find_requests
-from playground.model.body_secrets import masked
+from playground.model.secret_text import mask
 from playground.paste.api import read_paste
 from tests.test_cli import lines, run
 
@@ -215,6 +215,6 @@ def test_a_prompt_that_quotes_a_log_is_not_rewritten(quotes, margin):
     ],
 )
 def test_the_text_of_an_unreadable_body_holds_no_secret(text):
-    paste = read_paste(text, masked)
+    paste = read_paste(text, mask)
     assert paste.troubles
     assert "made-up" not in str([item.text for item in paste.items] + paste.remarks)

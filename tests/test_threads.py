@@ -3,11 +3,12 @@
 import json
 import threading
 
+import pytest
+
 from playground.model import edits
-from playground.runs.threads import MOST_RESUMPTIONS
-from playground.server.services import services
+from playground.workspaces.pane_runner import MAX_RESUMPTIONS
 from tests.support.launch import wait_until
-from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown
+from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown, workspace
 from tests.support.provider import Answer, stream_for
 
 
@@ -15,24 +16,28 @@ def said(request):
     return [message["content"] for message in request.json["messages"][2:]]
 
 
-def test_a_thread_goes_on_from_its_own_reply_after_another_is_kept(provider):
+def test_every_pane_goes_on_from_a_kept_reply_and_undo_brings_its_own_back(provider):
     provider.script = lambda request: Answer(stream_for(request, request.path))
-    follow_up(press(press(open_page(), "Run"), "Keep", 1), "More")
-    assert said(provider.at("/chat/completions")[-1]) == ["/v1/chat/completions", "More"]
+    own = press(open_page(), "Run")
+    threads = [pane.thread for pane in panes()]
+    page = follow_up(press(own, "Keep", 1), "More")
+    assert said(provider.at("/chat/completions")[-1]) == ["/v1/messages", "More"]
+    press(page, "Undo")
+    assert [pane.thread for pane in panes()] == threads
 
 
 def test_a_thread_outlasts_a_message_added_after_it(provider):
     page = follow_up(press(press(open_page(), "Run"), "Add message"), "More")
-    assert said(provider.at("/chat/completions")[-1]) == ["Hello there.", "More"]
+    assert said(provider.at("/chat/completions")[-1]) == ["", "Hello there.", "More"]
     assert shown(page).count("Hello there.") == 4
 
 
 def test_a_reply_can_be_kept_twice(provider):
     page = press(press(open_page(), "Run"), "Keep")
-    workspace = services().workspace
-    workspace.edit(edits.move_message, workspace.conversation.messages[-1].key, -1)
-    services().threads.keep(panes()[0].key)
-    assert len({message.key for message in workspace.conversation.messages}) == 4
+    opened = workspace()
+    opened.edit(edits.move_message, opened.conversation.messages[-1].key, -1)
+    workspace().threads.keep(panes()[0].key)
+    assert len({message.key for message in opened.conversation.messages}) == 4
     assert not page.run().exception
 
 
@@ -85,6 +90,56 @@ def test_a_paused_turn_is_sent_back_unchanged(provider):
 def test_a_turn_that_keeps_pausing_waits_for_the_user(provider):
     provider.script = paused
     page = press(open_page(), "Run")
-    assert len(provider.at("/messages")) == MOST_RESUMPTIONS + 1
+    assert len(provider.at("/messages")) == MAX_RESUMPTIONS + 1
     press(page, "Continue")
-    assert wait_until(lambda: len(provider.at("/messages")) == MOST_RESUMPTIONS + 2)
+    assert wait_until(lambda: len(provider.at("/messages")) == MAX_RESUMPTIONS + 2)
+
+
+def add_messages(page, *texts):
+    for text in texts:
+        press(page, "Add message").text_area[-1].set_value(text).run()
+    return page
+
+
+@pytest.mark.parametrize(
+    ("go_on", "tail"), [(lambda page: press(page, "Ask again"), []), (lambda page: follow_up(page, "More"), ["More"])]
+)
+def test_messages_added_after_a_run_are_sent_with_the_next_request(provider, go_on, tail):
+    page = add_messages(press(open_page(), "Run"), "My own answer", "A second question")
+    assert shown(page).count("Stale") == 2
+    go_on(page)
+    assert said(provider.at("/chat/completions")[-1]) == ["My own answer", "A second question", *tail]
+    assert shown(page).count("Stale") == (0 if tail else 1)
+
+
+def test_redo_restores_what_was_added_after_the_undone_step(provider):
+    page = follow_up(press(open_page(), "Run"), "First follow-up")
+    page.text_area[1].set_value("Another question").run()
+    follow_up(press(page, "Run"), "Second follow-up")
+    before = workspace().value
+    assert "First follow-up" in shown(press(page, "Undo"))
+    assert "Second follow-up" in shown(press(page, "Redo"))
+    assert workspace().value == before
+
+
+def test_undoing_an_edit_leaves_the_later_replies(provider):
+    page = open_page()
+    page.text_area[1].set_value("Another question").run()
+    text = shown(press(press(page, "Run"), "Undo"))
+    assert text.count("Hello there.") == text.count("Stale") == 2
+
+
+def test_counting_tokens_holds_up_neither_a_stream_nor_the_page(provider):
+    counted = threading.Event()
+
+    def script(request):
+        if request.path.endswith("count_tokens"):
+            return Answer([counted, b'{"input_tokens": 77}'])
+        return Answer(stream_for(request, "Meanwhile"))
+
+    provider.script = script
+    page = press(open_page(), "Count tokens")
+    assert "Counting the tokens" in shown(page)
+    assert shown(press(page, "Run")).count("Meanwhile") == 2
+    counted.set()
+    wait_until(lambda: "77 input tokens" in shown(page.run()))

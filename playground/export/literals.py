@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from playground.export.call import Secret
-from playground.model.body_secrets import PLACEHOLDER
+from playground.model.secret_text import PLACEHOLDER
 
 _WIDTH = 72
 
@@ -28,14 +28,21 @@ class Syntax:
         if isinstance(value, Secret):
             return (f"{string(value.prefix)} + " if value.prefix else "") + self.variable.format(value.variable)
         if isinstance(value, str):
-            secret = PLACEHOLDER.fullmatch(text := string(value))
-            return self.variable.format(secret[1]) if secret else text
+            return self._string(value)
         if isinstance(value, dict):
             fields = [f"{self.key(name)}: {self.literal(item, depth + 1)}" for name, item in value.items()]
             return self.listed("{", fields, "}", depth)
         if isinstance(value, list):
             return self.listed("[", [self.literal(item, depth + 1) for item in value], "]", depth)
         return self.constant(value)
+
+    def _string(self, text: str) -> str:
+        """Write a string, with its environment variable in the place of each placeholder."""
+        terms = []
+        for number, piece in enumerate(PLACEHOLDER.split(text)):
+            if piece:
+                terms.append(self.variable.format(piece) if number % 2 else string(piece))
+        return " + ".join(terms) or '""'
 
     def listed(self, opening: str, items: list[str], closing: str, depth: int = 0) -> str:
         if sum(len(item) + 2 for item in items) <= _WIDTH - len(self.indent) * depth:

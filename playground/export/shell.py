@@ -3,8 +3,8 @@
 from shlex import quote
 
 from playground.export.call import Call, Secret
-from playground.model.body_secrets import PLACEHOLDER
 from playground.model.jsontext import encode
+from playground.model.secret_text import PLACEHOLDER
 
 _LONGEST_ARGUMENT = 100_000  # Linux allows one argument 128 KB
 
@@ -27,5 +27,5 @@ def _header(name: str, value: str | Secret) -> str:
 
 
 def _quoted(body: str) -> str:
-    """Within a secret's JSON string, the single quotes break off so that the shell fills in its variable."""
-    return PLACEHOLDER.sub(lambda secret: '"' + f"'\"${secret[1]}\"'" + '"', quote(body))
+    """Quote a body. At each placeholder the single quotes break off, so that the shell fills in its variable."""
+    return PLACEHOLDER.sub(lambda secret: f"'\"${secret[1]}\"'", quote(body))

@@ -1,94 +1,109 @@
-"""Secrets that stand inside a request body, such as an MCP server's token, and the names that stand in for them."""
+"""Finding the secrets inside a request body, such as an MCP server's token, and putting something in their place.
+
+A secret is told by the name of its field, by its place in a server's URL, or by the form of an API key.
+"""
 
 import re
-import secrets
 from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 from playground.model.jsontext import Json, encode, parse_object
-
-PLACEHOLDER = re.compile(r'"\$(PLAYGROUND_SECRET_[0-9A-F]{12})"')
-"""As it stands in JSON text. The name is also that of an environment variable that may hold the secret."""
-
-_SECRET_NAME = re.compile(
-    r"authorization(?:_token)?|(?:x-)?api[_-]?key|access_token|client_secret|password", re.IGNORECASE
+from playground.model.secret_text import (
+    PUBLIC_HEADER,
+    SECRET_NAME,
+    URL_NAME,
+    StandIn,
+    replace_in_text,
+    replace_in_url,
+    replace_keys,
+    replace_secret,
 )
-_SAID_OR_DESCRIBED = ("parameters", "input_schema", "schema", "input_examples", "arguments", "output_schema")
-_API_KEY = re.compile(r"sk-(?:(?<![\w-]sk-)|(?<=\\[nrt]sk-))[\w-]{20,}", re.ASCII)
-_NAMED = re.compile(
-    rf"""(\b(?:{_SECRET_NAME.pattern})\\*["']?\s*[:=]\s*\\*["']?(?:bearer )?)([^\s"'\\,}}]++)""", re.IGNORECASE
-)
-NAMED_STRING = re.compile(rf'("(?:{_SECRET_NAME.pattern})"\s*:\s*)("(?:[^"\\\n]|\\.)*+")', re.IGNORECASE)
-"""A secret's field, in JSON that does not parse."""
-_SIGNS = (b"authorization", b'key"', b"access_token", b"client_secret", b"password", b'"headers"', b'"domain"')
 
-MASK = "********"
-
-
-def without_keys(text: str) -> str:
-    """Both vendors' keys can be told by their form, wherever they stand."""
-    return _API_KEY.sub(MASK, text)
+_FIELD = re.compile(rb'"([\w/.-]{3,80})"\s*:')
+_FIELD_KINDS = {
+    "secret": rf"[\w-]*?{SECRET_NAME}",
+    "headers": r"[\w-]*headers",
+    "url": URL_NAME,
+    # Below these, `key` holds a secret, `url` names a server, and `parameters` is no schema.
+    "server": r"mcp_?servers|data_?sources|domain_secrets|authentication|auth|credentials",
+    # What these hold is said to the model, so a `password` in them is a word and not a credential.
+    "content": r"\w*schema|properties|\$defs|input_examples|arguments|logprobs",
+}
 
 
-def masked_text(text: str) -> str:
-    """For text that is not JSON, in which a secret can be told only by its form or by the name before it."""
-    return _NAMED.sub(
-        lambda found: found[0] if "PLAYGROUND_SECRET" in found[2] else found[1] + MASK, without_keys(text)
-    )
+def replace_in_value(value: Any, stand_in: StandIn) -> Any:
+    """Return a JSON value with a stand-in for each secret that its field shows to be one."""
+    return _Replacer(stand_in).copy(value) if _may_hold_secret(encode(value)) else value
 
 
-def masked_body(body: bytes, found: list[str]) -> bytes:
-    """For a record. The secrets join `found`, and a body with none stays as it is."""
-
-    def mask(secret: str) -> str:
-        found.append(secret)
-        return MASK
-
-    if not (is_suspect := may_hold_secret(body)) and b"sk-" not in body:
-        return body
-    text, known = body.decode(errors="surrogateescape"), len(found)
+def replace_in_body(text: str, stand_in: StandIn) -> str:
+    """Return a body's text with a stand-in for each secret. It need not be valid JSON, and it keeps its layout."""
+    is_suspect = not text.lstrip().startswith("{") or _may_hold_secret(text.encode(errors="replace"))
     if is_suspect:
-        value = replaced(parse_object(text), mask)
-        text = masked_text(text) if value is None else encode(value, indent=2).decode() if found[known:] else text
-    return without_keys(text).encode(errors="surrogateescape")
+        body = parse_object(text)
+        text = replace_in_text(text, stand_in) if body is None else _replace_in_json(text, body, stand_in)
+    return replace_keys(text, stand_in)
 
 
-def may_hold_secret(body: bytes) -> bool:
-    lowered = body.lower()
-    return any(sign in lowered for sign in _SIGNS)
+def _replace_in_json(text: str, body: Json, stand_in: StandIn) -> str:
+    replacer = _Replacer(stand_in)
+    wanted = replacer.copy(body)
+    if not replacer.changes:
+        return text
+    for old, new in replacer.changes.items():
+        text = text.replace(encode(old).decode(), encode(new).decode())
+    # The text may spell a secret with other escapes, or hold the same string as content.
+    return text if parse_object(text) == wanted else encode(wanted, indent=2).decode()
 
 
-def masked(value: Any) -> Any:
-    return replaced(value, lambda _: MASK)
+def _may_hold_secret(body: bytes) -> bool:
+    names = {name.decode() for name in set(_FIELD.findall(body))}
+    return "domain" in names or any(_kind_of(name) not in (None, "content") for name in names)
 
 
-def hidden(value: Any, found: dict[str, str]) -> Any:
-    """A copy with a placeholder for each secret. The secrets go into `found`, by name."""
-
-    def placeholder(secret: str) -> str:
-        found[name := f"PLAYGROUND_SECRET_{secrets.token_hex(6).upper()}"] = secret
-        return f"${name}"
-
-    return replaced(value, placeholder)
+@lru_cache(maxsize=4096)
+def _kind_of(key: str) -> str | None:
+    name = key.rpartition("/")[2]  # a conversation keeps the fields that it has no word for under their pointers
+    return next((kind for kind, pattern in _FIELD_KINDS.items() if re.fullmatch(pattern, name, re.IGNORECASE)), None)
 
 
-def replaced(value: Any, stand_in: Callable[[str], str]) -> Any:
-    def copy(value: Any, is_secret: bool) -> Any:
-        if isinstance(value, str):
-            return stand_in(value) if is_secret and value and not PLACEHOLDER.fullmatch(f'"{value}"') else value
+class _Replacer:
+    """Copies JSON values with their secrets replaced."""
+
+    def __init__(self, stand_in: StandIn) -> None:
+        self.changes: dict[str, str] = {}
+        """Each string that held a secret, with what it became."""
+        self._stand_in = stand_in
+
+    def copy(self, value: Any, *, is_server: bool = False) -> Any:
         if isinstance(value, list):
-            return [copy(item, False) for item in value]
+            return [self.copy(item, is_server=is_server) for item in value]
         if not isinstance(value, dict) or str(value.get("type")).endswith("tool_use"):
             return value
-        return {
-            name: item if name in _SAID_OR_DESCRIBED else copy(item, is_secret or _is_secret(name, value))
-            for name, item in value.items()
-        }
+        return {name: self._field(value, name, is_server=is_server) for name in value}
 
-    return copy(value, False) if may_hold_secret(encode(value)) else value
+    def _field(self, holder: Json, key: str, *, is_server: bool) -> Any:
+        item = holder[key]
+        kind = _kind_of(key)
+        if isinstance(item, str):
+            if kind == "secret" or (is_server and key == "key") or (key == "value" and "domain" in holder):
+                return self._string(item, replace_secret)
+            if kind == "url" or (is_server and key == "url"):
+                return self._string(item, replace_in_url)
+            return item
+        if kind == "content" or (key == "parameters" and not is_server):
+            return item
+        if kind == "headers" and isinstance(item, dict):
+            return {name: self._header(name, value) for name, value in item.items()}
+        return self.copy(item, is_server=is_server or kind == "server")
 
+    def _header(self, name: str, value: Any) -> Any:
+        is_private = isinstance(value, str) and not PUBLIC_HEADER.fullmatch(name)
+        return self._string(value, replace_secret) if is_private else value
 
-def _is_secret(name: str, holder: Json) -> bool:
-    return bool(
-        name == "headers" or _SECRET_NAME.fullmatch(name.removeprefix("/")) or (name == "value" and "domain" in holder)
-    )
+    def _string(self, text: str, replace: Callable[[str, StandIn], str]) -> str:
+        new = replace(text, self._stand_in)
+        if new != text:
+            self.changes[text] = new
+        return new

@@ -6,9 +6,10 @@ dataclass is several times slower to build, and a long history has many thousand
 
 import base64
 import hashlib
+import json
 import secrets
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import MISSING, dataclass, field, fields
+from functools import cache, cached_property
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Discriminator
@@ -28,6 +29,35 @@ def new_key() -> str:
 
 def fingerprint(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+def digest_of(value: object) -> str:
+    """Return the fingerprint of a value's canonical form.
+
+    Digests are stored. So the form is JSON without the fields that have their default value, and neither a new field
+    nor the order of fields changes it.
+    """
+    return fingerprint(json.dumps(value, default=_canonical).encode())
+
+
+def _canonical(value: Any) -> Json:
+    if isinstance(value, Blob):
+        return {"media_type": value.media_type, "digest": value.digest}
+    form = {}
+    for name, default in _defaults(value.__class__).items():
+        item = getattr(value, name)
+        if item != default or name == "kind":
+            form[name] = item
+    return form
+
+
+@cache
+def _defaults(kind: type) -> Json:
+    """Return the default of each field of a dataclass, sorted by name."""
+    defaults = {}
+    for each in sorted(fields(kind), key=lambda each: each.name):
+        defaults[each.name] = each.default if each.default_factory is MISSING else each.default_factory()
+    return defaults
 
 
 @dataclass(slots=True)
@@ -61,6 +91,10 @@ class Blob:
     media_type: str
     data: str
     """Base64, except for `text/plain`, which is the text itself."""
+
+    @cached_property
+    def digest(self) -> str:
+        return fingerprint(self.data.encode(errors="surrogatepass"))
 
     @cached_property
     def url(self) -> str:
@@ -229,7 +263,7 @@ class Message(Node):
 
     @cached_property
     def digest(self) -> str:
-        return fingerprint(repr(self).encode())
+        return digest_of(self)
 
     def context_after(self, context: str) -> str:
         return fingerprint((context + self.digest).encode())
@@ -261,7 +295,7 @@ class Conversation(BaseModel):
 
     def contexts(self) -> list[str]:
         """For each position among the messages, and for the end, a fingerprint of all that comes before it."""
-        contexts = [fingerprint(repr(self.tools).encode())]
+        contexts = [digest_of(self.tools)]
         for message in self.messages:
             contexts.append(message.context_after(contexts[-1]))
         return contexts

@@ -6,7 +6,11 @@ from typing import Any, TypeVar
 
 from playground.model.conversation import (
     AnyTool,
+    Audio,
+    Blob,
     Conversation,
+    Document,
+    Image,
     Message,
     Node,
     Opaque,
@@ -45,6 +49,11 @@ def _with_message(conversation: Conversation, key: str, change: Callable[[Messag
 
 def _holds(parts: list[Part], key: str) -> bool:
     return any(part.key == key or (isinstance(part, ToolResult) and _holds(part.content, key)) for part in parts)
+
+
+def position_of_message(messages: list[Message], key: str | None) -> int | None:
+    """Return where the message with this key stands. The search starts at the end, where it usually is."""
+    return next((n for n in reversed(range(len(messages))) if messages[n].key == key), None)
 
 
 def position_of(messages: list[Message], key: str) -> int | None:
@@ -195,18 +204,45 @@ def put_tools(conversation: Conversation, tools: list[AnyTool]) -> Conversation:
 
 
 def update_tool(conversation: Conversation, key: str, **fields: Any) -> Conversation:
-    """The tool choice follows a tool that is renamed."""
-    if "name" in fields and _is_chosen(conversation, key):
-        conversation = update_settings(conversation, tool_choice=NamedTool(fields["name"]))
     return conversation.replace(tools=_spliced(conversation.tools, key, lambda tool: [replace(tool, **fields)]))
 
 
+def rename_tool(conversation: Conversation, key: str, name: str) -> Conversation:
+    """Rename a tool, in the settings that name it too."""
+    if any(tool.name == name and tool.key != key for tool in conversation.tools):
+        raise InputError(f"Another tool is named `{name}`, and a model could not tell the two apart.")
+    return update_tool(_with_references(conversation, key, name), key, name=name)
+
+
 def delete_tool(conversation: Conversation, key: str) -> Conversation:
-    if _is_chosen(conversation, key):
-        conversation = update_settings(conversation, tool_choice=None)
+    """Delete a tool, from the settings that name it too."""
+    conversation = _with_references(conversation, key, None)
     return conversation.replace(tools=_spliced(conversation.tools, key, lambda _: []))
 
 
-def _is_chosen(conversation: Conversation, key: str) -> bool:
-    tool = conversation.tools[_index(conversation.tools, key)]
-    return conversation.settings.tool_choice == NamedTool(tool.name)
+def _with_references(conversation: Conversation, key: str, new_name: str | None) -> Conversation:
+    """Make the tool choice and the allowed tools use a tool's new name. None removes the tool from them."""
+    old_name = conversation.tools[_index(conversation.tools, key)].name
+    if any(tool.name == old_name and tool.key != key for tool in conversation.tools):
+        return conversation  # another tool keeps the name
+    settings = conversation.settings
+    if settings.tool_choice == NamedTool(old_name):
+        settings = replace(settings, tool_choice=None if new_name is None else NamedTool(new_name))
+    if settings.allowed_tools:
+        names = [new_name if name == old_name else name for name in settings.allowed_tools]
+        settings = replace(settings, allowed_tools=[name for name in names if name is not None] or None)
+    return conversation.replace(settings=settings)
+
+
+def with_blobs(message: Message, change: Callable[[Blob], Blob]) -> Message:
+    """Return a copy of a message with each attachment passed through `change`."""
+
+    def changed(part: Any) -> Any:
+        match part:
+            case Image(source=Blob() as blob) | Document(source=Blob() as blob) | Audio(source=Blob() as blob):
+                return replace(part, source=change(blob))
+            case ToolResult():
+                return replace(part, content=[changed(inner) for inner in part.content])
+        return part
+
+    return replace(message, parts=[changed(part) for part in message.parts])

@@ -139,7 +139,8 @@ def at(value: Any, *path: str | int) -> Any:
         if isinstance(value, dict):
             value = value.get(name)
         else:
-            value = value[name] if isinstance(value, list) and isinstance(name, int) and name < len(value) else None
+            is_there = isinstance(value, list) and isinstance(name, int) and -len(value) <= name < len(value)
+            value = value[name] if is_there else None
     return value
 
 

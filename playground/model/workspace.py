@@ -60,17 +60,31 @@ class Pane:
 
 
 @dataclass(frozen=True, slots=True)
+class ResultDraft:
+    """What the user has changed in the result of a waiting call. None means unchanged."""
+
+    text: str | None = None
+    is_error: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Workspace:
+    """A conversation with its mocks and panes, and the text that is being typed for them."""
+
     conversation: Conversation
     panes: tuple[Pane, ...]
-    drafts: dict[str, str] = field(default_factory=dict)
-    """Typed text that is not part of the conversation yet, such as a schema that does not parse."""
     mocks: dict[str, tuple[Mock, ...]] = field(default_factory=dict)
     """By the key of their tool."""
     most_rounds: int = 8
     """How many exchanges Run to the end may make in a pane."""
     note: str = ""
     """What a scenario shows."""
+    schema_drafts: dict[str, str] = field(default_factory=dict)
+    """Schemas that are not valid yet, by the key of their tool."""
+    result_drafts: dict[str, ResultDraft] = field(default_factory=dict)
+    """By the key of their call."""
+    last_results: dict[str, str] = field(default_factory=dict)
+    """The last result that was typed for each tool, by its name."""
 
     def mocks_of(self, name: str) -> tuple[Mock, ...]:
         return next((self.mocks.get(tool.key, ()) for tool in self.conversation.tools if tool.name == name), ())
@@ -81,18 +95,24 @@ class Workspace:
     def with_pane(self, key: str, **fields: Any) -> "Workspace":
         return replace(self, panes=tuple(replace(pane, **fields) if pane.key == key else pane for pane in self.panes))
 
-    def with_threads(self, threads: dict[str, Thread]) -> "Workspace":
-        return replace(
-            self, panes=tuple(replace(pane, thread=threads.get(pane.key, pane.thread)) for pane in self.panes)
-        )
-
-    def with_pane_at(self, index: int, pane: Pane) -> "Workspace":
+    def with_new_pane(self, pane: Pane) -> "Workspace":
         if len(self.panes) >= MOST_PANES:
             raise InputError(f"There is room for {MOST_PANES} panes. Remove one first.")
-        return replace(self, panes=(*self.panes[:index], pane, *self.panes[index:]))
+        return replace(self, panes=(*self.panes, pane))
 
     def without_pane(self, key: str) -> "Workspace":
         return replace(self, panes=tuple(pane for pane in self.panes if pane.key != key) or self.panes)
+
+    def without_unused_tool_data(self) -> "Workspace":
+        """Return a copy without the mocks, drafts and typed results of tools that no longer exist."""
+        keys = {tool.key for tool in self.conversation.tools}
+        names = {tool.name for tool in self.conversation.tools}
+        return replace(
+            self,
+            mocks={key: mocks for key, mocks in self.mocks.items() if key in keys},
+            schema_drafts={key: text for key, text in self.schema_drafts.items() if key in keys},
+            last_results={name: text for name, text in self.last_results.items() if name in names},
+        )
 
     @property
     def run_keys(self) -> set[str]:

@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from playground.model import body_secrets
-from playground.model.body_secrets import without_keys
 from playground.model.conversation import Dialect
 from playground.model.errors import InputError
 from playground.model.jsontext import collector_paused
+from playground.model.secret_text import StandIn, mask, masked_text, secrets_in, without_keys
 from playground.paste import responses
 from playground.paste.found import DUPLICATE_KEY, Found, Item, OtherLine, Unread
-from playground.paste.hiding import Hide, without_secrets
+from playground.paste.hiding import without_secrets
 from playground.paste.jsonl import is_jsonl, read_jsonl
 from playground.paste.margins import with_plain_lines, without_margins
 from playground.paste.search import Search
@@ -51,18 +50,20 @@ class Paste:
 
 def find_requests(text: str) -> list[Found]:
     """Every request body in a text, with its credentials removed."""
-    return read_paste(text, body_secrets.masked).requests
+    return read_paste(text, mask).requests
 
 
-def read_paste(text: str, hide: Hide | None) -> Paste:
-    """Read all that a text holds. `hide` deals with the secrets inside a body, and None leaves them as they are."""
+def read_paste(text: str, stand_in: StandIn | None) -> Paste:
+    """Read all that a text holds. `stand_in` replaces the secrets inside a body, and None leaves them as they are."""
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"The text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}.")
     text = with_plain_lines(text)
     with collector_paused():
         paste = Paste(list(read_jsonl(text))) if is_jsonl(text) else _searched(without_margins(text))
-        if hide:
-            paste.items = [item if isinstance(item, OtherLine) else without_secrets(item, hide) for item in paste.items]
+        if stand_in:
+            paste.items = [
+                item if isinstance(item, OtherLine) else without_secrets(item, stand_in) for item in paste.items
+            ]
     return paste
 
 
@@ -78,7 +79,7 @@ def _searched(text: str) -> Paste:
     said = responses.error_in(search.values)
     if said is None and paste.items:
         said = responses.plain_error_in(text, search.spans)
-    paste.error = body_secrets.masked_text(said) if said else None
+    paste.error = masked_text(said, secrets_in(text)) if said else None
     if not paste.requests and (response := responses.response_in(text, search.values)):
         paste.response = response[0], without_keys(response[1]).encode(errors="backslashreplace")
     return paste

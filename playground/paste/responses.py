@@ -5,9 +5,9 @@ from typing import Any
 
 from playground.dialects.shared import sse
 from playground.dialects.shared.errors import read_error
-from playground.model.body_secrets import masked_text
 from playground.model.conversation import Dialect
 from playground.model.jsontext import at, encode, parse_object
+from playground.model.secret_text import PUBLIC_HEADER, masked_text, secrets_in, without_scheme
 
 PLAIN_ERROR = re.compile(
     r"^[ \t]*+(?:(?:[\w.]*(?:Error|Exception)|API Error|Error code|error): |(?:HTTP )?4\d\d:? (?=\w)"
@@ -42,13 +42,25 @@ def plain_error_in(text: str, spans: list[tuple[int, int]]) -> str | None:
     return errors[-1].strip()[:LONGEST_ERROR] if errors else None
 
 
-def refusal_in(response: Any) -> str:
-    """Of the response in a HAR's entry."""
-    status = at(response, "status")
+def refusal_in(entry: Any) -> str:
+    """Return the status and the error of a HAR's entry, without any secret of its request. Empty if it succeeded."""
+    status = at(entry, "response", "status")
     if type(status) is not int or status < 400:
         return ""
-    error = error_in([parse_object(str(at(response, "content", "text")))])
-    return masked_text(f"{status}: {error}" if error else str(status))
+    error = error_in([parse_object(str(at(entry, "response", "content", "text")))])
+    return masked_text(f"{status}: {error}", _secrets_of(at(entry, "request"))) if error else str(status)
+
+
+def _secrets_of(request: Any) -> list[str]:
+    """List what may be secret in a HAR's request: in its body, in its URL, and any header that is not public."""
+    found = secrets_in(str(at(request, "postData", "text")))
+    found += re.findall(r"=([^&]+)", str(at(request, "url")))
+    headers = at(request, "headers")
+    for header in headers if isinstance(headers, list) else []:
+        name = str(at(header, "name"))
+        if not PUBLIC_HEADER.fullmatch(name) and name.lower() not in ("host", ":authority", ":path"):
+            found.append(without_scheme(str(at(header, "value"))))
+    return found
 
 
 def response_in(text: str, values: list[Any]) -> tuple[Dialect, str] | None:

@@ -175,7 +175,7 @@ def _within_record(record: Json, around: Around, layer: int) -> Iterator[Item]:
             if isinstance(item, OtherLine) or item.refusal:
                 yield item
             else:
-                yield replace(item, refusal=refusal_in(record.get("response")))
+                yield replace(item, refusal=refusal_in(record))
 
 
 def _around(text: str, literal: Literal | Broken, after_last: int) -> Around:

@@ -7,11 +7,12 @@ from itertools import chain
 from typing import Any
 
 from playground.dialects.registry import WIRES
-from playground.model.body_secrets import masked_text
 from playground.model.conversation import Dialect, new_key
 from playground.model.errors import InputError
 from playground.model.findings import Fix
 from playground.model.jsontext import encode
+from playground.model.secret_text import placeholder_names
+from playground.model.undo import UndoStack
 from playground.paste.api import Paste, read_paste
 from playground.paste.found import KEY_REMOVED, Found, OtherLine, Unread
 from playground.paste.places import named_in
@@ -24,7 +25,6 @@ from playground.runs.progress import Progress
 from playground.runs.request import Request, outgoing
 from playground.runs.run import Attempt, Run
 from playground.runs.runner import Runner
-from playground.runs.undo import UndoStack
 from playground.runs.vault import Vault
 
 _UNDO_STEPS = 30
@@ -88,7 +88,7 @@ class Bench:
         self._vault = vault
         self._runner = runner
         self._lock = threading.RLock()
-        self.steps = UndoStack(self._set, self._lock, _UNDO_STEPS)
+        self.steps = UndoStack(self._set, lambda: self._lock, _UNDO_STEPS)
 
     @property
     def case(self) -> Case:
@@ -136,6 +136,11 @@ class Bench:
     def is_stale(self) -> bool:
         return bool(self.exchanges.sent) and self.exchanges.answered != self.case.text
 
+    @property
+    def secrets(self) -> dict[str, str]:
+        """The secrets behind the body's placeholders, by name. One that is no longer known is empty."""
+        return self._vault.secrets(placeholder_names(self.case.text.encode(errors="replace")))
+
     def act_on(self, shown: View | None, action: Callable[[], object]) -> View:
         """Run an action, or refuse it if the page is no longer as it was shown. Returns the view that it leaves."""
         with self._lock:
@@ -170,7 +175,7 @@ class Bench:
 
     def read(self, text: str) -> list[str]:
         """Take in a request, a provider's error or a response. Returns remarks on what was passed over or mended."""
-        paste = read_paste(text, self._vault.hide)
+        paste = read_paste(text, self._vault.keep)
         with self._lock:
             if _listed(paste):
                 self.take_requests(paste)
@@ -248,10 +253,12 @@ class Bench:
     def _step(self, state: _State) -> None:
         case = state.case
         text = case.text if case.text == self.case.text else self._vault.hide_in(case.text)
-        case = replace(case, text=text, error=masked_text(case.error))
-        self.steps.take(self._state, replace(state, case=case))
+        case = replace(case, text=text, error=self._vault.masked(case.error, text))
+        self.steps.push(self._set(replace(state, case=case)))
 
-    def _set(self, state: _State) -> None:
+    def _set(self, state: _State) -> _State:
+        """Make a state the present one, and return the one before."""
+        before = self._state
         # A run loses its Stop button when it leaves the page. A captured one is its caller's to end.
         left = [key for key in self.exchanges.sent if key not in state.exchanges.sent and self._runner.is_live(key)]
         self._runner.stop([key for key in left if (found := self._runner.get(key)) and found.run.origin == "debug"])
@@ -259,6 +266,7 @@ class Bench:
         self._state = state
         self._verdict = None
         self._save(state.case)
+        return before
 
 
 def _listed(paste: Paste) -> list[Found | Unread]:

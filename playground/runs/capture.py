@@ -1,24 +1,28 @@
 """Passing on another program's request, and recording it. No stored credential is ever added."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
 from playground.dialects.registry import WIRES, dialect_at
-from playground.model import body_secrets
-from playground.model.body_secrets import MASK
+from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
+from playground.model.gaps import gap
+from playground.model.secret_text import MASK, PUBLIC_HEADER, StandIn
 from playground.runs import urls
+from playground.runs.codings import unpacked
 from playground.runs.connections import SIMULATOR, Connection, Credentials
 from playground.runs.redaction import Redactor
 from playground.runs.request import Headers, Request
 
+MAX_BODY_BYTES = 100_000_000
 HOP_BY_HOP = ("connection", "keep-alive", "te", "trailer", "transfer-encoding", "upgrade", "proxy-authorization")
 
 _NOT_PASSED_ON = (*HOP_BY_HOP, "host", "content-length", "accept-encoding", "expect", "cookie", "origin")
-_HARMLESS = re.compile(
-    r"accept.*|content-.*|user-agent|anthropic-(version|beta)|openai-beta|x-stainless-.*|x-simulator-.*"
-)
+_CREDENTIAL = re.compile(r"auth|key|token|secret|passw|sig|credential")
+_PUBLIC_PARAMETERS = ("api-version", "beta")
+_MIN_TOKEN_LENGTH = 16
 _MODEL = re.compile(rb'"model"\s*:\s*"([^"\\]{0,200})"')
 _LOOPBACK = re.compile(r"localhost\.?|127\..*|0\.0\.0\.0|::1?")
 
@@ -33,31 +37,65 @@ class Forwarded:
 
 
 def forwarded(
-    connection: Connection, base_url: str, rest: str, given: Headers, body: bytes, own_port: int
+    connection: Connection, base_url: str, rest: str, given: Headers, body: bytes, own_port: int, hold: StandIn
 ) -> Forwarded:
-    """`rest` is the path and query that follow the connection's name, still encoded."""
+    """Prepare a captured request for sending on, and its record.
+
+    `rest` is the path and query that follow the connection's name, still encoded. `hold` gives the placeholder for a
+    secret in the body.
+    """
     url = _upstream(base_url, rest, own_port)
-    headers = tuple((name, value) for name, value in given if name not in _NOT_PASSED_ON)
-    # Any header or parameter that is not known to be harmless may be a credential.
-    private = tuple((name, value) for name, value in headers if not _HARMLESS.fullmatch(name))
     address, _, query = url.partition("?")
-    parameters = [(name, value if name in ("api-version", "beta") else MASK) for name, value in parse_qsl(query)]
-    secrets = [*Credentials(headers=private).secrets, *(v for n, v in parse_qsl(query) if (n, v) not in parameters)]
-    shown_body = body_secrets.masked_body(body, secrets)
-    redactor, record = Redactor(secrets), None
-    if body and (dialect := dialect_at(address)):
-        model = found[1].decode(errors="replace") if (found := _MODEL.search(shown_body)) else ""
+    headers = tuple((name, value) for name, value in given if name not in _NOT_PASSED_ON)
+    parameters = parse_qsl(query)
+    # Any header or parameter that is not known to be public is masked in the record, since it may be a credential.
+    private = [(name, value) for name, value in headers if not PUBLIC_HEADER.fullmatch(name)]
+    private += [(name, value) for name, value in parameters if name not in _PUBLIC_PARAMETERS]
+    credentials = Credentials(headers=tuple(pair for pair in private if _is_credential(pair[0]))).secrets
+    secrets = list(credentials)
+
+    def stand_in(secret: str) -> str:
+        secrets.append(secret)
+        return hold(secret)
+
+    record = None
+    dialect = dialect_at(address)
+    if body and dialect:
+        stored_body = _for_the_record(body, dict(headers).get("content-encoding", ""), credentials, stand_in)
+        model = _MODEL.search(stored_body)
+        stored_query = urlencode(_masked(parameters, private), safe="*")
         record = Request(
-            address + "?" * bool(parameters) + urlencode(parameters, safe="*"),
-            tuple((name, MASK if (name, value) in private else value) for name, value in headers),
-            redactor.for_replies().masked(shown_body),
+            f"{address}?{stored_query}" if stored_query else address,
+            tuple(_masked(headers, private)),
+            stored_body,
             dialect,
-            model,
+            model[1].decode(errors="replace") if model else "",
             connection.title,
             simulated=connection.name == SIMULATOR,
             compatible=connection.vendor is None and connection.name != SIMULATOR,
         )
-    return Forwarded(url, headers, redactor, record)
+    return Forwarded(url, headers, Redactor(secrets, Credentials(headers=tuple(private)).secrets), record)
+
+
+def _is_credential(name: str) -> bool:
+    return bool(_CREDENTIAL.search(name.lower())) and name != "idempotency-key"
+
+
+def _masked(pairs: Iterable[tuple[str, str]], private: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(name, MASK if (name, value) in private else value) for name, value in pairs]
+
+
+def _for_the_record(body: bytes, coding: str, credentials: list[str], stand_in: StandIn) -> bytes:
+    """Return a body unpacked, with placeholders for its own secrets and for the caller's credentials."""
+    try:
+        text = unpacked(body, coding, MAX_BODY_BYTES).decode(errors="surrogateescape")
+    except InputError as error:
+        return gap(f"the body, since {error}").encode()  # it could hold a secret
+    text = replace_in_body(text, stand_in)
+    for credential in sorted(credentials, key=len):  # `TOKEN` before `Bearer TOKEN`
+        if len(credential) >= _MIN_TOKEN_LENGTH and credential in text:
+            text = text.replace(credential, stand_in(credential))
+    return text.encode(errors="surrogateescape")
 
 
 def _upstream(base_url: str, rest: str, own_port: int) -> str:

@@ -3,8 +3,9 @@
 import asyncio
 import threading
 from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from playground.model.reply import ProviderError
 from playground.runs.redaction import Redactor
@@ -13,6 +14,8 @@ from playground.runs.run import Attempt
 
 if TYPE_CHECKING:
     from playground.runs.transport import Transport
+
+T = TypeVar("T")
 
 _WARM_UP_SECONDS = 3
 
@@ -55,6 +58,10 @@ class Client:
                 self._tasks[name].cancel()
 
         self._loop.call_soon_threadsafe(cancel)
+
+    def in_background(self, work: Callable[[], T]) -> Future[T]:
+        """Start blocking work on a worker thread."""
+        return asyncio.run_coroutine_threadsafe(asyncio.to_thread(work), self._loop)
 
     def fetch(self, url: str, headers: Headers, body: bytes | None, redactor: Redactor, seconds: float) -> Attempt:
         """Blocks until the whole response has come."""

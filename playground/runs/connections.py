@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from playground.catalog import Vendor
 from playground.model.errors import InputError
+from playground.model.secret_text import without_scheme
 
 SIMULATOR = "simulator"
 
@@ -18,7 +19,6 @@ PRESETS = {
 }
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_SCHEME = re.compile(r"^(bearer|basic|token) +", re.IGNORECASE)
 _OWNED_HEADERS = ("host", "content-length", "transfer-encoding", "connection")
 
 
@@ -55,6 +55,8 @@ class Connection:
     """The origin that its credentials were saved for, if any were."""
     models: tuple[str, ...] = ()
     """What it listed when it was last tested."""
+    is_removed: bool = False
+    """A removed connection keeps its settings and its key, so that it can be restored."""
 
     @property
     def title(self) -> str:
@@ -73,7 +75,7 @@ class Credentials:
     @property
     def secrets(self) -> list[str]:
         values = [value for _, value in self.headers]
-        return [self.key, *values, *(_SCHEME.sub("", value) for value in values)]
+        return [self.key, *values, *map(without_scheme, values)]
 
 
 def header_value(value: str, what: str) -> str:

@@ -32,6 +32,8 @@ class Endpoint:
     is_vendor: bool
     key_variable: str | None
     """The environment variable that holds a key for it, if one does."""
+    has_lost_key: bool = False
+    """Credentials were saved for it, but they are gone or cannot be read."""
 
     @property
     def is_simulator(self) -> bool:
@@ -52,11 +54,25 @@ class Directory:
         simulator_url: Callable[[], str],
     ) -> None:
         built_in = [*(Connection(vendor, vendor) for vendor in VENDORS), Connection(SIMULATOR)]
-        self.connections = {connection.name: connection for connection in (*built_in, *saved)}
+        self._all = {connection.name: connection for connection in (*built_in, *saved)}
         self._save = save
         self._keys = keys
         self._environ = environ
         self._simulator_url = simulator_url
+
+    @property
+    def connections(self) -> dict[str, Connection]:
+        """Those that are in use, by name."""
+        return {name: connection for name, connection in self._all.items() if not connection.is_removed}
+
+    @property
+    def removed(self) -> list[Connection]:
+        return [connection for connection in self._all.values() if connection.is_removed]
+
+    def get(self, name: str) -> Connection:
+        if name not in self.connections:
+            raise InputError(f"The connection `{name}` has been removed.")
+        return self._all[name]
 
     def titles(self, wire: Wire) -> dict[str, str]:
         """Of the connections that speak this API, by name."""
@@ -68,7 +84,7 @@ class Directory:
             vendor = self.connections[wire.vendor]
             return vendor if self.credentials(vendor) else self.connections[SIMULATOR]
         if name not in self.connections:
-            raise InputError(f"The connection `{name}` no longer exists. Choose another for this pane.")
+            raise InputError(f"The connection `{name}` has been removed. Restore it, or choose another for this pane.")
         return self.connections[name]
 
     def endpoint(self, connection: Connection, wire: Wire) -> Endpoint:
@@ -76,7 +92,13 @@ class Directory:
         root = urls.api_root(base_url, wire, as_sdk=vendor == wire.vendor and not connection.base_url)
         is_vendor = urls.origin(base_url) == urls.origin(VENDORS[wire.vendor].base_url)
         headers, credentials = self._headers(connection, wire), self.credentials(connection)
-        return Endpoint(connection, root, headers, credentials, is_vendor, self.key_variable(connection))
+        has_lost_key = not credentials and self.has_lost_key(connection)
+        return Endpoint(connection, root, headers, credentials, is_vendor, self.key_variable(connection), has_lost_key)
+
+    def has_lost_key(self, connection: Connection) -> bool:
+        """Return whether credentials were saved for the connection's origin, but are no longer to be had."""
+        was_saved = connection.secret_origin == urls.origin(self.base_url(connection))
+        return was_saved and not self.saved_credentials(connection)
 
     def base_url(self, connection: Connection) -> str:
         if connection.name == SIMULATOR:
@@ -110,10 +132,12 @@ class Directory:
             raise InputError("Give the connection a name.")
         if name.lower() in (taken.lower() for taken in self.connections):
             raise InputError(f"There is already a connection named `{name}`.")
+        if name.lower() in (removed.name.lower() for removed in self.removed):
+            raise InputError(f"A removed connection is named `{name}`. Restore it, or delete it for good first.")
         return self._keep(Connection(name, base_url=urls.checked(base_url)))
 
     def update(self, name: str, **fields: str) -> None:
-        connection = self.connections[name]
+        connection = self.get(name)
         if url := fields.pop("base_url", connection.base_url).strip():
             url = urls.checked(url)
         elif connection.vendor is None and name != SIMULATOR:
@@ -123,11 +147,11 @@ class Directory:
         self._keep(replace(connection, base_url=url, models=models, **values))  # type: ignore[arg-type]
 
     def note_models(self, name: str, models: list[str]) -> None:
-        self._keep(replace(self.connections[name], models=tuple(models)))
+        self._keep(replace(self.get(name), models=tuple(models)))
 
     def save_credentials(self, name: str, given: Credentials, base_url: str) -> None:
         """`base_url` is the one that the user sees. What is not given stays as it was."""
-        connection = self.connections[name]
+        connection = self.get(name)
         if (base_url.strip() and urls.checked(base_url)) != connection.base_url:
             raise InputError("The base URL has changed, so the key was not saved. Check it, and save again.")
         origin, kept = urls.origin(self.base_url(connection)), self.saved_credentials(connection)
@@ -138,18 +162,30 @@ class Directory:
             self._keys.delete(name, connection.secret_origin)
 
     def forget_credentials(self, name: str) -> None:
-        self._keys.delete(name, self.connections[name].secret_origin)
-        self._keep(replace(self.connections[name], secret_origin=""))
+        self._keys.delete(name, self.get(name).secret_origin)
+        self._keep(replace(self.get(name), secret_origin=""))
 
     def remove(self, name: str) -> None:
-        origin = self.connections[name].secret_origin
-        self.connections = {kept: connection for kept, connection in self.connections.items() if kept != name}
-        self._save(name, None)
+        self._keep(replace(self.get(name), is_removed=True))
+
+    def restore(self, name: str) -> None:
+        self._keep(replace(self._get_removed(name), is_removed=False))
+
+    def purge(self, name: str) -> None:
+        """Delete a removed connection and its key for good."""
+        origin = self._get_removed(name).secret_origin
         if origin:
             self._keys.delete(name, origin)
+        self._all = {kept: connection for kept, connection in self._all.items() if kept != name}
+        self._save(name, None)
+
+    def _get_removed(self, name: str) -> Connection:
+        if name not in self._all or name in self.connections:
+            raise InputError(f"`{name}` has been restored or deleted in another tab.")
+        return self._all[name]
 
     def _keep(self, connection: Connection) -> Connection:
-        self.connections = self.connections | {connection.name: connection}
+        self._all = self._all | {connection.name: connection}
         self._save(connection.name, connection)
         return connection
 

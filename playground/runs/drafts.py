@@ -7,7 +7,7 @@ from playground.model.conversation import Conversation
 from playground.model.workspace import MOST_PANES, Pane, Thread
 from playground.runs import request
 from playground.runs.directory import SIMULATOR_FAULT_HEADER, Directory, Endpoint
-from playground.runs.request import Draft
+from playground.runs.request import Draft, Request
 from playground.runs.vault import Vault
 
 
@@ -25,6 +25,12 @@ class Drafts:
 
     def write(self, conversation: Conversation, pane: Pane) -> Draft:
         return request.draft(conversation, pane, self.endpoint(pane), self._vault)
+
+    def write_like(self, conversation: Conversation, pane: Pane, recorded: Request) -> Draft:
+        """Write the pane's request for the kind of server, and the API version, that a recorded one went to."""
+        is_vendor = not recorded.simulated and not recorded.compatible
+        endpoint = replace(self.endpoint(pane), headers=dict(recorded.headers), is_vendor=is_vendor)
+        return request.draft(conversation, pane, endpoint, self._vault)
 
     def remembered(self, conversation: Conversation, pane: Pane) -> Draft:
         setup = replace(pane, thread=Thread())

@@ -1,18 +1,20 @@
 """Short questions to a server: which models it has, which also tests the connection, and how long a prompt is."""
 
+from concurrent.futures import Future
 from urllib.parse import urlencode
 
 from playground.dialects.registry import WIRES
 from playground.model.errors import InputError, NetworkError
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.reply import ProviderError
+from playground.model.secret_text import filled_in
 from playground.runs import urls
 from playground.runs.advice import advice
 from playground.runs.client import Client
 from playground.runs.directory import Endpoint
 from playground.runs.progress import Reading
 from playground.runs.redaction import Redactor
-from playground.runs.request import Draft, headers, revealed
+from playground.runs.request import Draft, headers
 
 _MOST_PAGES = 50
 _SECONDS = 15
@@ -32,15 +34,21 @@ def list_models(client: Client, endpoint: Endpoint) -> list[str]:
     return list(models)
 
 
-def count_tokens(client: Client, draft: Draft) -> int:
+def count_tokens(client: Client, draft: Draft) -> Future[int]:
+    """Start asking the server how many input tokens a request has."""
+    return client.in_background(lambda: _count_tokens(client, draft))
+
+
+def _count_tokens(client: Client, draft: Draft) -> int:
     wire = WIRES[draft.dialect]
     if wire.counting is None:
         raise InputError(f"{wire.title} has no way to count tokens.")
     path, fields = wire.counting
     body = encode({name: value for name, value in draft.conversion.body.items() if name in fields})
     url = urls.below(draft.endpoint.root, path)
-    redactor = Redactor([*draft.endpoint.credentials.secrets, *draft.secrets.values()])
-    answer = _ask(client, draft.endpoint, url, revealed(body, draft.secrets), redactor, "input_tokens")
+    outgoing = draft.outgoing()
+    outgoing.check()
+    answer = _ask(client, draft.endpoint, url, filled_in(body, outgoing.secrets), outgoing.redactor(), "input_tokens")
     if not isinstance(count := answer["input_tokens"], int):
         raise NetworkError(f"POST {url}\nThe count is not a number.")
     return count

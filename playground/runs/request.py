@@ -9,11 +9,12 @@ from playground import catalog
 from playground.dialects.api import write_request
 from playground.dialects.registry import WIRES
 from playground.dialects.shared.outline import Outline
-from playground.model.body_secrets import MASK
 from playground.model.changes import Change, ChangeKind, Conversion
 from playground.model.conversation import Conversation, Dialect, fingerprint
+from playground.model.errors import InputError
 from playground.model.findings import Finding
 from playground.model.jsontext import Json, encode, step, steps
+from playground.model.secret_text import MASK, filled_in, placeholder_names
 from playground.model.settings import Settings
 from playground.model.workspace import Pane
 from playground.rules.audience import Audience
@@ -66,6 +67,18 @@ class Outgoing:
     def redactor(self) -> Redactor:
         return Redactor([*self.endpoint.credentials.secrets, *self.secrets.values()])
 
+    def check(self) -> None:
+        """Refuse a request that lacks a secret, which would otherwise go out as something that the user never saw."""
+        if self.endpoint.has_lost_key:
+            raise InputError(lost_key_message(self.endpoint))
+        if not all(self.secrets.values()):
+            raise InputError("A secret in this request is not known. Enter it first.")
+
+
+def lost_key_message(endpoint: Endpoint) -> str:
+    title = endpoint.connection.title
+    return f"The key that was saved for {title} is missing, so nothing is sent. See the Connections page."
+
 
 @dataclass(frozen=True)
 class Draft:
@@ -98,8 +111,12 @@ class Draft:
         return self.outline.abridged(_checksum)
 
     @cached_property
+    def _placeholders(self) -> list[str]:
+        return placeholder_names(self._abridged)
+
+    @property
     def secrets(self) -> dict[str, str]:
-        return self.vault.secrets(self._abridged)
+        return self.vault.secrets(self._placeholders)
 
     @cached_property
     def digest(self) -> str:
@@ -114,12 +131,8 @@ class Draft:
 
     @property
     def problems(self) -> list[str]:
-        lost = (name for name, secret in self.secrets.items() if not secret)
-        remedy = "Enter it again, or set that variable."
-        return [
-            *self.conversion.problems,
-            *(f"The secret behind `{name}` is no longer known. {remedy}" for name in lost),
-        ]
+        lost_key = [lost_key_message(self.endpoint)] if self.endpoint.has_lost_key else []
+        return [*lost_key, *self.conversion.problems]
 
 
 def _checksum(media: str) -> str:
@@ -127,8 +140,8 @@ def _checksum(media: str) -> str:
 
 
 def outgoing(body: bytes, dialect: Dialect, model: str, endpoint: Endpoint, vault: Vault) -> Outgoing:
-    url, secrets = urls.below(endpoint.root, WIRES[dialect].endpoint), vault.secrets(body)
-    shown = headers(endpoint, url, revealed(body, secrets), masked=True)
+    url, secrets = urls.below(endpoint.root, WIRES[dialect].endpoint), vault.secrets(placeholder_names(body))
+    shown = headers(endpoint, url, filled_in(body, secrets), masked=True)
     title, is_simulated = endpoint.connection.title, endpoint.is_simulator
     return Outgoing(
         Request(url, shown, body, dialect, model, title, is_simulated, endpoint.is_compatible), endpoint, secrets
@@ -164,12 +177,6 @@ def _patched(body: Json, patch: Json, at: str, changes: list[Change]) -> Json:
             body[name] = value
         elif body.pop(name, None) is not None:
             changes.append(Change("dropped", None, None, f"The pane's extra body removes `{spelled}`."))
-    return body
-
-
-def revealed(body: bytes, secrets: dict[str, str]) -> bytes:
-    for name, secret in secrets.items():
-        body = body.replace(encode(f"${name}"), encode(secret))
     return body
 
 

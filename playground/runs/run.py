@@ -60,6 +60,8 @@ class Run:
     """The key of the run before it in its thread."""
     said: tuple[Message, ...] = ()
     """The tool results and follow-ups that came since that one."""
+    tool_keys: dict[str, str] = field(default_factory=dict)
+    """The key of each tool, by the name that it was sent under. A call finds its tool by it after a rename."""
     attempts: list[Attempt] = field(default_factory=lambda: [Attempt()])
     retry_at: float | None = None
     stopped: bool = False

@@ -9,11 +9,12 @@ from functools import partial
 from weakref import WeakValueDictionary
 
 from playground.dialects.registry import WIRES
+from playground.model.secret_text import filled_in
 from playground.runs import retries
 from playground.runs.client import Client
 from playground.runs.playback import Playback, schedule
 from playground.runs.progress import Progress
-from playground.runs.request import Outgoing, headers, revealed
+from playground.runs.request import Outgoing, headers
 from playground.runs.run import Attempt, Run
 
 _STOP_SECONDS = 2
@@ -57,6 +58,7 @@ class Runner:
     def send(
         self, run: Run, outgoing: Outgoing, *, may_retry: bool, then: Callable[[Progress], None] = lambda _: None
     ) -> None:
+        outgoing.check()
         self.start(run, partial(self._exchange, run, outgoing, may_retry), then)
 
     def start(self, run: Run, work: Callable[[], Awaitable[None]], then: Callable[[Progress], None]) -> None:
@@ -109,7 +111,7 @@ class Runner:
             self._known.pop(key, None)
 
     async def _exchange(self, run: Run, outgoing: Outgoing, may_retry: bool) -> None:
-        url, body = run.request.url, revealed(run.request.body, outgoing.secrets)
+        url, body = run.request.url, filled_in(run.request.body, outgoing.secrets)
         while True:
             sent = headers(outgoing.endpoint, url, body)
             await self._client.transport.exchange(run.attempt, url, sent, body, outgoing.redactor())

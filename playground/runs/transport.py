@@ -92,7 +92,10 @@ class Transport:
                 attempt.status = response.status_code
                 if (coding := response.headers.get("content-encoding", "").lower()) not in _BOUNDED_CODINGS:
                     raise httpx.DecodingError(f"the response has the coding `{coding[:40]}`, which was not asked for.")
-                size, lines, redactor = 0, 0, redactor.for_replies() if attempt.is_success else redactor
+                if attempt.is_success:
+                    redactor.expect_reply()
+                size = 0
+                lines = 0
                 async for chunk in response.aiter_bytes():
                     size, lines = size + len(chunk), lines + max(chunk.count(b"\n"), chunk.count(b"\r"), 1)
                     if size > MOST_RESPONSE_BYTES or lines > MOST_RESPONSE_LINES:

@@ -1,10 +1,10 @@
-"""Keeps the secrets of request bodies with the keys, so that workspaces and runs hold only their names."""
+"""The secrets of request bodies. Workspaces and runs hold only placeholders, which are filled in on the wire."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from playground.model.body_secrets import MASK, NAMED_STRING, PLACEHOLDER, hidden, may_hold_secret
-from playground.model.jsontext import encode, parse_object
+from playground.model.body_secrets import replace_in_body, replace_in_value
+from playground.model.secret_text import masked_text, new_placeholder, placeholder_names
 from playground.runs.connections import Credentials
 from playground.runs.directory import Keys
 
@@ -12,34 +12,53 @@ _PLACE = "body"
 
 
 class Vault:
+    """Keeps each secret under the name of its placeholder: in the keyring, or only until the app stops."""
+
     def __init__(self, keys: Keys, environ: Mapping[str, str]) -> None:
         self._keys = keys
         self._environ = environ
+        self._placeholders: dict[str, str] = {}
+        """By their secret, so that one secret gets one placeholder."""
+        self._unsaved: dict[str, str] = {}
+        """The secrets that are not in the keyring, by name."""
 
     def hide(self, value: Any) -> Any:
-        found: dict[str, str] = {}
-        value = hidden(value, found)
-        for name, secret in found.items():
-            self._keys.put(name, _PLACE, Credentials(secret))
-        return value
+        """Return a JSON value with placeholders for its secrets, which go to the keyring."""
+        return replace_in_value(value, self.keep)
 
     def hide_in(self, text: str) -> str:
-        """JSON text keeps its layout, so that the same bytes go out once the secrets are filled in again."""
-        if not may_hold_secret(text.encode(errors="replace")):
-            return text
-        if (body := parse_object(text)) is None:
-            return NAMED_STRING.sub(lambda found: found[1] + self._hidden_string(found[2]), text)
-        found: dict[str, str] = {}
-        plain = hidden(body, found)
-        for name, secret in found.items():
-            self._keys.put(name, _PLACE, Credentials(secret))
-            text = text.replace(encode(secret).decode(), f'"${name}"', 1)
-        return text if not found or parse_object(text) == plain else encode(plain, indent=2).decode()
+        """Return a body's text with placeholders for its secrets, which go to the keyring."""
+        return replace_in_body(text, self.keep)
 
-    def _hidden_string(self, literal: str) -> str:
-        return encode(self.hide(parse_object(f'{{"password": {literal}}}') or {"password": MASK})["password"]).decode()
+    def hold(self, secret: str) -> str:
+        """Return a placeholder for a secret that is kept only in memory."""
+        if secret not in self._placeholders:
+            placeholder = new_placeholder()
+            self._unsaved[placeholder[1:]] = secret
+            self._placeholders[secret] = placeholder
+        return self._placeholders[secret]
 
-    def secrets(self, body: bytes) -> dict[str, str]:
-        """Those that the body names. One that is no longer known is empty."""
-        names = PLACEHOLDER.findall(body.decode(errors="replace")) if b'"$PLAYGROUND_SECRET_' in body else []
-        return {name: self._environ.get(name) or self._keys.get(name, _PLACE).key for name in names}
+    def masked(self, error: str, body: str) -> str:
+        """Mask the secrets in an error that may quote a body."""
+        names = placeholder_names(body.encode(errors="replace"))
+        return masked_text(error, self.secrets(names).values())
+
+    def put(self, name: str, secret: str) -> None:
+        """Save the secret behind a placeholder, as when it has been lost."""
+        self._keys.put(name, _PLACE, Credentials(secret))
+
+    def secrets(self, names: Iterable[str]) -> dict[str, str]:
+        """Look secrets up by name. One that is no longer known is empty."""
+        return {
+            name: self._environ.get(name) or self._unsaved.get(name) or self._keys.get(name, _PLACE).key
+            for name in names
+        }
+
+    def keep(self, secret: str) -> str:
+        """Return a placeholder for a secret that goes to the keyring."""
+        placeholder = self.hold(secret)
+        name = placeholder[1:]
+        if name in self._unsaved:
+            self.put(name, secret)
+            self._unsaved.pop(name, None)
+        return placeholder

@@ -4,6 +4,7 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
+from typing import TYPE_CHECKING
 
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -14,6 +15,9 @@ from playground.server import invitation, tuning
 from playground.server.address import app_port
 from playground.server.guard import Guard
 from playground.server.stopping import when_told_to_stop
+
+if TYPE_CHECKING:
+    from playground.server.services import Services
 
 _loaded = threading.Event()
 
@@ -50,11 +54,11 @@ def _load(load_pages: Callable[[], object]) -> None:
         _loaded.set()
 
 
-def _stop_runs() -> None:
+def _services() -> "Services":
     wait_until_loaded()
     from playground.server.services import services
 
-    services().runner.stop()
+    return services()
 
 
 @asynccontextmanager
@@ -62,6 +66,6 @@ async def lifespan(load_pages: Callable[[], object], _: object) -> AsyncIterator
     tuning.for_loading()
     threading.Thread(target=_load, args=(load_pages,), daemon=True).start()
     invitation.announce(app_port())
-    when_told_to_stop(_stop_runs)
+    when_told_to_stop(lambda: _services().runner.stop())
     yield
-    _stop_runs()
+    _services().shut_down()

@@ -82,9 +82,8 @@ def _start(request: Request, body: bytes, relay: _Relay, attempt: Attempt) -> Ca
     connection = app.directory.connections[name]
     path = "/" + request.scope["raw_path"].decode("latin-1").split("/", 3)[3]
     rest = f"{path}?{request.scope['query_string'].decode('latin-1')}"
-    sent = forwarded(
-        connection, app.directory.base_url(connection), rest, tuple(request.headers.items()), body, app_port()
-    )
+    headers = tuple(request.headers.items())
+    sent = forwarded(connection, app.directory.base_url(connection), rest, headers, body, app_port(), app.vault.hold)
 
     async def exchange() -> None:
         try:

@@ -2,15 +2,19 @@
 
 import secrets
 from collections.abc import Callable
+from functools import cached_property
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from playground.store.folder import create_private, data_folder
+
 _LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
 _LOOPBACK_ADDRESSES = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
 _OPEN_PATHS = ("/simulator/", "/capture/")  # they reach no stored secret
+_COOKIE_BYTES = 24
 _SAFETY_HEADERS = {
     # Whatever a model writes, the page then fetches nothing from elsewhere.
     "content-security-policy": (
@@ -23,9 +27,26 @@ _SAFETY_HEADERS = {
 
 
 class Tokens:
+    """What lets a browser in: the token in the link, which is new at each launch, and the cookie that it earns."""
+
     def __init__(self) -> None:
         self.token = secrets.token_urlsafe(24)
         self._ticket: str | None = None
+
+    @cached_property
+    def cookie(self) -> str:
+        """The cookie's value. It is kept in the data folder, so that an open tab goes on after a restart."""
+        file = data_folder() / "browser-cookie"
+        fresh = secrets.token_hex(_COOKIE_BYTES)
+        try:
+            create_private(file)
+            kept = file.read_text(errors="replace")
+            if len(kept) == len(fresh) and kept.isascii():
+                return kept
+            file.write_text(fresh)
+        except OSError:
+            pass  # the page says that the folder cannot be used, and this launch needs its own link
+        return fresh
 
     def issue_ticket(self) -> str:
         """A token that works once. The browser is started with it, and other users can read a command line."""
@@ -75,8 +96,8 @@ class Guard:
         cookie = f"playground-{port}"  # cookies are shared among ports, and two copies of the app may be running
         if self._tokens.accepts(request.query_params.get("token", "")):
             response = RedirectResponse(request.url.remove_query_params("token"), 303)
-            response.set_cookie(cookie, self._tokens.token, httponly=True, samesite="lax")
+            response.set_cookie(cookie, self._tokens.cookie, httponly=True, samesite="lax")
             return response
-        if _same(request.cookies.get(cookie, ""), self._tokens.token):
+        if _same(request.cookies.get(cookie, ""), self._tokens.cookie):
             return None
         return PlainTextResponse("Open the link that the playground printed in its terminal: it holds the token.", 403)

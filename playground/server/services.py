@@ -1,39 +1,44 @@
 """The parts of the running app, put together once for the process."""
 
 import os
+import sys
 import threading
 from collections.abc import Callable
-from functools import cache, cached_property
+from contextlib import suppress
+from functools import cache, cached_property, partial
 
 from playground.model.errors import StorageError
+from playground.model.workspace import Workspace
 from playground.runs.bench import Bench
 from playground.runs.case import Case
 from playground.runs.client import Client
 from playground.runs.connections import Connection
 from playground.runs.costs import Costs
 from playground.runs.directory import Directory
-from playground.runs.document import OpenWorkspace
 from playground.runs.drafts import Drafts
 from playground.runs.progress import Progress
 from playground.runs.run import Run
 from playground.runs.runner import Runner
-from playground.runs.threads import Threads
-from playground.runs.tool_loop import ToolLoop
 from playground.runs.vault import Vault
 from playground.server.address import app_url
-from playground.server.notices import Notices
-from playground.server.shelf import Shelf
 from playground.store import sharing
 from playground.store.connections import load_connections, save_connection
-from playground.store.database import Database, data_folder
+from playground.store.database import Database
+from playground.store.folder import data_folder
 from playground.store.history import History
 from playground.store.keys import Keyring
+from playground.store.notices import Notices
+from playground.store.saver import Saver
 from playground.store.state import load_state, save_state
+from playground.store.workspaces import WorkspaceFile
+from playground.workspaces.manager import WorkspaceManager
+from playground.workspaces.open_workspace import OpenWorkspace
 
 
 class Services:
     def __init__(self, database: Database, simulator_url: Callable[[], str]) -> None:
         self.notices = Notices()
+        self.saver = Saver()
         self.database = database
         self.history = History(database)
         self.keyring = Keyring()
@@ -44,19 +49,9 @@ class Services:
         connections = load_connections(database)
         self.directory = Directory(connections, self._save_connection, self.keyring, os.environ, simulator_url)
         self.drafts = Drafts(self.directory, self.vault)
-        self.shelf = Shelf(database, self.notices, self.drafts, self.runner)
-
-    @property
-    def workspace(self) -> OpenWorkspace:
-        return self.shelf.desk.workspace
-
-    @property
-    def threads(self) -> Threads:
-        return self.shelf.desk.threads
-
-    @property
-    def loop(self) -> ToolLoop:
-        return self.shelf.desk.loop
+        self.workspaces = WorkspaceManager(database, self.notices, self._make_open)
+        with self.notices.reading("The list of runs"):
+            self.history.mark_interrupted()
 
     @cached_property
     def bench(self) -> Bench:
@@ -65,36 +60,53 @@ class Services:
             case = load_state(self.database, "debug", case)
         return Bench(case, self._save_case, self.directory, self.vault, self.runner)
 
-    def export_workspace(self, *, with_runs: bool) -> bytes:
-        desk = self.shelf.desk
-        keys = [key for pane in desk.workspace.value.panes for key in pane.thread.run_keys] if with_runs else []
-        runs = [progress.run for key in keys if (progress := self.runner.recorded(key)) and progress.run.done]
-        return sharing.export(sharing.Shared(desk.file.name, desk.workspace.value, runs))
+    def export_workspace(self, workspace: OpenWorkspace, *, with_runs: bool) -> bytes:
+        value = workspace.value
+        keys = [key for pane in value.panes for key in pane.thread.run_keys] if with_runs else []
+        runs = [progress.run for progress in map(self.runner.recorded, keys) if progress and progress.run.done]
+        return sharing.export(sharing.Shared(workspace.name, value, runs))
 
-    def import_workspace(self, data: bytes) -> None:
+    def import_workspace(self, data: bytes) -> OpenWorkspace:
         shared = sharing.read(data, self.directory.connections)
         for run in shared.runs:
             if self.runner.recorded(run.key) is None:
                 self.history.save(Progress(run))
-        self.shelf.create(shared.name, shared.workspace)
+        workspace = self.workspaces.create(shared.name, shared.workspace)
+        workspace.threads.adopt_threads()
+        return workspace
 
     def delete_runs(self, key: str | None) -> None:
-        """None deletes all."""
-        self.runner.forget(None if key is None else [key])
-        self.history.delete(key)
-        self.shelf.forget_runs()
+        """Delete a run for good. None deletes all."""
+        keys = None if key is None else [key]
+        self.runner.forget(keys)
+        self.saver.discard("run", keys)
+        if key is None:
+            self.history.delete_all()
+        else:
+            self.history.delete(key)
+        self.workspaces.forget_runs()
+        self.saver.retry()  # there may be room now
+
+    def shut_down(self) -> None:
+        """Stop the runs, save what is still unsaved, and leave all the data in the database's main file."""
+        self.runner.stop()
+        self.saver.retry()
+        with suppress(StorageError):  # the data is still safe in the log, and the next launch moves it
+            self.database.flush()
+        if self.saver.warning:
+            print(self.saver.warning, file=sys.stderr)
+
+    def _make_open(self, file: WorkspaceFile, value: Workspace) -> OpenWorkspace:
+        return OpenWorkspace(file, value, self.saver, self.drafts, self.runner, self.history)
 
     def _save_run(self, progress: Progress) -> None:
-        with self.notices.saving("run"):
-            self.history.save(progress)
+        self.saver.save("run", progress.run.key, partial(self.history.save, progress))
 
     def _save_case(self, case: Case) -> None:
-        with self.notices.saving("body on the Debug page"):
-            save_state(self.database, "debug", case)
+        self.saver.save("body on the Debug page", "", partial(save_state, self.database, "debug", case))
 
     def _save_connection(self, name: str, connection: Connection | None) -> None:
-        with self.notices.saving("connection"):
-            save_connection(self.database, name, connection)
+        self.saver.save("connection", name, partial(save_connection, self.database, name, connection))
 
     def _load_run(self, key: str) -> Run | None:
         with self.notices.reading("A saved run"):

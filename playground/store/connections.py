@@ -1,7 +1,8 @@
 """Saved connections. Their secrets are in the keyring, never here."""
 
 from playground.runs.connections import Connection
-from playground.store.database import Database, dump, load
+from playground.store.database import Database
+from playground.store.records import dump, load
 
 
 def load_connections(database: Database) -> list[Connection]:

@@ -1,66 +1,40 @@
 """The SQLite file. docs/storage.md describes its format."""
 
-import json
-import os
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
-
-from platformdirs import user_data_path
-from pydantic import TypeAdapter
 
 from playground.model.errors import StorageError
-from playground.model.jsontext import encode
+from playground.store import migrations
+from playground.store.folder import create_private
 
-T = TypeVar("T")
-
-FORMAT_VERSION = 1
-
-_SCHEMA = (
-    "CREATE TABLE workspaces (id TEXT PRIMARY KEY, name TEXT, revision INTEGER, saved REAL, data TEXT, digests TEXT)",
-    "CREATE TABLE messages (workspace TEXT, digest TEXT, data TEXT, PRIMARY KEY (workspace, digest))",
-    "CREATE TABLE runs (key TEXT PRIMARY KEY, request BLOB, data TEXT, responses BLOB)",
-    "CREATE TABLE media (digest TEXT PRIMARY KEY, data BLOB)",
-    "CREATE TABLE run_media (run TEXT, position INTEGER, digest TEXT, PRIMARY KEY (run, position))",
-    "CREATE TABLE history (key TEXT PRIMARY KEY, started REAL, origin TEXT, follows TEXT, basis TEXT, "
-    "words TEXT, entry TEXT)",
-    *(f"CREATE INDEX history_by_{name} ON history ({name}, started)" for name in ("origin", "follows", "basis")),
-    "CREATE INDEX history_by_time ON history (started)",
-    "CREATE TABLE state (name TEXT PRIMARY KEY, data TEXT)",
-    "CREATE TABLE connections (name TEXT PRIMARY KEY, data TEXT)",
-    f"PRAGMA user_version = {FORMAT_VERSION}",
-)
-
-
-def data_folder() -> Path:
-    home = os.environ.get("PLAYGROUND_HOME")
-    return Path(home).expanduser().resolve() if home else user_data_path("llm-api-playground", appauthor=False)
+_MAX_IDLE_LOG_BYTES = 4_000_000
 
 
 class Database:
+    """One connection, shared by all threads. With no folder, the data lasts only as long as the process."""
+
     def __init__(self, folder: Path | None) -> None:
-        """With no folder, it lasts only as long as the process."""
         self.path = folder and folder / "playground.sqlite3"
         self._lock = threading.RLock()
         with self._explaining():
             if self.path:
-                self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-                os.close(os.open(self.path, os.O_CREAT | os.O_RDWR, 0o600))
+                create_private(self.path)
             self._connection = sqlite3.connect(self.path or ":memory:", check_same_thread=False, isolation_level=None)
-        with self.transaction() as sql:
-            (version,) = sql.execute("PRAGMA user_version").fetchone()
-            if version > FORMAT_VERSION:
-                raise StorageError(f"{self.path} is from a newer release (format {version}). Upgrade to open it.")
-            for statement in _SCHEMA if version == 0 else ():
-                sql.execute(statement)
+            self._connection.execute("PRAGMA secure_delete = ON")
+        self._migrate()
         with self._explaining():
-            self._connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON"
-            )
+            self._connection.execute("PRAGMA journal_mode = WAL")
+            self._connection.execute("PRAGMA synchronous = NORMAL")
+            self._connection.execute(f"PRAGMA journal_size_limit = {_MAX_IDLE_LOG_BYTES}")
+        self.flush()
+
+    @property
+    def backups(self) -> list[Path]:
+        """The copies that were made before migrations."""
+        return sorted(self.path.parent.glob("playground.format-*.sqlite3")) if self.path else []
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
@@ -68,10 +42,36 @@ class Database:
             sql.execute("BEGIN IMMEDIATE")
             yield sql
 
+    @contextmanager
+    def deleting_most(self) -> Iterator[sqlite3.Connection]:
+        """Open a transaction that deletes most of the data, and shrink the file after it.
+
+        What remains is written anew, which is how the rest goes. Overwriting it would take its size again in the log.
+        """
+        with self._lock, self._explaining():
+            self._connection.execute("PRAGMA secure_delete = OFF")
+            try:
+                with self.transaction() as sql:
+                    yield sql
+                self._connection.execute("VACUUM")
+            finally:
+                self._connection.execute("PRAGMA secure_delete = ON")
+        self.flush()
+
     def flush(self) -> None:
-        """So that what was deleted does not linger in the log."""
+        """Move all that is in the write-ahead log into the main file, and empty the log."""
         with self._lock, self._explaining():
             self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _migrate(self) -> None:
+        """Bring the file to the current format in one transaction, so that a kill leaves it as it was."""
+        with self.transaction() as sql:
+            (version,) = sql.execute("PRAGMA user_version").fetchone()
+            if version > migrations.DATABASE_VERSION:
+                raise StorageError(f"{self.path} is from a newer release (format {version}). Upgrade to open it.")
+            if self.path and 0 < version < migrations.DATABASE_VERSION:
+                _back_up(self.path, self.path.with_suffix(f".format-{version}.sqlite3"))
+            migrations.upgrade_database(sql, version)
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -83,22 +83,14 @@ class Database:
             raise StorageError(f"{self.path} holds a damaged record.") from None
 
 
-_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
-
-
-def plain(value: object) -> Any:
-    """Pydantic's own JSON would refuse a lone surrogate, so values pass through plain Python."""
-    return _adapter(type(value)).dump_python(value)
-
-
-def dump(value: object) -> str:
-    return encode(plain(value)).decode()
-
-
-def build(kind: type[T], fields: Any) -> T:
-    value: T = _adapter(kind).validate_python(fields)
-    return value
-
-
-def load(kind: type[T], text: str) -> T:
-    return build(kind, json.loads(text))
+def _back_up(path: Path, backup: Path) -> None:
+    """Copy a database. The copy gets its name only once it is whole."""
+    partial = backup.with_suffix(".partial")
+    partial.unlink(missing_ok=True)
+    create_private(partial)
+    try:
+        with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(partial)) as target:
+            source.backup(target)
+        partial.replace(backup)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,12 +1,17 @@
 """Every run that was made or captured: saving, searching and deleting."""
 
+from dataclasses import replace
+
 from playground.runs.entry import Entry, entry_of
 from playground.runs.progress import Progress
 from playground.runs.run import Origin, Run
-from playground.store.database import Database, dump, load
+from playground.store.database import Database
+from playground.store.media import delete_unused_media
+from playground.store.records import dump, load
 from playground.store.runs import read_run, write_run
 
 _MOST_WORDS = 20
+_MAX_CANDIDATES = 200
 
 
 def _searchable(text: str) -> str:
@@ -24,12 +29,23 @@ class History:
         entry_of(progress)  # the slow part is done, and kept, before the database is held
         # The run is read inside the transaction, so that a later save never holds less.
         with self._database.transaction() as sql:
+            is_done = run.done
             entry, words = entry_of(progress)
             write_run(sql, run)
             basis = run.basis if entry.is_complete else None
-            row = (run.key, entry.started, run.origin, run.follows, basis, _searchable(words), dump(entry))
-            sql.execute("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            row = (run.key, entry.started, run.origin, run.follows, basis, _searchable(words), dump(entry), is_done)
+            sql.execute("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
         self.revision += 1
+
+    def mark_interrupted(self) -> None:
+        """List the runs that a killed process left in flight as interrupted.
+
+        Only their entries change. If one is still running in another process, that process's next save corrects it.
+        """
+        with self._database.transaction() as sql:
+            for key, text in sql.execute("SELECT key, entry FROM history WHERE NOT is_done").fetchall():
+                entry = replace(load(Entry, text), state="Interrupted")
+                sql.execute("UPDATE history SET entry = ?, is_done = 1 WHERE key = ?", (dump(entry), key))
 
     def load(self, key: str) -> Run | None:
         with self._database.transaction() as sql:
@@ -64,19 +80,24 @@ class History:
                 keys[row[0]] = None
         return list(keys)
 
-    def latest(self, basis: str) -> list[str]:
-        """The last loop that began with this request, as far as it went well."""
+    def completed(self, basis: str) -> list[str]:
+        """List the keys of the complete runs in loops that began with this request, the newest first."""
         with self._database.transaction() as sql:
-            query = "SELECT key FROM history WHERE basis = ? ORDER BY started DESC LIMIT 1"
-            row = sql.execute(query, (basis,)).fetchone()
-        keys = self.loop(row[0]) if row else []
-        return keys[: keys.index(row[0]) + 1] if row else []
+            query = "SELECT key FROM history WHERE basis = ? ORDER BY started DESC LIMIT ?"
+            return [key for (key,) in sql.execute(query, (basis, _MAX_CANDIDATES))]
 
-    def delete(self, key: str | None) -> None:
-        """None deletes all."""
+    def delete(self, key: str) -> None:
         with self._database.transaction() as sql:
-            for table, column in (("history", "key"), ("runs", "key"), ("run_media", "run")):
-                sql.execute(f"DELETE FROM {table} WHERE ?1 IS NULL OR {column} = ?1", (key,))
-            sql.execute("DELETE FROM media WHERE digest NOT IN (SELECT digest FROM run_media)")
+            sql.execute("DELETE FROM history WHERE key = ?", (key,))
+            sql.execute("DELETE FROM runs WHERE key = ?", (key,))
+            sql.execute("DELETE FROM run_media WHERE run = ?", (key,))
+            delete_unused_media(sql)
         self._database.flush()
+        self.revision += 1
+
+    def delete_all(self) -> None:
+        with self._database.deleting_most() as sql:
+            for table in ("history", "runs", "run_media"):
+                sql.execute(f"DELETE FROM {table}")
+            delete_unused_media(sql)
         self.revision += 1

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from playground.model.errors import StorageError
 from playground.runs.connections import Credentials
-from playground.store.database import dump, load
+from playground.store.records import dump, load
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend

@@ -5,11 +5,11 @@ import sqlite3
 from dataclasses import replace
 from io import BytesIO
 
-from playground.model.conversation import fingerprint
 from playground.model.jsontext import Json, encode
 from playground.model.media import IN_JSON
 from playground.runs.run import Run
-from playground.store.database import build, plain
+from playground.store.media import write_media
+from playground.store.records import build, plain
 
 
 def taken_apart(run: Run) -> tuple[Json, bytes]:
@@ -31,6 +31,19 @@ def put_together(fields: Json, request: bytes, responses: bytes) -> Run:
     return build(Run, fields | {"request": fields["request"] | {"body": request}, "attempts": attempts})
 
 
+def run_to_json(run: Run) -> Json:
+    """Return a run as an export holds it. Bytes that are not UTF-8 become lone surrogates, and come back whole."""
+    fields, responses = taken_apart(run)
+    bodies = {"request_body": run.request.body, "responses": responses}
+    return fields | {name: data.decode(errors="surrogateescape") for name, data in bodies.items()}
+
+
+def run_from_json(fields: Json) -> Run:
+    request = fields["request_body"].encode(errors="surrogateescape")
+    responses = fields["responses"].encode(errors="surrogateescape")
+    return put_together(fields, request, responses)
+
+
 def write_run(sql: sqlite3.Connection, run: Run) -> None:
     fields, responses = taken_apart(run)
     row = (encode(fields).decode(), responses, run.key)
@@ -40,7 +53,7 @@ def write_run(sql: sqlite3.Connection, run: Run) -> None:
     position = 0
     for text, media in zip(pieces[::2], pieces[1::2], strict=False):
         position += len(text)
-        sql.execute("INSERT OR IGNORE INTO media VALUES (?, ?)", (digest := fingerprint(media), media))
+        digest = write_media(sql, media)
         sql.execute("INSERT INTO run_media VALUES (?, ?, ?)", (run.key, position, digest))
     sql.execute("INSERT INTO runs (data, responses, key, request) VALUES (?, ?, ?, ?)", (*row, b"".join(pieces[::2])))
 

@@ -2,28 +2,30 @@
 
 import json
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from pydantic import ValidationError
 
-from playground.model import body_secrets
+from playground.model.body_secrets import replace_in_body, replace_in_value
 from playground.model.conversation import Part, ToolResult
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, decode, encode, parse
+from playground.model.secret_text import PLACEHOLDER, StandIn, new_placeholder, replace_keys
 from playground.model.settings import Settings
 from playground.model.workspace import MOST_PANES, Pane, Thread, Workspace
 from playground.runs.connections import SIMULATOR
-from playground.runs.run import Run
+from playground.runs.redaction import Redactor
+from playground.runs.run import Attempt, Run
 from playground.simulator.faults import FAULTS
-from playground.store.database import build, plain
-from playground.store.runs import put_together, taken_apart
+from playground.store.migrations import EXPORT_VERSION, upgrade_export
+from playground.store.records import build, plain
+from playground.store.runs import run_from_json, run_to_json
 
-FORMAT, VERSION = "llm-api-playground/workspace", 1
+FORMAT = "llm-api-playground/workspace"
 
-_SECRET = re.compile(r"\$PLAYGROUND_SECRET_[0-9A-F]{12}")
-_NO_SECRET = "$PLAYGROUND_SECRET_000000000000"
 _KEY = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
@@ -35,35 +37,29 @@ class Shared:
 
 
 def export(shared: Shared) -> bytes:
-    runs = []
-    for run in shared.runs:
-        fields, responses = taken_apart(run)
-        # Bytes that are not UTF-8 become lone surrogates, and come back as they were.
-        bodies = {"request_body": run.request.body, "responses": responses}
-        runs.append(fields | {name: data.decode(errors="surrogateescape") for name, data in bodies.items()})
-    workspace = plain(_with_runs(shared.workspace, {run.key for run in shared.runs}))
-    return encode(
-        {"format": FORMAT, "version": VERSION, "name": shared.name, "workspace": workspace, "runs": runs}, indent=1
-    )
+    """Write a workspace. Any secret that is still in it, such as a key in a message, becomes a placeholder."""
+    placeholders: dict[str, str] = defaultdict(new_placeholder)
+    workspace = _with_runs(shared.workspace, {run.key for run in shared.runs}).without_unused_tool_data()
+    fields = _without_secrets(plain(workspace), placeholders.__getitem__)
+    runs = [_run_without_secrets(run, placeholders) for run in shared.runs if run.key in workspace.run_keys]
+    file = {"format": FORMAT, "version": EXPORT_VERSION, "name": shared.name, "workspace": fields}
+    return encode(file | {"runs": [run_to_json(run) for run in runs]}, indent=1)
 
 
 def read(data: bytes, connections: Collection[str]) -> Shared:
-    """A file names connections but never defines one, and cannot call up a secret that this machine holds."""
+    """Read an exported workspace.
+
+    A file names connections but never defines one. Its placeholders get new names, so that it cannot call up a secret
+    that this machine holds, and the user is asked for each.
+    """
     file = parse(decode(data))
     if not isinstance(file, dict) or file.get("format") != FORMAT:
         raise InputError("This is not an exported workspace. A request body goes in the Debug page.")
-    if file.get("version") != VERSION:
-        raise InputError(
-            f"This file has format {str(file.get('version'))[:20]}, from a newer release. Upgrade to open it."
-        )
+    if file.get("version") not in range(1, EXPORT_VERSION + 1):
+        version = str(file.get("version"))[:20]
+        raise InputError(f"This file has format {version}, from a newer release. Upgrade to open it.")
     try:
-        conversation = body_secrets.masked(file["workspace"]["conversation"])
-        cleared = _SECRET.sub(_NO_SECRET, json.dumps(file["workspace"] | {"conversation": conversation}))
-        workspace, runs = build(Workspace, json.loads(cleared)), [_run(fields) for fields in file["runs"]]
-        panes = tuple(_pane(pane, connections) for pane in workspace.panes)
-        workspace = _with_runs(replace(workspace, panes=panes), {run.key for run in runs})
-        _check(workspace)
-        return Shared(str(file["name"])[:80], workspace, runs)
+        return _shared(upgrade_export(file), connections)
     except ValidationError as error:
         first = error.errors()[0]
         raise InputError(f"The file is damaged at `{'.'.join(map(str, first['loc']))}`: {first['msg']}.") from None
@@ -71,10 +67,50 @@ def read(data: bytes, connections: Collection[str]) -> Shared:
         raise InputError(f"The file is damaged: {error}.") from None
 
 
+def _shared(file: Json, connections: Collection[str]) -> Shared:
+    new_names: dict[str, str] = defaultdict(new_placeholder)
+    placeholders: dict[str, str] = defaultdict(new_placeholder)
+
+    def renamed(text: str) -> str:
+        return PLACEHOLDER.sub(lambda found: new_names[found[0]], text)
+
+    fields = json.loads(renamed(json.dumps(file["workspace"])))
+    workspace = build(Workspace, _without_secrets(fields, placeholders.__getitem__))
+    runs = [_run(fields | {"request_body": renamed(fields["request_body"])}) for fields in file["runs"]]
+    runs = [_run_without_secrets(run, placeholders) for run in runs]
+    panes = tuple(_pane(pane, connections) for pane in workspace.panes)
+    workspace = _with_runs(replace(workspace, panes=panes), {run.key for run in runs})
+    _check(workspace)
+    return Shared(str(file["name"])[:80], workspace, runs)
+
+
+def _without_secrets(workspace: Json, stand_in: StandIn) -> Any:
+    conversation = replace_in_value(workspace["conversation"], stand_in)
+    panes = [replace_in_value(pane, stand_in) for pane in workspace["panes"]]
+    text = json.dumps(workspace | {"conversation": conversation, "panes": panes})
+    return json.loads(replace_keys(text, stand_in))
+
+
+def _run_without_secrets(run: Run, placeholders: dict[str, str]) -> Run:
+    """Return a run with placeholders in its request, and their secrets masked in its responses."""
+    text = replace_in_body(run.request.body.decode(errors="surrogateescape"), placeholders.__getitem__)
+    request = replace(run.request, body=text.encode(errors="surrogateescape"))
+    attempts = [_redacted(attempt, Redactor(placeholders)) for attempt in run.attempts]
+    return replace(run, request=request, attempts=attempts)
+
+
+def _redacted(attempt: Attempt, redactor: Redactor) -> Attempt:
+    if attempt.is_success:
+        redactor.expect_reply()
+    chunks = [(seconds, redactor.feed(chunk)) for seconds, chunk in attempt.chunks]
+    rest = redactor.close()
+    if rest:
+        chunks.append((chunks[-1][0], rest))
+    return replace(attempt, chunks=chunks)
+
+
 def _run(fields: Json) -> Run:
-    request, responses = (fields[name].encode(errors="surrogateescape") for name in ("request_body", "responses"))
-    request = body_secrets.masked_body(request, [])
-    run = put_together(fields, _SECRET.sub(_NO_SECRET, request.decode("latin-1")).encode("latin-1"), responses)
+    run = run_from_json(fields)
     times = [time for each in run.attempts for time in (each.started, each.seconds or 0, *(c[0] for c in each.chunks))]
     if not times or not all(0 <= time < 1e11 for time in times) or not _KEY.fullmatch(run.key):
         raise ValueError("a run has no valid key or times")
@@ -89,14 +125,18 @@ def _pane(pane: Pane, connections: Collection[str]) -> Pane:
         pane,
         connection=pane.connection if pane.connection in (None, *connections) else SIMULATOR,
         overrides={name: getattr(settings, name) for name in pane.overrides},
-        extra_body=body_secrets.masked(pane.extra_body),
         fault=pane.fault if pane.fault in FAULTS else None,
     )
 
 
 def _with_runs(workspace: Workspace, keys: set[str]) -> Workspace:
-    panes = (pane if keys >= set(pane.thread.run_keys) else replace(pane, thread=Thread()) for pane in workspace.panes)
-    return replace(workspace, panes=tuple(panes))
+    """End each thread before the first of its runs that is not among `keys`."""
+    for pane in workspace.panes:
+        missing = [key for key in pane.thread.run_keys if key not in keys]
+        if missing:
+            thread = pane.thread.before(pane.thread.turns.index(missing[0]))
+            workspace = workspace.with_pane(pane.key, thread=thread if thread.run_keys else Thread())
+    return workspace
 
 
 def _check(workspace: Workspace) -> None:

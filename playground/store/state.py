@@ -2,7 +2,8 @@
 
 from typing import TypeVar
 
-from playground.store.database import Database, dump, load
+from playground.store.database import Database
+from playground.store.records import dump, load
 
 T = TypeVar("T")
 

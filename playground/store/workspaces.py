@@ -1,19 +1,30 @@
-"""Saved workspaces. Messages have rows of their own, so that an edit to a long conversation writes little."""
+"""Saved workspaces."""
 
-import sqlite3
 import time
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from playground.model.conversation import Message, new_key
+from playground.model.conversation import new_key
 from playground.model.errors import StorageError
 from playground.model.workspace import Workspace
-from playground.store.database import Database, dump, load
+from playground.store.database import Database
+from playground.store.messages import delete_messages, read_messages, write_messages
+from playground.store.records import dump, load
 
 
-def workspace_names(database: Database) -> dict[str, str]:
-    """By id, the one that was used last first."""
+@dataclass(frozen=True, slots=True)
+class WorkspaceEntry:
+    """A workspace as lists show it."""
+
+    id: str
+    name: str
+    deleted_at: float | None
+
+
+def list_workspaces(database: Database) -> list[WorkspaceEntry]:
+    """List the workspaces, deleted ones included. The one that was used last comes first."""
     with database.transaction() as sql:
-        return dict(sql.execute("SELECT id, name FROM workspaces ORDER BY saved DESC"))
+        rows = sql.execute("SELECT id, name, deleted FROM workspaces ORDER BY saved DESC")
+        return [WorkspaceEntry(*row) for row in rows]
 
 
 class WorkspaceFile:
@@ -22,63 +33,66 @@ class WorkspaceFile:
     def __init__(self, database: Database, workspace_id: str | None = None, name: str = "Workspace") -> None:
         self.id = workspace_id or new_key()
         self.name = name
-        self.is_behind = False
-        """The last save failed."""
+        self.deleted_at: float | None = None
         self._database = database
         self._revision = 0
         self._digests: set[str] = set()
 
+    @property
+    def entry(self) -> WorkspaceEntry:
+        return WorkspaceEntry(self.id, self.name, self.deleted_at)
+
     def load(self) -> Workspace:
         with self._database.transaction() as sql:
-            query = "SELECT name, revision, data, digests FROM workspaces WHERE id = ?"
-            if (row := sql.execute(query, (self.id,)).fetchone()) is None:
-                raise StorageError("That workspace has been deleted.")
-            self.name, self._revision, data, digests = row
-            rows = dict(sql.execute("SELECT digest, data FROM messages WHERE workspace = ?", (self.id,)))
-            if not rows.keys() >= set(digests.split()):
+            query = "SELECT name, revision, deleted, data, digests FROM workspaces WHERE id = ?"
+            row = sql.execute(query, (self.id,)).fetchone()
+            if row is None:
+                raise StorageError("That workspace has been deleted for good.")
+            self.name, self._revision, self.deleted_at, data, digests = row
+            stored = read_messages(sql, self.id)
+            if not stored.keys() >= set(digests.split()):
                 raise StorageError(f"{self._database.path} lacks some messages of `{self.name}`.")
-            self._digests = set(rows)
+            self._digests = set(stored)
             workspace = load(Workspace, data)
-            messages = [load(Message, rows[digest]) for digest in digests.split()]
+        messages = [stored[digest] for digest in digests.split()]
         return replace(workspace, conversation=workspace.conversation.replace(messages=messages))
 
     def mark_as_latest(self) -> None:
         with self._database.transaction() as sql:
             sql.execute("UPDATE workspaces SET saved = ? WHERE id = ?", (time.time(), self.id))
 
-    def delete(self) -> None:
+    def set_deleted(self, deleted_at: float | None) -> None:
+        """Move the workspace to the deleted ones, or with None back."""
         with self._database.transaction() as sql:
-            if sql.execute(
-                "SELECT 1 FROM workspaces WHERE id = ? AND revision != ?", (self.id, self._revision)
-            ).fetchone():
-                raise StorageError("Another running copy of the app has changed this workspace, so it is not deleted.")
+            sql.execute("UPDATE workspaces SET deleted = ? WHERE id = ?", (deleted_at, self.id))
+        self.deleted_at = deleted_at
+
+    def purge(self) -> None:
+        """Remove a deleted workspace for good."""
+        with self._database.transaction() as sql:
+            if sql.execute("SELECT 1 FROM workspaces WHERE id = ? AND deleted IS NULL", (self.id,)).fetchone():
+                raise StorageError("This workspace has been restored since, so it is not deleted.")
             sql.execute("DELETE FROM workspaces WHERE id = ?", (self.id,))
-            sql.execute("DELETE FROM messages WHERE workspace = ?", (self.id,))
-        self._revision, self._digests = 0, set()
+            delete_messages(sql, self.id)
         self._database.flush()
 
     def save(self, workspace: Workspace) -> None:
-        """If another process has saved since, its work stays and this one goes on in a copy."""
-        messages, self.is_behind = workspace.conversation.messages, True
-        shell = replace(workspace, conversation=workspace.conversation.replace(messages=[]))
-        order = [message.digest for message in messages]
-        row_id, name, revision, stored = self.id, self.name, self._revision, self._digests
+        """Save a workspace. If another process has saved it since, that work stays and this goes on in a copy."""
+        messages = workspace.conversation.messages
+        digests = [message.digest for message in messages]
+        data = dump(replace(workspace, conversation=workspace.conversation.replace(messages=[])))
+        row_id = self.id
+        name = self.name
         with self._database.transaction() as sql:
             found = sql.execute("SELECT revision FROM workspaces WHERE id = ?", (row_id,)).fetchone()
-            if found is None:
-                stored = set()
-            elif found[0] != revision:
-                row_id, name, revision, stored = new_key(), f"{name} (copy, {time.strftime('%d %b %H:%M')})", 0, set()
-            row = (row_id, name, revision + 1, time.time(), dump(shell), " ".join(order))
-            sql.execute("INSERT OR REPLACE INTO workspaces VALUES (?, ?, ?, ?, ?, ?)", row)
-            _write_messages(sql, row_id, messages, stored)
-        self.id, self.name, self._revision, self._digests = row_id, name, revision + 1, set(order)
-        self.is_behind = False
-
-
-def _write_messages(sql: sqlite3.Connection, workspace_id: str, messages: list[Message], stored: set[str]) -> None:
-    wanted = {message.digest: message for message in messages}
-    new = [(workspace_id, digest, dump(wanted[digest])) for digest in wanted.keys() - stored]
-    sql.executemany("INSERT OR REPLACE INTO messages VALUES (?, ?, ?)", new)
-    gone = [(workspace_id, digest) for digest in stored - wanted.keys()]
-    sql.executemany("DELETE FROM messages WHERE workspace = ? AND digest = ?", gone)
+            is_ours = found == (self._revision,)
+            if found and not is_ours:
+                row_id = new_key()
+                name = f"{name} (copy, {time.strftime('%d %b %H:%M')})"
+            row = (row_id, name, self._revision + 1, time.time(), data, " ".join(digests), self.deleted_at)
+            sql.execute("INSERT OR REPLACE INTO workspaces VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            write_messages(sql, row_id, messages, self._digests if is_ours else set())
+        self.id = row_id
+        self.name = name
+        self._revision += 1
+        self._digests = set(digests)

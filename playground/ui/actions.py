@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from playground.model.errors import PlaygroundError
-from playground.runs.undo import UndoStack
-from playground.server.services import services
-from playground.ui import markup
+from playground.model.undo import UndoStack
+from playground.ui import markup, tab
+from playground.workspaces.open_workspace import OpenWorkspace
 
 
 def complain(message: str) -> None:
@@ -21,18 +21,27 @@ def queued(action: Callable[..., object], *args: Any, **fields: Any) -> Callable
     return lambda: st.session_state.setdefault("queued", []).append(partial(action, *args, **fields))
 
 
+def if_unchanged(workspace: OpenWorkspace, action: Callable[..., object], *args: Any) -> Callable[[], None]:
+    """Return the callback of a button that acts on the workspace as a whole, such as Run or Undo.
+
+    The action is refused if another tab has changed the workspace since this one showed it.
+    """
+
+    def act() -> None:
+        tab.require_seen(workspace)
+        action(*args)
+
+    return queued(act)
+
+
 def run_queued() -> None:
     waiting = st.session_state.get("queued", [])
     while waiting:
-        with services().threads.changing():
-            try:
+        try:
+            with tab.acting():
                 waiting.pop(0)()
-            except PlaygroundError as error:
-                complain(str(error))
-
-
-def edit(change: Callable[..., Any], *args: Any, **fields: Any) -> None:
-    services().workspace.edit(change, *args, **fields)
+        except PlaygroundError as error:
+            complain(str(error))
 
 
 def menu(label: str, key: str, entries: Mapping[str, Callable[[], object]], **options: Any) -> None:
@@ -49,6 +58,10 @@ def icon_button(name: str, icon: str, key: str, action: Callable[[], None], **op
     st.button(name, key=f"icon-{key}", icon=f":material/{icon}:", on_click=action, **options)
 
 
-def undo_buttons(steps: UndoStack[Any]) -> None:
-    icon_button("Undo", "undo", "undo", queued(steps.undo), disabled=not steps.can_undo)
-    icon_button("Redo", "redo", "redo", queued(steps.redo), disabled=not steps.can_redo)
+def undo_buttons(steps: UndoStack[Any], callback: Callable[..., Callable[[], None]] = queued) -> None:
+    icon_button("Undo", "undo", "undo", callback(steps.undo), disabled=not steps.can_undo)
+    icon_button("Redo", "redo", "redo", callback(steps.redo), disabled=not steps.can_redo)
+
+
+def workspace_undo_buttons(workspace: OpenWorkspace) -> None:
+    undo_buttons(workspace.steps, partial(if_unchanged, workspace))

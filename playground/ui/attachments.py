@@ -12,7 +12,8 @@ from playground.model.errors import InputError, NetworkError
 from playground.model.jsontext import decode
 from playground.runs.redaction import Redactor
 from playground.server.services import services
-from playground.ui import actions, markup, pictures
+from playground.ui import actions, markup, pictures, tab
+from playground.workspaces.open_workspace import OpenWorkspace
 
 KINDS = {"Image": "PNG, JPEG, GIF or WebP", "Document": "PDF or text", "Audio": "WAV or MP3"}
 
@@ -25,19 +26,22 @@ _previews: dict[str, str] = {}
 
 
 def open_form(message: Message, kind: str) -> None:
-    st.session_state["attaching"] = message.key, kind
+    tab.state()["attaching"] = message.key, kind
 
 
 def _close_form() -> None:
-    st.session_state.pop("attaching", None)
+    tab.state().pop("attaching", None)
 
 
-def form(message: Message) -> None:
-    key, kind = st.session_state.get("attaching", (None, ""))
+def form(workspace: OpenWorkspace, message: Message) -> None:
+    key, kind = tab.state().get("attaching", (None, ""))
     if key != message.key:
         return
     with st.container(border=True, gap="xsmall"):
-        upload, link = actions.queued(_add_uploads, message, kind), actions.queued(_add_url, message, kind)
+        upload, link = (
+            actions.queued(_add_uploads, workspace, message, kind),
+            actions.queued(_add_url, workspace, message, kind),
+        )
         st.file_uploader(
             f"Upload {KINDS[kind]}",
             accept_multiple_files=True,
@@ -51,12 +55,12 @@ def form(message: Message) -> None:
         st.button("Cancel", type="tertiary", size="small", on_click=_close_form)
 
 
-def _add_uploads(message: Message, kind: str) -> None:
+def _add_uploads(workspace: OpenWorkspace, message: Message, kind: str) -> None:
     files = st.session_state.get("attached-files") or []
     _close_form()
     for file in files:
         try:
-            actions.edit(edits.add_part, message.key, _read(kind, file.name, file.getvalue()))
+            workspace.edit(edits.add_part, message.key, _read(kind, file.name, file.getvalue()))
         except InputError as error:
             actions.complain(f"{file.name} was not added. {error}")
 
@@ -80,7 +84,7 @@ def _read(kind: str, name: str, data: bytes) -> Part:
     raise InputError("It is neither a PDF nor UTF-8 text. Save it as one of those.")
 
 
-def _add_url(message: Message, kind: str) -> None:
+def _add_url(workspace: OpenWorkspace, message: Message, kind: str) -> None:
     if not (url := st.session_state.get("attached-url", "").strip()):
         return
     source = media.from_url(url)
@@ -88,7 +92,7 @@ def _add_url(message: Message, kind: str) -> None:
         raise InputError("The URL must start with https://, http:// or data:.")
     if kind == "Image" and isinstance(source, Blob):
         pictures.thumbnail(source.data)
-    actions.edit(edits.add_part, message.key, Image(source) if kind == "Image" else Document(source))
+    workspace.edit(edits.add_part, message.key, Image(source) if kind == "Image" else Document(source))
     _close_form()
     if kind == "Image" and isinstance(source, str):
         _fetch_preview(source)

@@ -1,20 +1,23 @@
 """Widgets bound to a value that all tabs share, and that may change under them."""
 
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
 
+from playground.model.conversation import new_key
 from playground.model.errors import PlaygroundError
 from playground.model.jsontext import Json, encode, parse_object
-from playground.ui import actions, markup
+from playground.ui import actions, markup, tab
 
 
 @dataclass
 class _Binding:
     value: Any
-    generation: int = 0
+    suffix: str = field(default_factory=new_key)
+    """Ends the widget's key. It is random, so that no text from before a restart or a switch lands in the widget."""
     refusal: str | None = None
     refused: Any = None
 
@@ -38,19 +41,22 @@ def bound(
     refuses stays in the field, above the reason, once `scrub` has taken any secret out of it.
     """
     value = markup.printable(value) if isinstance(value, str) else value
-    binding: _Binding = st.session_state.setdefault(f"bound {name}", _Binding(value))
+    binding: _Binding = tab.state().setdefault(f"bound {name}", _Binding(value))
     if binding.value != value:
-        binding = st.session_state[f"bound {name}"] = _Binding(value, binding.generation + 1)
-    key = f"{name}-{binding.generation}"
+        binding = tab.state()[f"bound {name}"] = _Binding(value)
+    key = f"{name}-{binding.suffix}"
 
     def changed() -> None:
         typed = st.session_state[key]
         try:
-            write(typed)
+            with tab.acting():
+                write(typed)
         except PlaygroundError as error:
             if keeps_refused:
-                binding.refusal, binding.refused = str(error), scrub(typed)
-                binding.generation += binding.refused != typed
+                binding.refusal = str(error)
+                binding.refused = scrub(typed)
+                if binding.refused != typed:
+                    binding.suffix = new_key()
                 return
             actions.complain(str(error))
         binding.value, binding.refusal = typed, None
@@ -62,7 +68,7 @@ def bound(
 
 def seen(name: str) -> Any:
     """What a bound widget shows in this tab."""
-    binding: _Binding = st.session_state[f"bound {name}"]
+    binding: _Binding = tab.state()[f"bound {name}"]
     return binding.refused if binding.refusal else binding.value
 
 
@@ -75,13 +81,13 @@ def json_area(
     **options: Any,
 ) -> None:
     """The user's own layout stays for as long as it means the same as the value."""
-    text: str | None = st.session_state.get(f"layout {name}")
+    text: str | None = tab.state().get(f"layout {name}")
     if text is None or (parse_object(text) or None) != (value or None):
         text = encode(value, indent=2).decode() if value else ""
 
     def typed(text: str) -> None:
         write(read(text))
-        st.session_state[f"layout {name}"] = text
+        tab.state()[f"layout {name}"] = text
 
     bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, **options)
 
@@ -99,8 +105,20 @@ def select(
     """A bound choice. A value from elsewhere that is not among the choices joins them."""
     choices = choices if value in choices else [*choices, value]
     if describe := options.get("format_func"):
-        # The browser knows a choice by its title, so new titles need a new widget.
-        name += f"-{hash(tuple(map(describe, choices))):x}"
+        # The browser knows a choice by its title. So titles must differ, and new ones need a new widget.
+        titles = dict(zip(choices, _numbered([describe(choice) for choice in choices]), strict=True))
+        options["format_func"] = titles.get
+        name += f"-{hash(tuple(titles.values())):x}"
     bound(
         widget, label, name, value, write, initial=lambda _: {"index": choices.index(value)}, options=choices, **options
     )
+
+
+def _numbered(titles: list[str]) -> list[str]:
+    """Add a number to each repeat of a title."""
+    uses: Counter[str] = Counter()
+    numbered = []
+    for title in titles:
+        uses[title] += 1
+        numbered.append(title if uses[title] == 1 else f"{title} ({uses[title]})")
+    return numbered

@@ -12,9 +12,10 @@ from playground.runs import urls
 from playground.runs.connections import PRESETS, SIMULATOR, VENDORS, Connection, Credentials, read_headers
 from playground.runs.queries import list_models
 from playground.server.services import services
-from playground.ui import actions, binding, choices, markup
+from playground.ui import actions, binding, choices, dialogs, markup
 
 _OTHER = "Other"
+_REMOVE = "Remove this connection"
 _TEST: dict[str, Any] = {"type": "primary", "icon": ":material/network_check:", "help": "List the server's models"}
 
 
@@ -29,7 +30,27 @@ def pick() -> Connection | None:
     st.markdown("**Connections**")
     choices.menu_list({name: connection.title for name, connection in connections.items()}, name, _choose)
     st.button("Add a compatible server", icon=":material/add:", on_click=_choose, args=("",), width="stretch")
+    _removed()
     return connections.get(name)
+
+
+def _removed() -> None:
+    directory = services().directory
+    if directory.removed:
+        st.markdown("**Removed**")
+    for connection in directory.removed:
+        name = connection.name
+        with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
+            markup.show(markup.escape(connection.title))
+            st.button("Restore", f"restore-{name}", size="small", on_click=actions.queued(_restore, name))
+            with st.popover("Delete", type="tertiary", key=f"purge-{name}"):
+                purge = actions.queued(directory.purge, name)
+                st.button("Delete it and its key for good", f"confirm-purge-{name}", type="primary", on_click=purge)
+
+
+def _restore(name: str) -> None:
+    services().directory.restore(name)
+    _choose(name)
 
 
 def add() -> None:
@@ -66,7 +87,8 @@ def edit(connection: Connection) -> None:
         markup.callout("error", str(error))
     _test_result(connection.name)
     if connection.vendor is None and connection.name != SIMULATOR:
-        st.button("Remove", icon=":material/delete:", on_click=actions.queued(_remove, connection))
+        st.button("Remove", icon=":material/delete:", on_click=dialogs.opener(_REMOVE))
+        dialogs.draw(_REMOVE, partial(_remove, connection))
 
 
 def _simulator(connection: Connection) -> None:
@@ -148,6 +170,9 @@ def _key_status(connection: Connection) -> tuple[str, str]:
         state, text = "Key saved", f"It is kept {place}, and sent only to `{origin}`."
     elif variable := app.directory.key_variable(connection):
         state, text = "Key found", f"It comes from `{variable}`, and is sent only to `{origin}`."
+    elif app.directory.has_lost_key(connection):
+        cause = "cannot be read from the keyring" if app.keyring.has_unreadable else "lasted only until the app stopped"
+        state, text = "Key missing", f"The key that was saved {cause}. Save it again, or press Forget to use none."
     elif connection.secret_origin not in ("", origin):
         state, text = "No key", f"The saved key is for `{connection.secret_origin}`, so it is not sent to `{origin}`."
     elif connection.vendor:
@@ -155,7 +180,8 @@ def _key_status(connection: Connection) -> tuple[str, str]:
         state, text = "No key", f"Panes use the simulator until you save one here or set `{variable}`."
     else:
         state, text = "No key", "Local servers often need none. Choose this connection in a pane's menu."
-    return markup.chip(state, "plain" if state == "No key" else "good") + " ", markup.sentence(text + headers)
+    tones: dict[str, markup.Tone] = {"No key": "plain", "Key missing": "warning"}
+    return markup.chip(state, tones.get(state, "good")) + " ", markup.sentence(text + headers)
 
 
 def _save(connection: Connection, form: str, *, then_test: bool = False) -> None:
@@ -172,8 +198,16 @@ def _save(connection: Connection, form: str, *, then_test: bool = False) -> None
 
 
 def _remove(connection: Connection) -> None:
-    _choose("openai")
-    services().directory.remove(connection.name)
+    def remove() -> None:
+        services().directory.remove(connection.name)
+        _choose("openai")
+
+    markup.note(
+        f"Panes and Capture will no longer reach `{connection.title}`. "
+        "It stays under Removed, with its key, until you restore it or delete it for good."
+    )
+    if st.button("Remove it", type="primary"):
+        dialogs.finish(remove)
 
 
 def _test(name: str) -> None:
@@ -182,7 +216,7 @@ def _test(name: str) -> None:
 
 def _test_result(name: str) -> None:
     app = services()
-    connection = app.directory.connections[name]
+    connection = app.directory.get(name)
     if st.session_state.pop("testing", None) == name:
         wire = next(wire for wire in WIRES.values() if connection.vendor in (None, wire.vendor))
         try:
@@ -193,4 +227,4 @@ def _test_result(name: str) -> None:
             return
         app.directory.note_models(name, models)
         markup.callout("good", f"The server lists {markup.count(len(models), 'model')}. Panes that use it offer them.")
-    markup.show(markup.tag("div", "chips", *map(markup.chip, app.directory.connections[name].models)))
+    markup.show(markup.tag("div", "chips", *map(markup.chip, app.directory.get(name).models)))

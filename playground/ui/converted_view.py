@@ -16,19 +16,19 @@ from playground.model.jsontext import Json, encode, parse_object
 from playground.model.workspace import Pane
 from playground.runs.progress import Progress
 from playground.runs.request import Draft
-from playground.server.services import services
 from playground.ui import changes_view, choices, events_view, json_view, markup, section, status_view
+from playground.workspaces.open_workspace import OpenWorkspace
 
 
-def draw(pane: Pane, draft: Draft) -> None:
+def draw(workspace: OpenWorkspace, pane: Pane, draft: Draft) -> None:
     others = [wire for wire in WIRES.values() if wire.dialect != pane.dialect]
     titles = {wire.title: wire for wire in sorted(others, key=lambda wire: wire.vendor == WIRES[pane.dialect].vendor)}
     with st.container(key=f"target-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.show(markup.tag("div", "note", "As"), width="content")
         wire = titles[choices.pills(f"target-{pane.key}-{pane.dialect}", list(titles))]
-        model = _model(pane, wire)
+        model = _model(workspace, pane, wire)
         markup.show(markup.tag("div", "note", "for ", markup.escape(model)), width="content")
-    runs, is_stale = services().threads.runs(pane), services().threads.is_stale(pane)
+    runs, is_stale = workspace.threads.runs(pane), workspace.threads.is_stale(pane)
     is_later = bool(runs) and bool(runs[-1].run.follows or runs[-1].run.said) and not is_stale
     body = (is_later and parse_object(runs[-1].run.request.text)) or draft.conversion.body  # the one that was answered
     try:
@@ -42,12 +42,12 @@ def draw(pane: Pane, draft: Draft) -> None:
     _response(pane, runs, wire, is_stale=is_stale)
 
 
-def _model(pane: Pane, wire: Wire) -> str:
+def _model(workspace: OpenWorkspace, pane: Pane, wire: Wire) -> str:
     """The pane's own if that API serves it, or else that of a pane which speaks it."""
     facts = catalog.find(pane.model)
     if facts and facts.vendor == wire.vendor and not facts.only_on:
         return pane.model
-    peers = (other.model for other in services().workspace.value.panes if other.dialect == wire.dialect)
+    peers = (other.model for other in workspace.value.panes if other.dialect == wire.dialect)
     return next(peers, wire.default_model)
 
 

@@ -112,7 +112,7 @@ def _toolbar(verdict: Verdict) -> None:
                 **hidden,
             )
         st.space("stretch")
-        actions.undo_buttons(bench.steps)
+        actions.undo_buttons(bench.steps, lambda step: actions.queued(debug_shown.guarded(step)))
         opened = actions.queued(opening.body_in_playground, verdict.body, case.dialect)
         st.button("Open in Playground", on_click=opened, disabled=verdict.body is None)
 

@@ -6,6 +6,7 @@ from urllib.parse import quote
 import streamlit as st
 
 from playground.dialects.registry import WIRES
+from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
 from playground.model.jsontext import decode
 from playground.paste.found import Found, Unread
@@ -82,6 +83,9 @@ def _read(given: str | bytes) -> None:
         st.session_state["troubles"] = services().bench.read(given if isinstance(given, str) else decode(given))
     except InputError as error:
         st.session_state["troubles"] = [str(error) + " Below is the earlier body." * bool(services().bench.case.text)]
+        if isinstance(given, str):  # it stays in the field to be mended, but its secrets do not
+            field = f"json-paste-{st.session_state.get('pastes', 0)}"
+            st.session_state[field] = replace_in_body(given, services().vault.hold)
     else:
         st.session_state["pastes"] = st.session_state.get("pastes", 0) + 1
 

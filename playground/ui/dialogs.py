@@ -24,12 +24,13 @@ def draw(title: str, content: Callable[[], None], width: Literal["small", "mediu
         st.dialog(title, width=width, on_dismiss=_close)(content)()
 
 
-def finish(action: Callable[[], object]) -> None:
-    """An action that is refused leaves the dialog open, with the reason."""
+def finish(action: Callable[[], object], *, stays_open: bool = False) -> None:
+    """Run a dialog's action and close it. An action that is refused leaves the dialog open, with the reason."""
     try:
         action()
     except PlaygroundError as error:
         markup.callout("error", str(error))
     else:
-        _close()
+        if not stays_open:
+            _close()
         st.rerun()

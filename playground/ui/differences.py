@@ -13,8 +13,9 @@ from playground.model.workspace import Pane, Workspace
 from playground.runs.request import Draft
 from playground.runs.vault import Vault
 from playground.server.services import services
-from playground.ui import actions, binding, choices, json_view, markup, opening, prose, section, workspaces
+from playground.ui import actions, choices, json_view, markup, opening, prose, section, workspaces
 from playground.ui.markup import escape, tag
+from playground.workspaces.open_workspace import OpenWorkspace
 
 CHECKLIST = "Migration checklist"
 
@@ -70,21 +71,17 @@ def _exhibit(topic: Topic, sent: Draft) -> str:
     return json_view.folded(topic.focus(sent)) + "".join(notes)
 
 
-def show_checklist() -> None:
+def show_checklist(opened: OpenWorkspace) -> None:
     app = services()
-    workspace = app.workspace.value
-    names = {key: markup.printable(name) for key, name in app.shelf.names.items()}
-    workspace_id = app.shelf.desk.file.id
-    open_workspace = app.shelf.open
-
+    workspace = opened.value
     dialects = [*dict.fromkeys(pane.dialect for pane in workspace.panes), *WIRES]
     other = next(dialect for dialect in dialects if dialect != dialects[0])
     toolbar = st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
-        binding.select("Workspace", "checklist-of", list(names), workspace_id, open_workspace, format_func=names.get)
+        workspaces.select(opened)
         source = _side("From", dialects[0], workspace, app.vault)
         target = _side("To", other, workspace, app.vault)
-    made = checklist(names[workspace_id], source, target)
+    made = checklist(markup.printable(opened.name), source, target)
     with toolbar:
         markup.show(tag("h3", "", CHECKLIST))
         st.download_button(

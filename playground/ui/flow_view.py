@@ -10,8 +10,6 @@ from playground.model.conversation import Message, Text, Thinking, ToolCall, Too
 from playground.model.workspace import Pane
 from playground.runs.asked import text_of
 from playground.runs.progress import Progress
-from playground.runs.tool_loop import argument_faults, proposal
-from playground.server.services import services
 from playground.ui import (
     feed,
     markup,
@@ -25,12 +23,14 @@ from playground.ui import (
 )
 from playground.ui.markup import chip, escape, tag
 from playground.ui.round_view import STEP
+from playground.workspaces.open_workspace import OpenWorkspace
+from playground.workspaces.results import Proposal, argument_faults
 
 _LONGEST = 400
 
 
-def draw(pane: Pane, live: Collection[str]) -> None:
-    threads = services().threads
+def draw(workspace: OpenWorkspace, pane: Pane, live: Collection[str]) -> None:
+    threads = workspace.threads
     turns = threads.turns(replace(pane, thread=pane.thread.sent))
     runs = [turn for turn in turns if isinstance(turn, Progress)]
     streaming = runs[-1] if runs and runs[-1].run.key in live else None
@@ -44,20 +44,20 @@ def draw(pane: Pane, live: Collection[str]) -> None:
                 if is_open:
                     markup.show(_node(*_label(turn)))
                 elif turn is None:
-                    markup.show(_node(*_label(turn), escape(_question(runs)[:_LONGEST])))
+                    markup.show(_node(*_label(turn), escape(_question(workspace, runs)[:_LONGEST])))
                 elif isinstance(turn, Message):
                     markup.show(_message(turn))
                 elif turn is streaming:
-                    feed.show(partial(_reply, turn))
+                    feed.show(partial(_reply, workspace, turn))
                 else:
-                    markup.show(*_reply(turn))
+                    markup.show(*_reply(workspace, turn))
                     reply_view.players(turn)
         if not runs:
             markup.empty("Press Step for one exchange, or Run to the end.")
         elif not streaming and not is_open:
-            _open_end(pane)
+            _open_end(workspace, pane)
     if is_open and chosen is not None:
-        round_view.draw(pane, turns, chosen)
+        round_view.draw(workspace, pane, turns, chosen)
     elif runs:
         status_view.status(runs[-1], is_live=bool(streaming), is_stale=threads.is_stale(pane))
 
@@ -66,8 +66,8 @@ def _choose(step: int) -> None:
     st.session_state[STEP] = None if st.session_state.get(STEP) == step else step
 
 
-def _question(runs: list[Progress]) -> str:
-    messages = services().workspace.conversation.messages
+def _question(workspace: OpenWorkspace, runs: list[Progress]) -> str:
+    messages = workspace.conversation.messages
     asked = (text_of(message.parts) for message in reversed(messages) if message.role == "user")
     return runs[0].asked.question if runs else next(asked, "")
 
@@ -103,17 +103,17 @@ def _message(message: Message) -> str:
     return _node(*_label(message), *lines or [escape(text_of(message.parts)[:_LONGEST])])
 
 
-def _reply(progress: Progress) -> list[str]:
+def _reply(workspace: OpenWorkspace, progress: Progress) -> list[str]:
     label, style = _label(progress)
     if style == "calls":
-        return [_node(label, style, *_call_lines(progress))]
+        return [_node(label, style, *_call_lines(workspace, progress))]
     return [_node(label, style), *reply_view.pieces(progress)]
 
 
-def _call_lines(progress: Progress) -> Iterator[str]:
+def _call_lines(workspace: OpenWorkspace, progress: Progress) -> Iterator[str]:
     for part in progress.reply.parts:
         if isinstance(part, ToolCall):
-            faults = argument_faults(part, services().workspace.value) if progress.run.done else []
+            faults = argument_faults(part, progress.run, workspace.value) if progress.run.done else []
             flag = " " + chip("not valid", "warning", " ".join(faults)) if faults else ""
             yield _line(tag("code", "", f"<b>{escape(part.name)}</b> {escape(part.arguments_text[:_LONGEST])}"), flag)
         elif isinstance(part, Text) and part.text:
@@ -122,11 +122,14 @@ def _call_lines(progress: Progress) -> Iterator[str]:
             yield tag("div", "line note", "<b>Thinking</b> ", escape(part.text[:_LONGEST]))
 
 
-def _open_end(pane: Pane) -> None:
-    app = services()
-    proposals = [proposal(call, app.workspace.value) for call in app.threads.waiting_calls(pane)]
-    if proposals and all(made.source == "mock" for made in proposals) and not app.loop.is_at_limit(pane):
-        lines = (_result_line(made.text, made.is_error) for made in proposals)
+def _mock_line(made: Proposal) -> str:
+    return _result_line(made.text, made.is_error) + tag("div", "line note", escape(made.remark))
+
+
+def _open_end(workspace: OpenWorkspace, pane: Pane) -> None:
+    proposals = workspace.loop.proposals(pane)
+    if proposals and all(made.source == "mock" for made in proposals) and not workspace.loop.is_at_limit(pane):
+        lines = map(_mock_line, proposals)
         markup.show(_node("Next", "next", *lines, tag("div", "note", "Step sends these mock results.")))
     else:
-        response_view.open_end(pane)
+        response_view.open_end(workspace, pane)

@@ -9,9 +9,10 @@ import streamlit as st
 
 from playground.model.errors import PlaygroundError
 from playground.server.services import services
-from playground.ui import actions, feed, markup
+from playground.ui import actions, feed, markup, tab, workspaces
 
 _ASSETS = Path(__file__).parent / "assets"
+_WEEK_SECONDS = 7 * 24 * 3600
 _PAGES = {
     "compare": "Playground",
     "tools": "Tools",
@@ -42,8 +43,8 @@ def _script() -> str:
 
 def prepare() -> None:
     """Open the workspace and load the first page's code, before anyone asks for it."""
-    services()
-    for name in ("stage", "settings", "workspaces"):
+    services().workspaces.latest()
+    for name in ("stage", "settings"):
         import_module(f"playground.ui.{name}")
 
 
@@ -55,13 +56,15 @@ def draw(pages: Path) -> None:
         name: st.Page(pages / f"{name}.py", title=title, default=name == "compare") for name, title in _PAGES.items()
     }
     page = st.navigation(list(known.values()), position="top")
-    with st.container(key="script"):
+    hidden = st.container(key="script")
+    with hidden:
         st.html(_script(), unsafe_allow_javascript=True)
         _refresh_button(page)
     with st.container(key="notices"):
         actions.run_queued()
-        for notice in list(services().notices.values()):
-            markup.callout("warning", notice)
+        with hidden:
+            tab.catch_up()
+        _notices()
     if (wanted := known.get(st.session_state.pop("next page", ""), page)).title != page.title:
         st.switch_page(wanted)
     if st.session_state.get("visit", {}).get("page") != page.title:
@@ -73,7 +76,21 @@ def draw(pages: Path) -> None:
             markup.callout("error", str(error))
 
 
-@st.fragment
+def _notices() -> None:
+    app = services()
+    for notice in list(app.notices.values()):
+        markup.callout("warning", notice)
+    unsaved = app.saver.warning
+    if unsaved:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            markup.callout("warning", unsaved)
+            st.button("Save again", on_click=app.saver.retry)
+    workspaces.warnings(tab.workspace())
+
+
+# A page that has a fragment with a timer runs again as soon as it reconnects. Any other would, after a restart,
+# show fields and buttons that the new process has never drawn, and that do nothing.
+@st.fragment(run_every=_WEEK_SECONDS)
 def _refresh_button(drawn: st.Page) -> None:
     """The page's script presses it. As a fragment it waits for a rerun that is under way, and does not cut it short."""
     if st.button("Refresh", "refresh"):

@@ -12,7 +12,6 @@ from playground.model.conversation import Message
 from playground.model.errors import StorageError
 from playground.model.jsontext import parse_object
 from playground.runs.progress import Progress
-from playground.runs.threads import thread_of, turns_of
 from playground.server.services import services
 from playground.ui import (
     actions,
@@ -27,6 +26,7 @@ from playground.ui import (
     section,
     status_view,
 )
+from playground.workspaces.recorded import thread_of, turns_of
 
 _PAGE = 10
 _DELETE_ALL = "Delete all runs"
@@ -99,6 +99,8 @@ def pick() -> str | None:
 
 def _delete_all() -> None:
     markup.note(f"All {services().history.count():,} will be gone for good, also from the panes that show them.")
+    for backup in services().database.backups:
+        markup.note(f"Older runs are also in `{backup}`, a copy from before an upgrade. Delete that file yourself.")
     if st.button("Delete them", type="primary"):
         dialogs.finish(partial(_delete, None))
 

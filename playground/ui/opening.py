@@ -4,11 +4,12 @@ import streamlit as st
 
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
-from playground.runs.importing import with_body, with_loop
 from playground.runs.progress import Progress
 from playground.runs.request import Draft, Request
-from playground.runs.threads import thread_of
 from playground.server.services import services
+from playground.ui import tab
+from playground.workspaces.importing import with_body, with_loop
+from playground.workspaces.recorded import thread_of
 
 
 def go_to(page: str) -> None:
@@ -16,8 +17,7 @@ def go_to(page: str) -> None:
 
 
 def body_in_playground(body: Json, dialect: str) -> None:
-    app = services()
-    app.shelf.create("Debugged request", with_body(app.workspace.value, body, dialect))
+    tab.switch(services().workspaces.create("Debugged request", with_body(tab.workspace().value, body, dialect)))
     go_to("compare")
 
 
@@ -27,10 +27,10 @@ def run_in_playground(key: str) -> None:
     first = next(map(app.runner.recorded, thread.run_keys), None)
     if first is None:
         raise InputError("That run was deleted.")
-    app.shelf.create(
-        first.asked.question[:30].strip() or "Reopened run", with_loop(app.workspace.value, first.run, thread)
-    )
-    app.threads.adopt(app.workspace.value.panes[0])
+    name = first.asked.question[:30].strip() or "Reopened run"
+    workspace = app.workspaces.create(name, with_loop(tab.workspace().value, first.run, thread))
+    workspace.threads.adopt_threads()
+    tab.switch(workspace)
     go_to("compare")
 
 

@@ -17,12 +17,15 @@ from playground.runs.connections import VENDORS
 from playground.runs.request import Draft
 from playground.server.services import services
 from playground.simulator.faults import FAULTS
-from playground.ui import actions, binding, converted_view, flow_view, markup, request_view, response_view
+from playground.ui import actions, binding, converted_view, flow_view, markup, request_view, response_view, secrets_form
+from playground.workspaces.open_workspace import OpenWorkspace
 
 _AUTOMATIC = ""
 
 
-def draw(pane: Pane, view: str, live: Collection[str], afterwards: list[Callable[[], None]]) -> None:
+def draw(
+    workspace: OpenWorkspace, pane: Pane, view: str, live: Collection[str], afterwards: list[Callable[[], None]]
+) -> None:
     """Lint joins `afterwards`, so that no request waits for it."""
     with st.container(key=f"head-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.popover(
@@ -30,26 +33,26 @@ def draw(pane: Pane, view: str, live: Collection[str], afterwards: list[Callable
             type="tertiary",
             key=f"setup-{pane.key}",
         ):
-            _setup(pane)
-        _model(pane)
+            _setup(workspace, pane)
+        _model(workspace, pane)
     try:
-        draft = services().threads.draft(pane)
+        draft = workspace.threads.draft(pane)
     except InputError as error:
         markup.callout("error", str(error))
         return
-    _address(pane, draft)
-    afterwards.append(partial(_warn, st.container(key=f"warnings-{pane.key}"), draft))
+    _address(workspace, pane, draft)
+    afterwards.append(partial(_warn, st.container(key=f"warnings-{pane.key}"), pane, draft))
     if view == "Converted":
-        converted_view.draw(pane, draft)
+        converted_view.draw(workspace, pane, draft)
     if view == "Flow":
-        flow_view.draw(pane, live)
+        flow_view.draw(workspace, pane, live)
     if view in ("Split", "Request"):
-        request_view.draw(pane, draft)
+        request_view.draw(workspace, pane, draft)
     if view in ("Split", "Response"):
-        response_view.draw(pane, live)
+        response_view.draw(workspace, pane, live)
 
 
-def _address(pane: Pane, draft: Draft) -> None:
+def _address(workspace: OpenWorkspace, pane: Pane, draft: Draft) -> None:
     staged = ""
     if draft.endpoint.is_simulator:
         vendor = VENDORS[WIRES[pane.dialect].vendor].title
@@ -57,15 +60,15 @@ def _address(pane: Pane, draft: Draft) -> None:
         server = markup.chip("Simulator", "accent", why)
         staged = markup.chip(FAULTS[pane.fault], "warning", "Staged in this pane's menu") if pane.fault else ""
     else:
-        server = markup.chip(draft.endpoint.connection.title, "good")
+        server = markup.chip(draft.endpoint.connection.title, "warning" if draft.endpoint.has_lost_key else "good")
     host, path = urlsplit(draft.url)[1:3]
     url = f'<span class="url" title="POST {markup.escape(draft.url)}"><bdi>{markup.escape(host + path)}</bdi></span>'
     markup.show(markup.tag("div", "address", server, staged, "<b>POST</b>", url))
     if draft.conversion.shortfalls:
-        _offer_switch(pane, draft.conversion.shortfalls)
+        _offer_switch(workspace, pane, draft.conversion.shortfalls)
 
 
-def _warn(slot: DeltaGenerator, draft: Draft) -> None:
+def _warn(slot: DeltaGenerator, pane: Pane, draft: Draft) -> None:
     problems = [problem for problem in draft.problems if problem not in draft.conversion.shortfalls]
     remarks = [markup.tag("div", "callout warning", markup.sentence(text)) for text in problems[:2]]
     for finding in draft.findings[:1] if not draft.problems else ():
@@ -73,28 +76,34 @@ def _warn(slot: DeltaGenerator, draft: Draft) -> None:
         remarks.append(
             markup.tag("div", f"callout {finding.severity}", markup.sentence(f"{finding.message} See Lint{more}."))
         )
-    if draft.secrets:
+    if draft.secrets and all(draft.secrets.values()):
         remarks.append(
             markup.tag("div", "note", markup.sentence("Each `$PLAYGROUND_SECRET_…` is filled in only on the wire."))
         )
     with slot:
         markup.show(*remarks)
+        secrets_form.draw(draft.secrets, draft.conversion.body, pane.key)
 
 
-def _offer_switch(pane: Pane, shortfalls: list[str]) -> None:
+def _offer_switch(workspace: OpenWorkspace, pane: Pane, shortfalls: list[str]) -> None:
     vendor = WIRES[pane.dialect].vendor
     other = next(wire for wire in WIRES.values() if wire.vendor == vendor and wire.dialect != pane.dialect)
     with st.container(key=f"shortfall-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.show(markup.sentence(shortfalls[0]))
-        switch = actions.queued(_switch, pane, other.dialect)
+        switch = actions.queued(_switch, workspace, pane, other.dialect)
         st.button(f"Switch to {other.title}", f"switch-{pane.key}", size="small", on_click=switch)
 
 
-def _setup(pane: Pane) -> None:
+def _setup(workspace: OpenWorkspace, pane: Pane) -> None:
     app = services()
     titles = {wire.dialect: wire.title for wire in WIRES.values()}
     binding.select(
-        "API", f"dialect-{pane.key}", list(titles), pane.dialect, partial(_switch, pane), format_func=titles.get
+        "API",
+        f"dialect-{pane.key}",
+        list(titles),
+        pane.dialect,
+        partial(_switch, workspace, pane),
+        format_func=titles.get,
     )
     vendor = WIRES[pane.dialect].vendor
     names = {_AUTOMATIC: f"{VENDORS[vendor].title} if it has a key, else the simulator"}
@@ -104,7 +113,7 @@ def _setup(pane: Pane) -> None:
         f"connection-{pane.key}",
         list(names),
         pane.connection or _AUTOMATIC,
-        partial(_connect, pane),
+        partial(_connect, workspace, pane),
         format_func=lambda name: names.get(name, name),
         width=340,
     )
@@ -117,10 +126,10 @@ def _setup(pane: Pane) -> None:
         f"fault-{pane.key}",
         list(faults),
         pane.fault or "",
-        lambda fault: app.workspace.update_pane(pane.key, fault=fault or None),
+        lambda fault: workspace.update_pane(pane.key, fault=fault or None),
         format_func=faults.get,
     )
-    remove, is_last = actions.queued(app.workspace.remove_pane, pane.key), len(app.workspace.value.panes) == 1
+    remove, is_last = actions.queued(workspace.remove_pane, pane.key), len(workspace.value.panes) == 1
     st.button("Remove this pane", f"remove-{pane.key}", icon=":material/close:", on_click=remove, disabled=is_last)
 
 
@@ -136,11 +145,11 @@ def _version(pane: Pane) -> None:
     )
 
 
-def _switch(pane: Pane, dialect: Dialect) -> None:
+def _switch(workspace: OpenWorkspace, pane: Pane, dialect: Dialect) -> None:
     """A vendor's model and connection do not carry over to another vendor's API. A compatible server's do."""
     wire, connection = WIRES[dialect], services().directory.connections.get(pane.connection or "")
     facts = catalog.find(pane.model)
-    services().workspace.update_pane(
+    workspace.update_pane(
         pane.key,
         dialect=dialect,
         model=wire.default_model if facts and facts.vendor != wire.vendor else pane.model,
@@ -148,16 +157,14 @@ def _switch(pane: Pane, dialect: Dialect) -> None:
     )
 
 
-def _connect(pane: Pane, name: str) -> None:
+def _connect(workspace: OpenWorkspace, pane: Pane, name: str) -> None:
     connection = services().directory.connections.get(name)
     listed = connection.models if connection and connection.base_url else ()
     is_elsewhere = pane.model not in listed
-    services().workspace.update_pane(
-        pane.key, connection=name or None, model=listed[0] if listed and is_elsewhere else pane.model
-    )
+    workspace.update_pane(pane.key, connection=name or None, model=listed[0] if listed and is_elsewhere else pane.model)
 
 
-def _model(pane: Pane) -> None:
+def _model(workspace: OpenWorkspace, pane: Pane) -> None:
     app = services()
     models = catalog.current_models(WIRES[pane.dialect].vendor)
     with suppress(InputError):
@@ -170,7 +177,7 @@ def _model(pane: Pane) -> None:
         f"model-{pane.key}",
         models,
         pane.model,
-        lambda model: app.workspace.update_pane(pane.key, model=(model or "").strip() or pane.model),
+        lambda model: workspace.update_pane(pane.key, model=(model or "").strip() or pane.model),
         accept_new_options=True,
         label_visibility="collapsed",
     )

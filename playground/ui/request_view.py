@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ import streamlit as st
 
 from playground.dialects.registry import WIRES
 from playground.export import LANGUAGES
+from playground.model.errors import PlaygroundError
 from playground.model.workspace import Pane
 from playground.runs.exporting import as_call
 from playground.runs.queries import count_tokens
@@ -21,6 +23,7 @@ from playground.ui import (
     choices,
     editor,
     exchange_view,
+    feed,
     findings_view,
     json_view,
     markup,
@@ -28,13 +31,14 @@ from playground.ui import (
     prose,
     section,
 )
+from playground.workspaces.open_workspace import OpenWorkspace
 
 _BASE64 = re.compile(r"([A-Za-z0-9+/]{24})[A-Za-z0-9+/]{400,}=*")
 _CODE_SHOWN = 20_000
 _ITEMS_SHOWN = 8
 
 
-def draw(pane: Pane, draft: Draft) -> None:
+def draw(workspace: OpenWorkspace, pane: Pane, draft: Draft) -> None:
     name, conversion = f"request-{pane.key}", draft.conversion
     tab, bar = section.bar(
         name, ["Request", "Headers", "Changes", "Lint", "Code"], {"Changes": len(conversion.changes)}
@@ -43,18 +47,19 @@ def draw(pane: Pane, draft: Draft) -> None:
     with section.box(f"{name}-{tab}"):
         if tab == "Request":
             _remarks(pane, draft)
-            json_view.show(conversion.body, name, editor.places_in_view(conversion))
+            json_view.show(conversion.body, name, editor.places_in_view(workspace, conversion))
         elif tab == "Headers":
             markup.show(exchange_view.request_head(draft.outgoing().request))
         elif tab == "Changes":
-            changes_view.show(conversion.changes, name, conversion.body, remedy=partial(editor.link, name))
+            changes_view.show(conversion.changes, name, conversion.body, remedy=partial(editor.link, workspace, name))
         elif tab == "Lint":
             _findings(draft, name)
         else:
             offered = _code(draft, name)
     with bar:
         if WIRES[pane.dialect].counting and tab == "Request":
-            actions.icon_button("Count tokens", "calculate", f"count-{pane.key}", actions.queued(_count, pane))
+            count = actions.if_unchanged(workspace, _count, workspace, pane)
+            actions.icon_button("Count tokens", "calculate", f"count-{pane.key}", count)
         json_view.offer(offered[0], name, offered[1])
 
 
@@ -70,20 +75,31 @@ def _findings(draft: Draft, name: str) -> None:
 
 
 def _remarks(pane: Pane, draft: Draft) -> None:
-    remarks = []
-    counted, tokens = st.session_state.get(f"count {pane.key}", (None, 0))
-    if counted and counted == draft.digest:
-        by = "the simulator" if draft.endpoint.is_simulator else draft.endpoint.connection.title
-        remarks.append(f"{markup.count(tokens, 'input token')}, as counted by {by}.")
+    counted, count = st.session_state.get(f"count {pane.key}", (None, None))
+    if count and counted == draft.digest:
+        _token_count(count, draft)
     if len(pane.thread.run_keys) > 1:
-        remarks.append("Run sends this. Later requests are under Sent.")
-    markup.show(*(markup.tag("div", "note", markup.sentence(remark)) for remark in remarks))
+        markup.note("Run sends this. Later requests are under Sent.")
 
 
-def _count(pane: Pane) -> None:
-    app = services()
-    draft = app.threads.draft(app.workspace.value.pane(pane.key) or pane)
-    st.session_state[f"count {pane.key}"] = draft.digest, count_tokens(app.client, draft)
+def _token_count(count: Future[int], draft: Draft) -> None:
+    if not count.done():
+        feed.redraw_when(count.done)
+        markup.note("Counting the tokens…")
+        return
+    try:
+        tokens = markup.count(count.result(), "input token")
+    except PlaygroundError as error:
+        markup.callout("error", str(error))
+        return
+    by = "the simulator" if draft.endpoint.is_simulator else draft.endpoint.connection.title
+    markup.note(f"{tokens}, as counted by {by}.")
+
+
+def _count(workspace: OpenWorkspace, pane: Pane) -> None:
+    """Count in the background, so that the page stays usable while a server takes its time."""
+    draft = workspace.threads.draft(workspace.value.pane(pane.key) or pane)
+    st.session_state[f"count {pane.key}"] = draft.digest, count_tokens(services().client, draft)
 
 
 def _code(draft: Draft, name: str) -> tuple[Callable[[], bytes], str]:

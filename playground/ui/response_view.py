@@ -7,54 +7,58 @@ import streamlit as st
 
 from playground.model.workspace import Pane
 from playground.runs.progress import Progress
-from playground.server.services import services
 from playground.ui import actions, exchange_view, markup, reply_view, results_form, section, status_view
+from playground.workspaces.open_workspace import OpenWorkspace
 
 
-def draw(pane: Pane, live: Collection[str]) -> None:
-    name, runs = f"response-{pane.key}", services().threads.runs(pane)
+def draw(workspace: OpenWorkspace, pane: Pane, live: Collection[str]) -> None:
+    name, runs = f"response-{pane.key}", workspace.threads.runs(pane)
     tab, bar = section.bar(name, exchange_view.TABS)
     is_live = bool(runs) and runs[-1].run.key in live
     with section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw"))):
         if not runs:
             if pane.thread.unsent and not pane.thread.run_keys:
-                _thread(pane, None)
+                _thread(workspace, pane, None)
             else:
                 markup.show(markup.tag("div", "empty idle", "Press Run to send this request."))
             return
         shown = runs[-1] if tab == "Response" or is_live else exchange_view.choose(runs, name)
         if tab == "Response":
-            _thread(pane, shown if is_live else None)
+            _thread(workspace, pane, shown if is_live else None)
         else:
             exchange_view.show(shown, tab, name, is_live=is_live)
     if not is_live:
         with bar:
             exchange_view.offer(shown, tab, name)
             if tab == "Response":
-                _buttons(pane, shown)
-    status_view.status(shown, is_live=is_live, is_stale=services().threads.is_stale(pane))
+                _buttons(workspace, pane, shown)
+    status_view.status(shown, is_live=is_live, is_stale=workspace.threads.is_stale(pane))
 
 
-def _thread(pane: Pane, streaming: Progress | None) -> None:
-    turns = services().threads.turns(replace(pane, thread=pane.thread.sent))
+def _thread(workspace: OpenWorkspace, pane: Pane, streaming: Progress | None) -> None:
+    turns = workspace.threads.turns(replace(pane, thread=pane.thread.sent))
     reply_view.turns(turns[: turns.index(streaming)] if streaming in turns else turns)
     if streaming:
         reply_view.reply(streaming, is_live=True)
         _unsent(pane)
     else:
-        open_end(pane)
+        open_end(workspace, pane)
 
 
-def open_end(pane: Pane) -> None:
+def open_end(workspace: OpenWorkspace, pane: Pane) -> None:
     """What the thread needs in order to go on."""
-    threads = services().threads
-    calls, runs = threads.waiting_calls(pane), threads.runs(pane)
-    if calls:
-        results_form.draw(pane, calls)
+    threads = workspace.threads
+    proposals = workspace.loop.proposals(pane)
+    runs = threads.runs(pane)
+    if proposals:
+        results_form.draw(workspace, pane, proposals)
     _unsent(pane)
-    if not calls and (pane.thread.unsent or (runs and runs[-1].is_paused)):
+    if not proposals and (pane.thread.unsent or (runs and runs[-1].is_paused)):
         st.button(
-            "Continue", f"continue-{pane.key}", size="small", on_click=actions.queued(threads.send_rest, pane.key)
+            "Continue",
+            f"continue-{pane.key}",
+            size="small",
+            on_click=actions.if_unchanged(workspace, threads.send_rest, pane.key),
         )
 
 
@@ -63,9 +67,11 @@ def _unsent(pane: Pane) -> None:
         reply_view.said(message, is_sent=False)
 
 
-def _buttons(pane: Pane, progress: Progress) -> None:
-    threads = services().threads
-    actions.icon_button("Ask again", "refresh", f"retry-{pane.key}", actions.queued(threads.retry, pane.key))
+def _buttons(workspace: OpenWorkspace, pane: Pane, progress: Progress) -> None:
+    threads = workspace.threads
+    actions.icon_button(
+        "Ask again", "refresh", f"retry-{pane.key}", actions.if_unchanged(workspace, threads.retry, pane.key)
+    )
     st.button(
         "Keep",
         f"keep-{pane.key}",
@@ -73,6 +79,6 @@ def _buttons(pane: Pane, progress: Progress) -> None:
         icon=":material/playlist_add:",
         type="tertiary",
         size="small",
-        on_click=actions.queued(threads.keep, pane.key),
-        disabled=progress.message is None or not threads.follows_conversation(pane),
+        on_click=actions.if_unchanged(workspace, threads.keep, pane.key),
+        disabled=progress.message is None or threads.is_superseded(pane),
     )

@@ -1,5 +1,6 @@
 """One round of a tool loop on the wire, and going on from it with other results."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -11,16 +12,16 @@ from playground.model.jsontext import at, parse_object
 from playground.model.workspace import Pane
 from playground.runs.asked import text_of
 from playground.runs.progress import Progress
-from playground.server.services import services
 from playground.ui import actions, json_view, markup, section, status_view
 from playground.ui.markup import tag
+from playground.workspaces.open_workspace import OpenWorkspace
 
 STEP = "flow step"
 """The chosen one, in session state."""
 _LONGEST_LABEL = 80
 
 
-def draw(pane: Pane, turns: list[Message | Progress], step: int) -> None:
+def draw(workspace: OpenWorkspace, pane: Pane, turns: list[Message | Progress], step: int) -> None:
     """A question or a result belongs to the round that sent it."""
     position = max(step - 1, 0)
     earlier = [turn for turn in turns[:position] if isinstance(turn, Progress)]
@@ -34,7 +35,7 @@ def draw(pane: Pane, turns: list[Message | Progress], step: int) -> None:
         markup.show(tag("div", "chips", *status_view.labels(progress)), width="content")
     with section.box(f"{name}-{step}-{tab}"):
         if results and tab == "Edit":
-            _edit(pane, position, results, earlier[-1].reply.tool_calls if earlier else [])
+            _edit(workspace, pane, position, results, earlier[-1].reply.tool_calls if earlier else [])
         else:
             sides = [_request(progress, earlier[-1] if earlier else None), _response(progress)]
             markup.show(*(reversed(sides) if said is progress else sides))
@@ -63,7 +64,7 @@ def _response(progress: Progress) -> str:
     return tag("div", "title", "<b>Response</b>", remark) + json_view.folded(body)
 
 
-def _edit(pane: Pane, position: int, message: Message, calls: list[ToolCall]) -> None:
+def _edit(workspace: OpenWorkspace, pane: Pane, position: int, message: Message, calls: list[ToolCall]) -> None:
     results = [part for part in message.parts if isinstance(part, ToolResult)]
     labels = {call.id: f"{call.name} {call.arguments_text}"[:_LONGEST_LABEL] for call in calls}
     with st.container(key=f"results-{pane.key}", gap="xsmall"):
@@ -72,21 +73,20 @@ def _edit(pane: Pane, position: int, message: Message, calls: list[ToolCall]) ->
             st.text_area(label, markup.printable(text_of(result.content)), key=f"result-revised-{result.key}")
             st.checkbox("It failed", result.is_error, key=f"failed-revised-{result.key}")
         with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-            here, everywhere = (
-                actions.queued(_revise, pane, position, message, everywhere=each) for each in (False, True)
+            here = actions.if_unchanged(workspace, _revise, workspace.threads.revise, pane, position, message)
+            everywhere = actions.if_unchanged(
+                workspace, _revise, workspace.loop.revise_everywhere, pane, position, message
             )
             st.button("Go on from here", f"here-{pane.key}", size="small", on_click=here)
             st.button("In every pane", f"send-{pane.key}", type="primary", size="small", on_click=everywhere)
 
 
-def _revise(pane: Pane, position: int, message: Message, *, everywhere: bool) -> None:
-    typed, threads = st.session_state, services().threads
+def _revise(revise: Callable[[str, int, Message], None], pane: Pane, position: int, message: Message) -> None:
+    typed = st.session_state
     revised = [
         ToolResult(part.call_id, [Text(typed[f"result-revised-{part.key}"])], typed[f"failed-revised-{part.key}"])
         for part in message.parts
         if isinstance(part, ToolResult)
     ]
-    threads.revise(pane.key, position, replace(message, parts=[*revised]))
     st.session_state[STEP] = None
-    if everywhere:
-        services().loop.share_results(pane.key, position)
+    revise(pane.key, position, replace(message, parts=[*revised]))

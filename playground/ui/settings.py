@@ -16,17 +16,18 @@ from playground.model.settings import Settings
 from playground.model.workspace import Pane
 from playground.runs.request import settings_of
 from playground.server.services import services
-from playground.ui import actions, binding, choices, json_view, markup
+from playground.ui import actions, binding, choices, json_view, markup, tab
 from playground.ui.setting_fields import GROUPS, Field
+from playground.workspaces.open_workspace import OpenWorkspace
 
-_ESCAPES = {"\n": r"\n", "\t": r"\t", "\\": "\\\\"}
+_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\\": "\\\\"}
 _UNESCAPES = {escaped: character for character, escaped in _ESCAPES.items()}
 _ON_THE_TOOLS_PAGE = ("tool_choice", "parallel_calls")
 _FIRST_SCHEMA = {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]}
 
 
-def draw() -> None:
-    conversation, pane = services().workspace.conversation, _scope()
+def draw(workspace: OpenWorkspace) -> None:
+    conversation, pane = workspace.conversation, _scope(workspace)
     settings = settings_of(conversation, pane) if pane else conversation.settings
     group = choices.pills("settings", list(GROUPS))
     for field in GROUPS[group]:
@@ -34,26 +35,25 @@ def draw() -> None:
         if value is None and field.needs and getattr(settings, field.needs[0]) != field.needs[1]:
             continue
         with st.container(key=f"setting-{field.name}", gap="xxsmall"):
-            _widget(field, value, pane)
-            _override(field.name, pane)
-            verdicts(field.name, field.typical, pane)
+            _widget(workspace, field, value, pane)
+            _override(workspace, field.name, pane)
+            verdicts(workspace, field.name, field.typical, pane)
     if group == "More":
-        _others(conversation.settings)
-        _extra_body(pane)
+        _others(workspace, conversation.settings)
+        _extra_body(workspace, pane)
 
 
-def _scope() -> Pane | None:
-    workspace = services().workspace.value
-    titles = {"": "For all panes"} | {p.key: f"For pane {n} only: {p.model}" for n, p in enumerate(workspace.panes, 1)}
-    pane = workspace.pane(st.session_state.get("settings scope", ""))
-    choose = partial(st.session_state.__setitem__, "settings scope")
+def _scope(workspace: OpenWorkspace) -> Pane | None:
+    panes = workspace.value.panes
+    titles = {"": "For all panes"} | {p.key: f"For pane {n} only: {p.model}" for n, p in enumerate(panes, 1)}
+    pane = workspace.value.pane(tab.state().get("settings scope", ""))
+    choose = partial(tab.state().__setitem__, "settings scope")
     options: dict[str, Any] = {"format_func": titles.get, "label_visibility": "collapsed"}
     binding.select("Scope", "scope", list(titles), pane.key if pane else "", choose, **options)
     return pane
 
 
-def _write(name: str, pane: Pane | None, value: Any) -> None:
-    workspace = services().workspace
+def _write(workspace: OpenWorkspace, name: str, pane: Pane | None, value: Any) -> None:
     changed = {name: None if value is False or value in ("", []) else value}
     pane = pane and workspace.value.pane(pane.key)
     if name == "output_format":
@@ -69,8 +69,8 @@ def _write(name: str, pane: Pane | None, value: Any) -> None:
         workspace.edit(edits.update_settings, **changed)
 
 
-def _widget(field: Field, value: Any, pane: Pane | None) -> None:
-    name, write = f"{field.name}-{pane.key}" if pane else field.name, partial(_write, field.name, pane)
+def _widget(workspace: OpenWorkspace, field: Field, value: Any, pane: Pane | None) -> None:
+    name, write = f"{field.name}-{pane.key}" if pane else field.name, partial(_write, workspace, field.name, pane)
     if field.kind == "switch":
         binding.bound(st.toggle, field.label, name, bool(value), write)
     elif field.kind == "text":
@@ -113,20 +113,24 @@ def _clearable_number(label: str, key: str, value: float | None, **options: Any)
 
 
 def _stop_sequences(name: str, stops: list[str], write: "partial[None]") -> None:
-    binding.bound(
-        st.multiselect,
-        "Stop sequences",
-        name,
-        [markup.printable(stop.translate(str.maketrans(_ESCAPES))) for stop in stops],
-        lambda typed: write([re.sub(r"\\[nt\\]", lambda found: _UNESCAPES[found[0]], stop) for stop in typed]),
-        initial=lambda value: {"default": value, "options": list(dict.fromkeys([*value, r"\n\n", "END"]))},
-        accept_new_options=True,
-        placeholder=r"Not set. Type one (\n is a line break)",
-    )
+    """Draw the stop sequences, one to a line. The user's own layout stays for as long as it means the same."""
+    text = tab.state().get(f"layout {name}", "")
+    if _read_stops(text) != stops:
+        text = "\n".join(stop.translate(str.maketrans(_ESCAPES)) for stop in stops)
+
+    def typed(text: str) -> None:
+        write(_read_stops(text))
+        tab.state()[f"layout {name}"] = text
+
+    hint = r"Not set. One to a line, with \n for a line break"
+    binding.bound(st.text_area, "Stop sequences", name, text, typed, placeholder=hint)
 
 
-def _override(name: str, pane: Pane | None) -> None:
-    workspace = services().workspace
+def _read_stops(text: str) -> list[str]:
+    return [re.sub(r"\\[nrt\\]", lambda found: _UNESCAPES[found[0]], line) for line in text.split("\n") if line]
+
+
+def _override(workspace: OpenWorkspace, name: str, pane: Pane | None) -> None:
     if pane and name in pane.overrides:
         rest = {kept: value for kept, value in pane.overrides.items() if kept != name}
         reset = actions.queued(workspace.update_pane, pane.key, overrides=rest)
@@ -142,7 +146,7 @@ def _override(name: str, pane: Pane | None) -> None:
         markup.show(markup.tag("div", "chips", *(markup.chip(f"Pane {n} has its own", "accent") for n in numbers)))
 
 
-def _others(settings: Settings) -> None:
+def _others(workspace: OpenWorkspace, settings: Settings) -> None:
     """Those that only an imported body can set."""
     offered = {field.name for group in GROUPS.values() for field in group}.union(_ON_THE_TOOLS_PAGE)
     values = {field.name: getattr(settings, field.name) for field in fields(settings) if field.name not in offered}
@@ -151,21 +155,21 @@ def _others(settings: Settings) -> None:
         st.button(
             "Unset these",
             size="small",
-            on_click=actions.queued(actions.edit, edits.update_settings, **dict.fromkeys(values)),
+            on_click=actions.queued(workspace.edit, edits.update_settings, **dict.fromkeys(values)),
         )
 
 
-def _extra_body(pane: Pane | None) -> None:
+def _extra_body(workspace: OpenWorkspace, pane: Pane | None) -> None:
     def read(text: str) -> Json:
-        if not isinstance(body := parse(text) if text.strip() else {}, dict):
+        if not isinstance(body := parse(services().vault.hide_in(text)) if text.strip() else {}, dict):
             raise InputError("The extra body is a JSON object.")
         return body
 
     def write(key: str, body: Json) -> None:
-        services().workspace.update_pane(key, extra_body=services().vault.hide(body))
+        workspace.update_pane(key, extra_body=body)
 
     hint = "Merged into the body last. Objects merge, and null removes a field."
-    for number, shown in enumerate(services().workspace.value.panes, 1):
+    for number, shown in enumerate(workspace.value.panes, 1):
         if pane is None or pane.key == shown.key:
             label, name = f"Extra body for pane {number}", f"extra-{shown.key}"
             binding.json_area(
@@ -173,20 +177,20 @@ def _extra_body(pane: Pane | None) -> None:
             )
 
 
-def verdicts(name: str, typical: Any, only: Pane | None = None) -> None:
+def verdicts(workspace: OpenWorkspace, name: str, typical: Any, only: Pane | None = None) -> None:
     """Ask each pane's own writer what it would do with the setting: with its value, or else with a typical one."""
     app = services()
-    conversation = app.workspace.conversation
+    conversation = workspace.conversation
     probe = conversation.replace(messages=[], tools=conversation.tools[:1])
     found: dict[str, tuple[str, bool]] = {}
-    for pane in [only] if only else app.workspace.value.panes:
+    for pane in [only] if only else workspace.value.panes:
         is_set = getattr(settings_of(conversation, pane), name) is not None
         if not is_set and typical is None:
             continue
         trial = {name: typical} | ({"output_schema": _FIRST_SCHEMA} if name == "output_format" else {})
         with suppress(InputError):
             draft = (
-                app.threads.draft(pane)
+                workspace.threads.draft(pane)
                 if is_set
                 else app.drafts.write(probe, replace(pane, overrides=pane.overrides | trial))
             )

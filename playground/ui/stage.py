@@ -5,30 +5,42 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from playground.server.services import services
-from playground.ui import actions, feed, pane, summary_view, toolbar
+from playground.model.errors import InputError
+from playground.ui import actions, feed, pane, summary_view, tab, toolbar
+from playground.workspaces.open_workspace import OpenWorkspace
 
 
 @contextmanager
-def drawn_first() -> Iterator[None]:
+def drawn_first(workspace: OpenWorkspace) -> Iterator[None]:
     """The panes show an edit's effect, so they come before the rest of the page. Their lint comes after it."""
-    threads, panes = services().threads, services().workspace.value.panes
+    threads, panes = workspace.threads, workspace.value.panes
     live = feed.live_runs(threads.live_runs)
-    view = toolbar.draw(is_live=bool(live))
+    view = toolbar.draw(workspace, is_live=bool(live))
     afterwards: list[Callable[[], None]] = []
     with st.container(key="panes", horizontal=True, wrap=False, gap="xsmall"):
         if view == "Summary":
             with st.container(key="pane-summary", border=True, gap=None):
-                summary_view.draw(panes)
+                summary_view.draw(workspace)
         for number, shown in enumerate(panes if view != "Summary" else (), 1):
             with st.container(key=f"pane-{number}", border=True, gap=None):
-                pane.draw(shown, view, live, afterwards)
-    st.container().chat_input("Follow up in every pane", key="follow-up", on_submit=_follow_up)
+                pane.draw(workspace, shown, view, live, afterwards)
+    key = f"follow-up-{workspace.id}"  # so that unsent text stays with its workspace
+    st.container().chat_input("Follow up in every pane", key=key, on_submit=_submitted, args=(workspace, key))
     yield
     for draw_late in afterwards:
         draw_late()
 
 
-def _follow_up() -> None:
-    if (text := st.session_state["follow-up"] or "").strip():
-        actions.queued(services().threads.follow_up, text)()
+def _submitted(workspace: OpenWorkspace, key: str) -> None:
+    text = st.session_state[key] or ""
+    if text.strip():
+        actions.queued(_follow_up, workspace, key, text)()
+
+
+def _follow_up(workspace: OpenWorkspace, key: str, text: str) -> None:
+    try:
+        tab.require_seen(workspace)
+    except InputError:
+        st.session_state[key] = text  # back into the field, to be sent again
+        raise
+    workspace.threads.follow_up(text)

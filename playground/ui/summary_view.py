@@ -8,18 +8,18 @@ from playground.model.jsontext import encode
 from playground.model.workspace import Pane
 from playground.runs.comparison import compare_calls
 from playground.runs.progress import Progress
-from playground.server.services import services
 from playground.ui import markup, section, status_view
 from playground.ui.markup import chip, escape, tag
+from playground.workspaces.open_workspace import OpenWorkspace
 
 _LONGEST = 200
 _TONES: dict[str, markup.Tone] = {"the same": "good", "they differ": "warning"}
 
 
-def draw(panes: tuple[Pane, ...]) -> None:
-    pane_threads = services().threads
-    threads = [pane_threads.runs(pane) for pane in panes]
-    stale = [pane_threads.is_stale(pane) for pane in panes]
+def draw(workspace: OpenWorkspace) -> None:
+    panes = workspace.value.panes
+    threads = [workspace.threads.runs(pane) for pane in panes]
+    stale = [workspace.threads.is_stale(pane) for pane in panes]
     with section.box("summary"):
         if not any(threads):
             markup.empty("Press Run to the end. The panes are compared here.")

@@ -7,16 +7,15 @@ import streamlit as st
 
 from playground.dialects.registry import WIRES
 from playground.model.workspace import MOST_PANES, Pane
-from playground.server.services import services
 from playground.ui import actions
 from playground.ui.round_view import STEP
+from playground.workspaces.open_workspace import OpenWorkspace
 
 VIEWS = ("Split", "Request", "Response", "Converted", "Flow", "Summary")
 
 
-def draw(*, is_live: bool) -> str:
+def draw(workspace: OpenWorkspace, *, is_live: bool) -> str:
     """Returns the view that all panes show."""
-    app = services()
     if wanted := st.session_state.pop("next view", None):
         st.session_state["view"], st.session_state[STEP] = wanted, None
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
@@ -31,10 +30,9 @@ def draw(*, is_live: bool) -> str:
             default=VIEWS[0],
         )
         additions = {
-            wire.title: partial(app.workspace.add_pane, Pane(wire.dialect, wire.default_model))
-            for wire in WIRES.values()
+            wire.title: partial(workspace.add_pane, Pane(wire.dialect, wire.default_model)) for wire in WIRES.values()
         }
-        is_full = len(app.workspace.value.panes) >= MOST_PANES
+        is_full = len(workspace.value.panes) >= MOST_PANES
         actions.menu(
             "Add pane",
             "icon-add-pane",
@@ -44,13 +42,14 @@ def draw(*, is_live: bool) -> str:
             disabled=is_full,
         )
         st.space("stretch")
-        replay = partial(app.threads.replay, app.history.latest)
         hint = "Play the recorded replies at their own pace, with no network"
-        st.button("Replay", help=hint, type="tertiary", on_click=_start, args=(replay,))
-        st.button("Stop", disabled=not is_live, on_click=app.loop.stop)
-        st.button("Step", help="One exchange in every pane", on_click=_start, args=(app.loop.step, "Flow"))
-        hint = f"Answer calls from their mocks, for up to {app.workspace.value.most_rounds} rounds"
-        st.button("Run to the end", help=hint, on_click=_start, args=(app.loop.run_to_the_end, "Flow"))
+        st.button("Replay", help=hint, type="tertiary", on_click=_start, args=(workspace, workspace.threads.replay))
+        st.button("Stop", disabled=not is_live, on_click=workspace.loop.stop)
+        st.button(
+            "Step", help="One exchange in every pane", on_click=_start, args=(workspace, workspace.loop.step, "Flow")
+        )
+        hint = f"Answer calls from their mocks, for up to {workspace.value.most_rounds} rounds"
+        st.button("Run to the end", help=hint, on_click=_start, args=(workspace, workspace.loop.run_to_the_end, "Flow"))
         st.button(
             "Run",
             "run",
@@ -58,14 +57,14 @@ def draw(*, is_live: bool) -> str:
             icon=":material/play_arrow:",
             shortcut="Ctrl+Enter",
             on_click=_start,
-            args=(app.loop.run,),
+            args=(workspace, workspace.loop.run),
         )
     return view or VIEWS[0]
 
 
-def _start(action: Callable[[], None], view: str | None = None) -> None:
+def _start(workspace: OpenWorkspace, action: Callable[[], None], view: str | None = None) -> None:
     """A view that would not show what happens gives way to one that does."""
-    actions.queued(action)()
+    actions.if_unchanged(workspace, action)()
     st.session_state.pop(STEP, None)
     if st.session_state.get("view") in (("Request", "Split", None) if view else ("Request",)):
         st.session_state["view"] = view or "Split"

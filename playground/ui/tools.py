@@ -29,7 +29,9 @@ from playground.ui import (
     mocks,
     section,
     settings,
+    tab,
 )
+from playground.workspaces.open_workspace import OpenWorkspace
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _MOST_LISTED = 12
@@ -51,53 +53,63 @@ def _title(tool: AnyTool) -> str:
 
 
 def _choose(key: str) -> None:
-    st.session_state["chosen tool"] = key
+    tab.state()["chosen tool"] = key
 
 
-def _add(*edit: Any) -> None:
-    actions.edit(*edit)
-    _choose(services().workspace.conversation.tools[-1].key)
+def _add(workspace: OpenWorkspace, *edit: Any) -> None:
+    workspace.edit(*edit)
+    _choose(workspace.conversation.tools[-1].key)
 
 
-def pick() -> AnyTool | None:
-    tools = {tool.key: tool for tool in services().workspace.conversation.tools}
+def pick(workspace: OpenWorkspace) -> AnyTool | None:
+    tools = {tool.key: tool for tool in workspace.conversation.tools}
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
         st.markdown("**Tools**", width="stretch")
-        actions.undo_buttons(services().workspace.steps)
-    chosen = tools.get(st.session_state.get("chosen tool", "")) or next(iter(tools.values()), None)
+        actions.workspace_undo_buttons(workspace)
+    chosen = tools.get(tab.state().get("chosen tool", "")) or next(iter(tools.values()), None)
     if chosen and len(tools) > _MOST_LISTED:
         titles = {key: f"{number}. {_title(tool)}" for number, (key, tool) in enumerate(tools.items(), 1)}
         binding.select("Tool", "tool", list(tools), chosen.key, _choose, format_func=titles.get)
     else:
         choices.menu_list({key: _title(tool) for key, tool in tools.items()}, chosen.key if chosen else None, _choose)
     with st.container(horizontal=True, gap="xsmall"):
-        st.button("Add tool", icon=":material/add:", on_click=actions.queued(_add, edits.add_tool), width="stretch")
-        entries = {title: partial(_add, edits.add_vendor_tool, name) for name, (title, _) in _VENDOR_TOOLS.items()}
+        st.button(
+            "Add tool", icon=":material/add:", on_click=actions.queued(_add, workspace, edits.add_tool), width="stretch"
+        )
+        entries = {
+            title: partial(_add, workspace, edits.add_vendor_tool, name) for name, (title, _) in _VENDOR_TOOLS.items()
+        }
         actions.menu("Vendor's", "add-vendor-tool", entries, type="secondary", size=None)
     st.button("Paste definitions", icon=":material/content_paste:", type="tertiary", on_click=dialogs.opener(_PASTE))
-    dialogs.draw(_PASTE, _paste_dialog, "medium")
+    dialogs.draw(_PASTE, partial(_paste_dialog, workspace), "medium")
     return chosen
 
 
-def _paste_dialog() -> None:
+def _paste_dialog(workspace: OpenWorkspace) -> None:
     markup.note(
         "As any of the three APIs has them, or an MCP `tools/list` result. One with a name in use replaces that tool."
     )
     text = st.text_area("Definitions", key="json-import", height=220)
     if st.button("Add them", "send-tools", type="primary"):
-        dialogs.finish(lambda: _add(edits.put_tools, [*map(read_tool, services().vault.hide(find_tools(text)))]))
+        dialogs.finish(partial(_paste, workspace, text))
 
 
-def choice() -> None:
-    conversation = services().workspace.conversation
+def _paste(workspace: OpenWorkspace, text: str) -> None:
+    pasted = [read_tool(definition) for definition in services().vault.hide(find_tools(text))]
+    workspace.put_tools(pasted)
+    _choose(next(tool.key for tool in reversed(workspace.conversation.tools) if tool.name == pasted[-1].name))
+
+
+def choice(workspace: OpenWorkspace) -> None:
+    conversation = workspace.conversation
     chosen = conversation.settings.tool_choice
     modes = _MODES | {f"={tool.name}": f"Only {_title(tool)}" for tool in conversation.tools if isinstance(tool, Tool)}
 
     def write_choice(mode: str) -> None:
-        actions.edit(edits.update_settings, tool_choice=NamedTool(mode[1:]) if mode.startswith("=") else mode or None)
+        workspace.edit(edits.update_settings, tool_choice=NamedTool(mode[1:]) if mode.startswith("=") else mode or None)
 
     def write_parallel(title: str) -> None:
-        actions.edit(edits.update_settings, parallel_calls=_PARALLEL[title])
+        workspace.edit(edits.update_settings, parallel_calls=_PARALLEL[title])
 
     st.divider()
     with st.container(gap="xxsmall"):
@@ -105,36 +117,35 @@ def choice() -> None:
         binding.select(
             "Tool choice", "tool_choice", list(modes), mode, write_choice, format_func=lambda m: modes.get(m, m)
         )
-        settings.verdicts("tool_choice", "auto")
+        settings.verdicts(workspace, "tool_choice", "auto")
     with st.container(gap="xxsmall"):
         title = next(title for title, value in _PARALLEL.items() if value is conversation.settings.parallel_calls)
         binding.select("Parallel calls", "parallel_calls", list(_PARALLEL), title, write_parallel)
-        settings.verdicts("parallel_calls", False)
-    workspace = services().workspace
+        settings.verdicts(workspace, "parallel_calls", False)
     binding.bound(
         st.number_input,
         "Most rounds for Run to the end",
         "most-rounds",
         workspace.value.most_rounds,
-        lambda rounds: workspace.update(partial(replace, most_rounds=rounds)),
+        lambda rounds: workspace.update_undoably(partial(replace, most_rounds=rounds)),
         min_value=1,
         max_value=100,
     )
 
 
-def edit(tool: AnyTool | None) -> None:
+def edit(workspace: OpenWorkspace, tool: AnyTool | None) -> None:
     if tool is None:
         markup.empty("The conversation has no tools. Press Add tool to offer one to the models.")
         return
     definition, sent = st.columns(2, gap="medium")
     with definition:
         if isinstance(tool, Tool):
-            _definition(tool)
+            _definition(workspace, tool)
         elif isinstance(tool, VendorTool):
-            _vendor_tool(tool)
+            _vendor_tool(workspace, tool)
         else:
             markup.note(f"`{tool.name}` is one of the provider's own tools, and is kept as it came.")
-        update = partial(actions.edit, edits.update_tool, tool.key)
+        update = partial(workspace.edit, edits.update_tool, tool.key)
         extras.show(tool.extra, tool.key, update)
         if tool.cache:
             extras.cache_mark(tool, update)
@@ -145,16 +156,14 @@ def edit(tool: AnyTool | None) -> None:
                 icon=":material/add:",
                 on_click=actions.queued(update, cache=CacheMark()),
             )
-        st.button(
-            "Delete tool", icon=":material/delete:", on_click=actions.queued(actions.edit, edits.delete_tool, tool.key)
-        )
+        st.button("Delete tool", icon=":material/delete:", on_click=actions.queued(workspace.delete_tool, tool.key))
     with sent:
-        _beside(tool)
+        _beside(workspace, tool)
 
 
-def _vendor_tool(tool: VendorTool) -> None:
+def _vendor_tool(workspace: OpenWorkspace, tool: VendorTool) -> None:
     def write(typed: str) -> None:
-        actions.edit(edits.update_tool, tool.key, allowed_domains=typed.replace(",", " ").split() or None)
+        workspace.edit(edits.update_tool, tool.key, allowed_domains=typed.replace(",", " ").split() or None)
 
     title, description = _VENDOR_TOOLS[tool.name]
     st.subheader(title, anchor=False)
@@ -164,12 +173,15 @@ def _vendor_tool(tool: VendorTool) -> None:
         binding.bound(st.text_input, "Only these domains", f"domains-{tool.key}", domains, write, placeholder="Any")
 
 
-def _definition(tool: Tool) -> None:
+def _definition(workspace: OpenWorkspace, tool: Tool) -> None:
     def write(field: str, value: Any) -> None:
         fields = {"strict": value or None, "strict_by_default": False} if field == "strict" else {field: value or None}
-        actions.edit(edits.update_tool, tool.key, **({field: value} if field == "name" else fields))
+        workspace.edit(edits.update_tool, tool.key, **fields)
 
-    binding.bound(st.text_input, "Name", f"name-{tool.key}", tool.name, partial(write, "name"))
+    rename = partial(workspace.edit, edits.rename_tool, tool.key)
+    binding.bound(st.text_input, "Name", f"name-{tool.key}", tool.name, rename, keeps_refused=True)
+    if sum(other.name == tool.name for other in workspace.conversation.tools) > 1:
+        markup.callout("warning", "Another tool has this name too, so a model cannot tell them apart. Rename one.")
     if not _NAME.fullmatch(tool.name):
         markup.callout("warning", "A name that every provider takes has 1 to 64 letters, digits, `_` or `-`.")
     binding.bound(
@@ -183,25 +195,25 @@ def _definition(tool: Tool) -> None:
     if tool.freeform is not None:
         markup.note("It takes plain text, not JSON arguments.")
         return
-    _schema(tool)
+    _schema(workspace, tool)
     hint = "The provider guarantees arguments that fit the schema, but takes only a subset of JSON Schema."
     binding.bound(st.toggle, "Strict", f"strict-{tool.key}", bool(tool.strict), partial(write, "strict"), help=hint)
 
 
-def _schema(tool: Tool) -> None:
-    workspace, name = services().workspace, f"schema/{tool.key}"
-    unfinished = workspace.value.drafts.get(name)
-    typed: str | None = st.session_state.get(name)
+def _schema(workspace: OpenWorkspace, tool: Tool) -> None:
+    name = f"schema/{tool.key}"
+    unfinished = workspace.value.schema_drafts.get(tool.key)
+    typed: str | None = tab.state().get(name)
     if typed is None or parse_object(typed) != tool.parameters or (tool.parameters is None and typed.strip()):
         typed = "" if tool.parameters is None else encode(tool.parameters, indent=2).decode()
 
     def write(text: str) -> None:
-        st.session_state[name] = text  # the user's own layout stays for as long as it means the same
+        tab.state()[name] = text  # the user's own layout stays for as long as it means the same
         try:
-            actions.edit(edits.update_tool, tool.key, parameters=read_tool_schema(text))
-            workspace.set_draft(name, None)
+            workspace.edit(edits.update_tool, tool.key, parameters=read_tool_schema(text))
+            workspace.set_schema_draft(tool.key, None)
         except InputError:
-            workspace.set_draft(name, text)
+            workspace.set_schema_draft(tool.key, text)
 
     with st.container(key="schema", gap="xxsmall"):
         text = unfinished or typed
@@ -216,21 +228,18 @@ def _schema(tool: Tool) -> None:
                     "Discard this text",
                     type="tertiary",
                     size="small",
-                    on_click=actions.queued(workspace.set_draft, name, None),
+                    on_click=actions.queued(workspace.set_schema_draft, tool.key, None),
                 )
 
 
-def _beside(tool: AnyTool) -> None:
-    app = services()
-    panes = {f"As {WIRES[pane.dialect].title}": pane for pane in reversed(app.workspace.value.panes)}
-    title, _ = section.bar(
-        "tool", ["Mocks", *reversed(panes)], {"Mocks": len(app.workspace.value.mocks.get(tool.key, ()))}
-    )
+def _beside(workspace: OpenWorkspace, tool: AnyTool) -> None:
+    panes = {f"As {WIRES[pane.dialect].title}": pane for pane in reversed(workspace.value.panes)}
+    title, _ = section.bar("tool", ["Mocks", *reversed(panes)], {"Mocks": len(workspace.value.mocks.get(tool.key, ()))})
     if title == "Mocks":
-        mocks.draw(tool)
+        mocks.draw(workspace, tool)
         return
     with suppress(InputError):
-        conversion = app.threads.draft(panes[title]).conversion
+        conversion = workspace.threads.draft(panes[title]).conversion
         if changes := [change for change in conversion.changes if change.subject == tool.key]:
             changes_view.show(changes, "tool", conversion.body)
         if place := conversion.places.get(tool.key):

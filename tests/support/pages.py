@@ -10,11 +10,25 @@ from streamlit.testing.v1 import AppTest
 from playground.server.services import services
 from tests.support.launch import wait_until
 
-_SENDING = ("Run", "Step", "Run to the end", "Send result", "Send results", "Ask again", "Continue", "Go on from here")
+_SENDING = (
+    "Run",
+    "Step",
+    "Run to the end",
+    "Send result",
+    "Send results",
+    "Ask again",
+    "Continue",
+    "Go on from here",
+    "In every pane",
+)
 
 
-def open_page(name=None):
-    page = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=30).run()
+def open_page(name=None, workspace_id=None):
+    """Open a new tab."""
+    page = AppTest.from_file(Path(__file__).with_name("entry.py"), default_timeout=30)
+    if workspace_id:
+        page.query_params["workspace"] = workspace_id
+    page.run()
     return page.switch_page(f"../../pages/{name}.py").run() if name else page
 
 
@@ -36,8 +50,17 @@ def press(page, label, index=0):
 
 
 def settled(page):
-    wait_until(lambda: not services().threads.live_runs())
+    wait_until(lambda: not workspace_of(page).threads.live_runs())
     return page.run()
+
+
+def workspace_of(page):
+    return page.session_state["tab"].workspace
+
+
+def toast(page):
+    """Return the text of the page's first toast, without the marks that keep it from being read as Markdown."""
+    return re.sub("[\\\\\u2060]", "", page.toast[0].value)
 
 
 def pick(page, label, entry, index=0):
@@ -56,8 +79,13 @@ def follow_up(page, text):
 
 
 def panes():
-    return services().workspace.value.panes
+    return workspace().value.panes
 
 
 def bodies():
-    return [json.loads(services().threads.draft(pane).body) for pane in panes()]
+    return [json.loads(workspace().threads.draft(pane).body) for pane in panes()]
+
+
+def workspace(app=None):
+    """Return the workspace that a new tab opens."""
+    return (app or services()).workspaces.latest()

@@ -4,6 +4,9 @@ const LONGEST_WAIT_MS = 2000;
 const FOLLOW_UP = ".stChatInput textarea";
 let pause, typingSince;
 
+// An unsent follow-up is kept under its field's key, which names the workspace.
+const followUpKey = (field) => field.closest('[class*="st-key-follow-up-"]').className.match(/follow-up-\w+/)[0];
+
 // A text area reports only when it loses focus. Reporting at each pause keeps requests live and work saved.
 const report = (field) => {
   clearTimeout(pause);
@@ -13,7 +16,7 @@ const report = (field) => {
 };
 document.addEventListener("input", ({ target, isComposing }) => {
   clearTimeout(pause);
-  if (target.matches(FOLLOW_UP)) sessionStorage.followUp = target.value;
+  if (target.matches(FOLLOW_UP)) sessionStorage[followUpKey(target)] = target.value;
   if (isComposing || !target.matches(".stTextArea textarea")) return;
   typingSince ??= Date.now();
   pause = setTimeout(report, Date.now() - typingSince > LONGEST_WAIT_MS ? 0 : PAUSE_MS, target);
@@ -37,14 +40,14 @@ document.addEventListener("click", (event) => event.detail && event.target.close
 document.addEventListener("animationstart", ({ target, animationName }) => {
   if (animationName === "focus-me" && !target.value) target.focus();
   if (animationName === "reveal-me") setTimeout(() => target.scrollIntoView({ block: "start" }), 80);
-  if (animationName === "refill-me" && sessionStorage.followUp) {
-    Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(target, sessionStorage.followUp);
+  if (animationName === "refill-me" && sessionStorage[followUpKey(target)]) {
+    Object.getOwnPropertyDescriptor(HTMLTextAreaElement.prototype, "value").set.call(target, sessionStorage[followUpKey(target)]);
     target.dispatchEvent(new Event("input", { bubbles: true }));
   }
 });
 const noteFollowUp = () => setTimeout(() => {
   const field = document.querySelector(FOLLOW_UP);
-  if (field) sessionStorage.followUp = field.value;
+  if (field) sessionStorage[followUpKey(field)] = field.value;
 }, 100);
 for (const type of ["keyup", "click"]) {
   document.addEventListener(type, ({ target }) => target.closest(".stChatInput") && noteFollowUp(), true);

@@ -1,4 +1,4 @@
-"""What the user must know about their saved work, by topic."""
+"""What the user must know about their saved work."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,16 +7,11 @@ from playground.model.errors import StorageError
 
 
 class Notices(dict[str, str]):
-    @contextmanager
-    def saving(self, topic: str) -> Iterator[None]:
-        try:
-            yield
-            self.pop(topic, None)
-        except StorageError as error:
-            self[topic] = f"The {topic} could not be saved, and lasts only until the app stops. {error}"
+    """Sentences by topic. Every page shows them."""
 
     @contextmanager
     def reading(self, what: str) -> Iterator[None]:
+        """Turn a failure to read stored data into a notice."""
         try:
             yield
         except StorageError as error:

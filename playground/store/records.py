@@ -1,0 +1,32 @@
+"""Dataclasses as stored JSON, and back."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+
+from playground.model.jsontext import encode
+
+T = TypeVar("T")
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def plain(value: object) -> Any:
+    """Return a value as dicts and lists. Pydantic's own JSON would refuse a lone surrogate."""
+    return _adapter(type(value)).dump_python(value)
+
+
+def dump(value: object) -> str:
+    return encode(plain(value)).decode()
+
+
+def build(kind: type[T], fields: Any) -> T:
+    value: T = _adapter(kind).validate_python(fields)
+    return value
+
+
+def load(kind: type[T], text: str) -> T:
+    return build(kind, json.loads(text))

@@ -1,0 +1,262 @@
+"""How each pane's thread goes on: replies, tool results and follow-ups."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from playground.model import edits
+from playground.model.conversation import Conversation, Message, Text, ToolCall, ToolResult
+from playground.model.errors import InputError
+from playground.model.jsontext import parse_object
+from playground.model.workspace import Pane, Thread
+from playground.runs.drafts import Drafts
+from playground.runs.progress import Progress
+from playground.runs.request import Draft, settings_of
+from playground.runs.run import Run
+from playground.runs.runner import Runner
+from playground.store.history import History
+from playground.workspaces.document import Document
+from playground.workspaces.recorded import last_loop, turns_of
+
+MAX_RESUMPTIONS = 5
+
+
+class PaneRunner:
+    """Sends the panes' requests. Each is the whole conversation as it is now, followed by the pane's own thread."""
+
+    def __init__(self, document: Document, drafts: Drafts, runner: Runner, history: History) -> None:
+        self._document = document
+        self._drafts = drafts
+        self._runner = runner
+        self._history = history
+        self._held: dict[str, Progress | None] = {}
+        """Keeps the threads' runs in memory."""
+        self.on_reply: Callable[[str, Progress], None] = lambda _pane_key, _ended: None
+        """Called once a pane's last run has ended well, and whatever it was holding back has been sent."""
+
+    def draft(self, pane: Pane) -> Draft:
+        """Return what Run would send now."""
+        return self._drafts.remembered(self._document.conversation, pane)
+
+    def turns(self, pane: Pane) -> list[Message | Progress]:
+        return turns_of(pane.thread, self._runner) if self._is_whole(pane.thread) else []
+
+    def runs(self, pane: Pane) -> list[Progress]:
+        return [turn for turn in self.turns(pane) if isinstance(turn, Progress)]
+
+    def live_runs(self) -> set[str]:
+        with self._document.transaction():  # or it could look between the end of one round and the start of the next
+            return set(filter(self._runner.is_live, self._document.value.run_keys))
+
+    def is_stale(self, pane: Pane) -> bool:
+        """Return whether the request has changed since the thread's last reply."""
+        runs = self.runs(pane)
+        try:
+            return bool(runs) and self.draft(pane).digest not in (runs[-1].run.basis, pane.thread.basis)
+        except InputError:
+            return False
+
+    def is_superseded(self, pane: Pane) -> bool:
+        """Return whether the conversation has gained an answer of its own since the thread began, as Keep gives it."""
+        messages = self._document.conversation.messages
+        position = edits.position_of_message(messages, pane.thread.after)
+        if position is None:
+            return any(message.key in pane.thread.run_keys for message in messages)
+        return any(message.role == "assistant" and not _is_blank(message) for message in messages[position + 1 :])
+
+    def waiting_calls(self, pane: Pane) -> list[ToolCall]:
+        """List the calls of the last reply, until they are answered."""
+        runs = self.runs(pane)
+        if not runs or not runs[-1].is_complete or runs[-1].message is None or self.is_superseded(pane):
+            return []
+        if any(message.role == "tool" for message in pane.thread.unsent):
+            return []
+        return [part for part in runs[-1].message.parts if isinstance(part, ToolCall)]
+
+    def adopt_threads(self) -> None:
+        """Count runs from elsewhere as up to date where the pane would have sent the same to their server."""
+        with self._document.transaction():
+            for pane in self._document.value.panes:
+                with suppress(InputError):
+                    if any(self._would_send(pane, progress.run) for progress in self.runs(pane)[::-1]):
+                        self._set_thread(pane, replace(pane.thread, basis=self.draft(pane).digest))
+
+    def run(self) -> None:
+        """Start every pane's thread afresh."""
+        with self._document.transaction():
+            for pane in self._document.value.panes:
+                with suppress(InputError):  # a pane that cannot send says why itself, and holds up no other
+                    self.start(pane)
+
+    def start(self, pane: Pane) -> None:
+        """Start a pane's thread afresh. Undo brings back one that held more than a reply, or that was imported."""
+        is_imported = any(progress.run.origin == "import" for progress in self.runs(pane))
+        self._send(pane, self._fresh(), is_undoable=len(pane.thread.turns) > 1 or is_imported)
+
+    def follow_up(self, text: str) -> None:
+        """Add a message to every thread. A pane that is answering, or waiting for results, sends it after those."""
+        self._runner.end_replays()
+        with self._document.transaction():
+            for pane in self._document.value.panes:
+                thread = self._open_thread(pane)
+                is_busy = thread.run_keys and (not self.runs(pane)[-1].run.done or self.waiting_calls(pane))
+                is_replaced = thread.run_keys != pane.thread.run_keys
+                thread = thread.then(Message("user", [Text(text)]))
+                self._set_thread(pane, thread, is_undoable=is_replaced)
+                if not is_busy:
+                    with suppress(InputError):
+                        self._send(pane, thread)
+
+    def answer(self, pane_key: str, results: list[ToolResult]) -> None:
+        with self._document.transaction():
+            pane = self._pane(pane_key)
+            waiting = [call.id for call in self.waiting_calls(pane)]
+            if not results or waiting != [result.call_id for result in results]:
+                raise InputError("These calls are no longer waiting for results.")
+            self._send(pane, pane.thread.sent.then(Message("tool", list(results)), *pane.thread.unsent))
+
+    def retry(self, pane_key: str) -> None:
+        """Ask again for the pane's last reply. Undo brings the earlier one back."""
+        with self._document.transaction():
+            pane = self._pane(pane_key)
+            thread = self._open_thread(pane)
+            self._send(pane, replace(thread, turns=thread.sent.turns[:-1]), thread.unsent, is_undoable=True)
+
+    def revise(self, pane_key: str, position: int, message: Message) -> None:
+        """Put a message in the place of one of the thread's, and go on from there. Undo brings the rest back."""
+        with self._document.transaction():
+            pane = self._pane(pane_key)
+            replaced = next(iter(pane.thread.turns[position:]), None)
+            if not isinstance(replaced, Message) or replaced.key != message.key:
+                raise InputError("This thread has changed since.")
+            if self.is_superseded(pane):
+                raise InputError("The conversation has gone on since this thread began. Press Run to start afresh.")
+            self._send(pane, pane.thread.before(position).then(message), is_undoable=True)
+
+    def send_rest(self, pane_key: str) -> None:
+        """Go on from where the thread stands: with its unsent messages, or with a paused turn."""
+        with self._document.transaction():
+            pane = self._pane(pane_key)
+            thread = self._open_thread(pane)
+            self._send(pane, thread, is_undoable=thread.run_keys != pane.thread.run_keys)
+
+    def replay(self) -> None:
+        """Replay each pane's thread. Where that has failed or is missing, play the last loop for its request."""
+        self.stop()
+        with self._document.transaction():
+            for pane in self._document.value.panes:
+                runs = self.runs(pane)
+                if not runs or not runs[-1].is_complete:
+                    self._restore_last_loop(pane)
+            if not any(map(self.runs, self._document.value.panes)):
+                raise InputError("Nothing has been recorded for these requests yet. Run them once.")
+            for pane in self._document.value.panes:
+                self._runner.replay(pane.thread.run_keys)
+
+    def keep(self, pane_key: str) -> None:
+        """Add the pane's thread to the shared conversation."""
+        with self._document.transaction():
+            pane = self._pane(pane_key)
+            if not self.is_superseded(pane):
+                self._document.edit(edits.extend, self._messages(pane.thread))
+
+    def stop(self) -> None:
+        self._runner.stop(self._document.value.run_keys)
+
+    def forget_runs(self) -> None:
+        self._held = {}
+
+    def _pane(self, key: str) -> Pane:
+        pane = self._document.value.pane(key)
+        if pane is None:
+            raise InputError("That pane has been removed.")
+        return pane
+
+    def _is_whole(self, thread: Thread) -> bool:
+        """Return whether none of the thread's runs has been deleted."""
+        keys = self._document.value.run_keys.union(thread.run_keys)
+        held = {key: self._held.get(key) or self._runner.recorded(key) for key in keys}
+        self._held = held
+        return all(held[key] for key in thread.run_keys)
+
+    def _fresh(self) -> Thread:
+        messages = self._document.conversation.messages
+        return Thread(messages[-1].key if messages else None)
+
+    def _open_thread(self, pane: Pane) -> Thread:
+        """Return the pane's thread if it can go on, or else a fresh one with the follow-ups that it never sent."""
+        if self._is_whole(pane.thread) and not self.is_superseded(pane):
+            return pane.thread if pane.thread.turns else self._fresh()
+        kept = {message.key for message in self._document.conversation.messages}
+        unsent = [message for message in pane.thread.unsent if message.role == "user" and message.key not in kept]
+        return self._fresh().then(*unsent)
+
+    def _messages(self, thread: Thread) -> list[Message]:
+        """List a thread's turns as messages. A run counts once it has ended, if it said anything."""
+        messages = []
+        for turn in thread.turns:
+            if isinstance(turn, Message):
+                messages.append(turn)
+                continue
+            progress = self._runner.recorded(turn)
+            if progress and progress.run.done and progress.message:
+                messages.append(progress.message)
+        return messages
+
+    def _conversation(self, thread: Thread) -> Conversation:
+        shared = self._document.conversation
+        return shared.replace(messages=[*shared.messages, *self._messages(thread)])
+
+    def _would_send(self, pane: Pane, run: Run) -> bool:
+        """Return whether a run of the pane's thread asked what the pane would ask at that point, in any layout."""
+        conversation = self._conversation(pane.thread.before(pane.thread.turns.index(run.key)))
+        draft = self._drafts.write_like(conversation, pane, run.request)
+        return draft.conversion.body == parse_object(run.request.text)
+
+    def _restore_last_loop(self, pane: Pane) -> None:
+        with suppress(InputError):
+            thread = last_loop(self.draft(pane).digest, self._history, self._runner)
+            if thread:
+                self._set_thread(pane, replace(thread, after=self._fresh().after), is_undoable=True)
+
+    def _set_thread(self, pane: Pane, thread: Thread, *, is_undoable: bool = False) -> None:
+        update = self._document.update_undoably if is_undoable else self._document.update
+        update(lambda workspace: workspace.with_pane(pane.key, thread=thread))
+
+    def _send(self, pane: Pane, thread: Thread, held: tuple[Message, ...] = (), *, is_undoable: bool = False) -> None:
+        """Send a thread, and make it the pane's. The `held` messages wait for the reply."""
+        basis = self.draft(pane)
+        draft = self._drafts.write(self._conversation(thread), pane) if thread.turns else basis
+        settings = settings_of(draft.conversation, pane)
+        outgoing = draft.outgoing()
+        run = Run(
+            outgoing.request,
+            draft.conversion.changes,
+            basis=basis.digest,
+            context=draft.conversation.contexts()[-1],
+            output_schema={"json_schema": settings.output_schema, "json_object": {}}.get(settings.output_format or ""),
+            follows=thread.run_keys[-1] if thread.run_keys else None,
+            said=thread.unsent,
+            tool_keys={tool.name: tool.key for tool in reversed(draft.conversation.tools)},
+        )
+        self._runner.send(run, outgoing, may_retry=True, then=partial(self._go_on, pane.key))
+        self._set_thread(pane, Thread(self._fresh().after, (*thread.turns, run.key, *held)), is_undoable=is_undoable)
+
+    def _go_on(self, pane_key: str, ended: Progress) -> None:
+        """Resume a turn that the provider paused, or send a follow-up that was typed meanwhile."""
+        with self._document.transaction(is_automatic=True), suppress(InputError):
+            pane = self._pane(pane_key)
+            if pane.thread.run_keys[-1:] != [ended.run.key] or not ended.is_complete or self.is_superseded(pane):
+                return
+            if ended.is_paused:
+                recent = self.runs(pane)[-MAX_RESUMPTIONS - 1 :]
+                if sum(progress.is_paused for progress in recent) <= MAX_RESUMPTIONS:
+                    self._send(pane, pane.thread.sent, pane.thread.unsent)
+            elif pane.thread.unsent and not self.waiting_calls(pane):
+                self._send(pane, pane.thread)
+            self.on_reply(pane_key, ended)
+
+
+def _is_blank(message: Message) -> bool:
+    return all(isinstance(part, Text) and not part.text.strip() for part in message.parts)

@@ -1,0 +1,38 @@
+"""Threads and the recorded runs behind them."""
+
+from itertools import takewhile
+
+from playground.model.conversation import Message
+from playground.model.workspace import Thread
+from playground.runs.progress import Progress
+from playground.runs.runner import Runner
+from playground.store.history import History
+
+
+def turns_of(thread: Thread, runner: Runner) -> list[Message | Progress]:
+    """List a thread's messages and runs. During a replay, the list ends where the replay stands."""
+    due = takewhile(lambda turn: not isinstance(turn, str) or runner.is_due(turn), thread.turns)
+    turns = [runner.get(turn) if isinstance(turn, str) else turn for turn in due]
+    return [turn for turn in turns if turn]
+
+
+def thread_of(keys: list[str], runner: Runner) -> Thread:
+    """Return the thread in which these recorded runs were made."""
+    thread = Thread()
+    for progress in filter(None, map(runner.recorded, keys)):
+        thread = thread.then(*progress.run.said, progress.run.key)
+    return thread
+
+
+def last_loop(basis: str, history: History, runner: Runner) -> Thread | None:
+    """Return the last loop for a request that reached its answer, or else as much of the last one as went well."""
+    keys = history.completed(basis)
+    if not keys:
+        return None
+    last = next((key for key in keys if _is_answer(runner.recorded(key))), keys[0])
+    loop = history.loop(last)
+    return thread_of(loop[: loop.index(last) + 1], runner)
+
+
+def _is_answer(progress: Progress | None) -> bool:
+    return progress is not None and not progress.reply.tool_calls and not progress.is_paused

@@ -33,10 +33,17 @@ def home(tmp_path, monkeypatch):
         monkeypatch.delenv(name)
     monkeypatch.setenv("PLAYGROUND_HOME", str(tmp_path / "home"))
     keyring.set_keyring(keyring.backends.fail.Keyring())
+    launched = []
+
+    def launch(*args, make=services.Services):
+        launched.append(make(*args))
+        return launched[-1]
+
+    monkeypatch.setattr(services, "Services", launch)
     services.start.cache_clear()
     yield tmp_path / "home"
-    if services.start.cache_info().currsize:
-        services.start().runner.stop()
+    for app in launched:
+        app.close()
 
 
 @pytest.fixture

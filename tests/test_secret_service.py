@@ -114,7 +114,7 @@ def test_a_locked_keyring_is_reported_and_a_key_lasts_until_the_app_stops(launch
 
     screen = launch(after=screen)
     screen.go("Connections")
-    expect(screen.page.get_by_text("No key", exact=True)).to_be_visible()
+    expect(screen.page.get_by_text("Key missing", exact=True)).to_be_visible()
     expect(screen.page.get_by_role("button", name="Try the keyring again")).to_be_visible()
     screen.press("Forget")
     expect(screen.page.get_by_text("is still there")).to_be_visible()

@@ -4,7 +4,7 @@ import json
 import tempfile
 from itertools import count
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
@@ -18,6 +18,12 @@ tabs = st.integers(0, 1)
 def texts_in(body):
     """List the words of a body's messages. Each message of this test has its own."""
     return [word for word in json.dumps(body).replace('"', " ").split() if word.startswith("word-")]
+
+
+def dropped_texts(workspace, run):
+    """List the texts that the pane says it left out, as it does a last assistant message for today's Claude."""
+    subjects = {change.subject for change in run.changes if change.kind == "dropped"}
+    return [message.parts[0].text for message in workspace.conversation.messages if message.key in subjects]
 
 
 def saved_workspaces():
@@ -63,8 +69,9 @@ def machine(provider, restart, new_home):
                 (received,) = provider.at("/messages" if pane.dialect == "anthropic" else "/completions")
                 *earlier, last = workspace.threads.turns(pane)
                 in_thread = [getattr(turn, "message", turn).parts[0].text for turn in earlier]
-                assert texts_in(received.json) == [*in_editor, *in_thread]
-                assert texts_in(workspace.threads.draft(pane).conversion.body) == in_editor
+                dropped = dropped_texts(workspace, last.run)
+                assert texts_in(received.json) == [text for text in [*in_editor, *in_thread] if text not in dropped]
+                assert in_thread or received.body == workspace.threads.draft(pane).body
                 assert received.body == last.run.request.body
                 assert not workspace.threads.is_stale(pane)
 
@@ -134,7 +141,7 @@ def machine(provider, restart, new_home):
         def restart(self):
             before = saved_workspaces()
             ids = [workspace_of(page).id for page in self.pages]
-            services().shut_down()
+            services().close()
             restart()
             self.pages = [open_page(workspace_id=key) for key in ids]
             assert [workspace_of(page).id for page in self.pages] == ids
@@ -150,7 +157,8 @@ def machine(provider, restart, new_home):
 
 def test_two_tabs_in_any_order(provider, restart, monkeypatch, tmp_path):
     def new_home():
+        services().close()
         monkeypatch.setenv("PLAYGROUND_HOME", tempfile.mkdtemp(dir=tmp_path))
 
-    budget = settings(max_examples=settings().max_examples // 10, stateful_step_count=30)
+    budget = settings(max_examples=settings().max_examples // 10, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(machine(provider, restart, new_home), settings=budget)

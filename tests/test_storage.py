@@ -194,10 +194,10 @@ def test_runs_that_met_a_full_disk_are_reported_until_they_are_saved(provider, r
     say(app, "A small edit, which fits")
     assert "2 runs could not be saved" in shown(page.run())
     set_max_pages(app, 1_000_000)
-    {"edit": lambda: say(app, "Another"), "button": lambda: press(page, "Save again"), "shutdown": app.shut_down}[
+    {"edit": lambda: say(app, "Another"), "button": lambda: press(page, "Save again"), "shutdown": app.close}[
         save_again
     ]()
-    assert "could not be saved" not in shown(page.run())
+    assert app.saver.warning is None
     assert restart().history.count() == 2
 
 

@@ -21,8 +21,8 @@ compatible server. Rules about a model say nothing of one that the catalog does 
 A **safe** fix changes only spelling, order, or a setting that is refused. An **unsafe** one invents or deletes content,
 or changes what the model is asked to do. The fix shown is the one for the example.
 
-Some findings come from the pasted text and not from a rule: `duplicate-key`, `key-removed` for an API key in a body, and
-[those about invalid JSON](debugging.md#where-json-must-be-valid)."""
+Some findings come from the pasted text and not from a rule: `duplicate-key`, `key-removed` for an API key in a body,
+and [those about invalid JSON](debugging.md#where-json-must-be-valid)."""
 
 
 def reference() -> str:

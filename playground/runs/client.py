@@ -4,6 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -27,7 +28,15 @@ class Client:
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._stopping: set[str] = set()
         self._loop.call_later(_WARM_UP_SECONDS, lambda: self.transport.warm_up())
-        threading.Thread(target=self._loop.run_forever, name="playground-client", daemon=True).start()
+        threading.Thread(target=self._run_loop, name="playground-client", daemon=True).start()
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def _run_loop(self) -> None:
+        with closing(self._loop):
+            self._loop.run_forever()
 
     @cached_property
     def transport(self) -> "Transport":

@@ -68,4 +68,4 @@ async def lifespan(load_pages: Callable[[], object], _: object) -> AsyncIterator
     invitation.announce(app_port())
     when_told_to_stop(lambda: _services().runner.stop())
     yield
-    _services().shut_down()
+    _services().close()

@@ -4,7 +4,6 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, cached_property, partial
 
 from playground.model.errors import StorageError
@@ -87,12 +86,12 @@ class Services:
         self.workspaces.forget_runs()
         self.saver.retry()  # there may be room now
 
-    def shut_down(self) -> None:
+    def close(self) -> None:
         """Stop the runs, save what is still unsaved, and leave all the data in the database's main file."""
         self.runner.stop()
         self.saver.retry()
-        with suppress(StorageError):  # the data is still safe in the log, and the next launch moves it
-            self.database.flush()
+        self.client.close()
+        self.database.close()
         if self.saver.warning:
             print(self.saver.warning, file=sys.stderr)
 

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from playground.model.errors import StorageError
@@ -62,6 +62,13 @@ class Database:
         """Move all that is in the write-ahead log into the main file, and empty the log."""
         with self._lock, self._explaining():
             self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        """Close the file, with all the data moved into it."""
+        with self._lock:
+            with suppress(StorageError):  # the data is still safe in the log, and the next launch moves it
+                self.flush()
+            self._connection.close()
 
     def _migrate(self) -> None:
         """Bring the file to the current format in one transaction, so that a kill leaves it as it was."""

@@ -10,17 +10,17 @@ from playground.ui import first_paint
 
 
 def load() -> None:
-    from playground.ui import frame
+    from playground.ui import shell
 
-    frame.prepare()
+    shell.prepare()
 
 
 def draw() -> None:
     first_paint.prepare()
     wait_until_loaded()
-    from playground.ui import frame
+    from playground.ui import shell
 
-    frame.draw(Path(__file__).resolve().parent / "pages")
+    shell.draw(Path(__file__).resolve().parent / "pages")
 
 
 app = st.App(draw, routes=ROUTES, middleware=MIDDLEWARE, lifespan=partial(lifespan, load))

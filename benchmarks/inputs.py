@@ -12,7 +12,7 @@ from playground import write_request
 from playground.model.conversation import Blob, Conversation, Image, Message, Text, Tool, ToolCall, ToolResult
 from playground.model.settings import Settings
 from playground.model.workspace import Pane, Workspace
-from playground.runs.progress import Progress
+from playground.runs.parsed_run import ParsedRun
 from playground.runs.request import Request
 from playground.runs.run import Attempt, Run
 from playground.store.database import Database
@@ -83,4 +83,4 @@ def fill_home(home: Path, said: Conversation, *, panes: int = 2, runs: int = 0) 
             "https://example.com", (), json.dumps(asked).encode(), "openai-chat", "gpt-6-luna", "OpenAI", False, False
         )
         attempt = Attempt(1.79e9 + n, 200, (), [(0.1, b"".join(chat_stream(prose(chance, 120))))], seconds=0.1)
-        History(database).save(Progress(Run(request, attempts=[attempt], done=True)))
+        History(database).save(ParsedRun(Run(request, attempts=[attempt], done=True)))

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from playground.ui import actions, choices, editor, importing, settings, stage, tab, workspaces
+from playground.ui import tab
+from playground.ui.compare import editor, importing, pane_grid, settings
+from playground.ui.widgets import actions, choices, workspace_menu
 
 workspace = tab.workspace()
 
-with stage.drawn_first(workspace), st.sidebar:
-    workspaces.draw(workspace)
+with pane_grid.drawn_first(workspace), st.sidebar:
+    workspace_menu.draw(workspace)
     with st.container(key="sidebar-bar", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         section = choices.tabs("sidebar", ["Conversation", "Settings"])
         importing.button(workspace)

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from playground.ui import connections
+from playground.ui.connections import connection_editor
 
 with st.sidebar:
-    connection = connections.pick()
+    connection = connection_editor.pick()
 
 with st.container(width=780):
     if connection:
-        connections.edit(connection)
+        connection_editor.edit(connection)
     else:
-        connections.add()
+        connection_editor.add()

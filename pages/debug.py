@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from playground.ui import debug, debug_sources
+from playground.ui.debug import body_view, sources
 
 with st.sidebar:
-    debug_sources.draw()
+    sources.draw()
 
-debug.draw()
+body_view.draw()

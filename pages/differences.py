@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from playground.ui import differences, tab
+from playground.ui import tab
+from playground.ui.differences import guide_view
 
 with st.sidebar:
-    topic = differences.pick()
+    topic = guide_view.pick()
 
 if topic:
-    differences.show(topic)
+    guide_view.show(topic)
 else:
-    differences.show_checklist(tab.workspace())
+    guide_view.show_checklist(tab.workspace())

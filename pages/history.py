@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from playground.ui import history
+from playground.ui.history import run_browser
 
 with st.sidebar:
-    key = history.pick()
+    key = run_browser.pick()
 
-history.show(key)
+run_browser.show(key)

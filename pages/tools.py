@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from playground.ui import tab, tools
+from playground.ui import tab
+from playground.ui.tools import tool_editor
 
 workspace = tab.workspace()
 
 with st.sidebar:
-    tool = tools.pick(workspace)
-    tools.choice(workspace)
+    tool = tool_editor.pick(workspace)
+    tool_editor.choice(workspace)
 
-tools.edit(workspace, tool)
+tool_editor.edit(workspace, tool)

@@ -7,7 +7,7 @@ import keyring.backends.fail
 import pytest
 from hypothesis import HealthCheck, settings
 
-from playground.runs import directory
+from playground.connections import registry
 from playground.server import services
 from tests.support.launch import VENDOR_VARIABLES, App, launch_browser
 from tests.support.provider import Provider
@@ -24,6 +24,12 @@ def pytest_addoption(parser):
     parser.addoption("--real-key", default="test-key")
     parser.addoption("--real-model", default="smol")
     parser.addoption("--secret-service", action="store_true", help="also run against gnome-keyring, on a private bus")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
 
 
 @pytest.fixture(autouse=True)
@@ -104,7 +110,7 @@ def keyless_app(tmp_path_factory):
 def simulator(keyless_app, monkeypatch):
     """Pages under AppTest have no server of their own, so they borrow a running app's simulator, at full speed."""
     monkeypatch.setattr(services, "app_url", lambda: keyless_app.url)
-    monkeypatch.setattr(directory, "_READABLE_PACE_MS", "0")
+    monkeypatch.setattr(registry, "_READABLE_PACE_MS", "0")
     return keyless_app
 
 

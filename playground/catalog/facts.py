@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from playground.model.conversation import Dialect, Vendor
+from playground.model.conversation import DialectName, Vendor
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
@@ -16,7 +16,7 @@ class Model:
     max_output: int = 128_000
     context: int | None = None
     retires: date | None = None
-    only_on: Dialect | None = None
+    only_on: DialectName | None = None
 
     efforts: tuple[str, ...] = ()
     reasons_by_default: bool = False
@@ -32,8 +32,8 @@ class Model:
     """It takes `n`."""
     verbosity: bool = False
     cache_marks: bool = True
-    hears_on: Dialect | None = None
-    speaks: bool = False
+    audio_input_api: DialectName | None = None
+    supports_audio_output: bool = False
     fast: bool | None = None
     """It takes `speed: fast`. None means that nothing says."""
     prefill: bool = False

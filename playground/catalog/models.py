@@ -25,7 +25,7 @@ _O_SERIES = replace(_EARLY_REASONER, max_output=100_000, verbosity=False)
 
 _OPENAI = [
     *_like(_GPT_6, "gpt-6-luna", "gpt-6.1-terra", "gpt-6-sol"),
-    *_like(_ALWAYS_REASONING, "gpt-6.3-astra", hears_on="openai-responses"),
+    *_like(_ALWAYS_REASONING, "gpt-6.3-astra", audio_input_api="openai-responses"),
     *_like(_ALWAYS_REASONING, "gpt-6.2-astra", "gpt-6-astra", "gpt-6.2-sol", "gpt-6.1-sol"),
     *_like(_GPT_5_6, "gpt-5.6-sol", "gpt-5.6-terra", "gpt-5.6-luna"),
     *_like(_GPT_5, "gpt-5.5", reasons_by_default=True, chat_tools="unless-asked-to-reason"),
@@ -33,8 +33,14 @@ _OPENAI = [
     *_like(_GPT_5, "gpt-5.4-nano", chat_tools="unless-asked-to-reason", retires=date(2027, 4, 1)),
     *_like(_GPT_5, "gpt-5.2"),
     *_like(_GPT_5, "gpt-5.5-pro", efforts=_LEVELS[1:], reasons_by_default=True, only_on="openai-responses"),
-    *_like(_SPECIALIST, "gpt-audio-1.5", hears_on="openai-chat", speaks=True),
-    *_like(_SPECIALIST, "gpt-audio-mini", hears_on="openai-chat", speaks=True, retires=date(2027, 1, 20)),
+    *_like(_SPECIALIST, "gpt-audio-1.5", audio_input_api="openai-chat", supports_audio_output=True),
+    *_like(
+        _SPECIALIST,
+        "gpt-audio-mini",
+        audio_input_api="openai-chat",
+        supports_audio_output=True,
+        retires=date(2027, 1, 20),
+    ),
     *_like(_SPECIALIST, "gpt-5-search-api", max_output=128_000, chat_search=True),
     *_like(_GPT_5, "gpt-5.1", efforts=("none", *_LEVELS[:3]), retires=date(2027, 4, 1)),
     *_like(_EARLY_REASONER, "gpt-5", "gpt-5-mini", "gpt-5-nano", efforts=("minimal", *_LEVELS[:3])),

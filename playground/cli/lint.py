@@ -8,11 +8,11 @@ import click
 
 from playground.cli import terminal
 from playground.dialects.batches import unwrap
-from playground.model.conversation import Dialect
+from playground.model.conversation import DialectName
 from playground.model.jsontext import Json
 from playground.paste.found import Found, Item, OtherLine, Unread
 from playground.paste.positions import Positions
-from playground.rules.audience import Audience
+from playground.rules.options import LintOptions
 
 
 @click.command()
@@ -23,7 +23,7 @@ from playground.rules.audience import Audience
 @click.option("--unsafe", is_flag=True, help="With --fix, also apply fixes that invent or delete content.")
 @click.option("--json", "as_json", is_flag=True, help="Report as one JSON array.")
 def lint(
-    files: tuple[str, ...], dialect: Dialect | None, api_version: str | None, fix: bool, unsafe: bool, as_json: bool
+    files: tuple[str, ...], dialect: DialectName | None, api_version: str | None, fix: bool, unsafe: bool, as_json: bool
 ) -> None:
     """Say what a provider will refuse in request bodies.
 
@@ -70,8 +70,8 @@ def lint(
     raise SystemExit(terminal.FAULTY if any(entry["severity"] == "error" for entry in report) else 0)
 
 
-def _audience(found: Found) -> Audience:
-    return Audience(found.dialect, found.api_version, found.betas, found.compatible)
+def _lint_options(found: Found) -> LintOptions:
+    return LintOptions(found.dialect, found.api_version, found.betas, found.compatible)
 
 
 def _fixed(found: Found, unsafe: bool) -> Found:
@@ -80,7 +80,7 @@ def _fixed(found: Found, unsafe: bool) -> Found:
     found = replace(found, findings=mended)
     if found.compatible:
         return found  # the vendor's rules may not be this server's
-    body = _audience(found).fix(found.body, unsafe=unsafe)
+    body = _lint_options(found).fix(found.body, unsafe=unsafe)
     wrapped = unwrap(found.envelope)
     envelope = found.envelope | {wrapped[0]: body} if found.envelope and wrapped else None
     return replace(found, body=body, envelope=envelope, json=found.json if body == found.body else None)
@@ -99,7 +99,7 @@ def _entries(item: Item, is_fixing: bool) -> Iterator[Json]:
 
 
 def _findings(found: Found) -> Iterator[Json]:
-    findings = _audience(found).lint(found.body) + found.findings
+    findings = _lint_options(found).lint(found.body) + found.findings
     positions = Positions(found.json, found.line, found.column) if findings and found.json and found.column else None
     for finding in findings:
         line, column = positions.of(finding.pointer) if positions else (found.line, None)

@@ -8,13 +8,13 @@ from typing import Any
 
 import click
 
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, decode, encode
-from playground.paste.api import MOST_CHARACTERS, Paste, read_paste
+from playground.paste.api import MAX_CHARACTERS, Paste, read_paste
 from playground.paste.found import Item, OtherLine
 
-DIALECT = click.Choice(list(WIRES))
+DIALECT = click.Choice(list(DIALECTS))
 FAULTY, UNUSABLE = 1, 2
 LEFT_OUT = "It is left out of the output."
 MENDED = "The output has it as plain JSON."
@@ -44,9 +44,9 @@ def read(name: str) -> Paste:
     """Read a file. Whatever keeps it from holding a request is its failure."""
     try:
         with click.open_file(name, "rb") as file:
-            data = file.read(MOST_CHARACTERS + 1)
-        if len(data) > MOST_CHARACTERS:
-            raise InputError(f"The file is over the limit of {MOST_CHARACTERS // 10**6} MB.")
+            data = file.read(MAX_CHARACTERS + 1)
+        if len(data) > MAX_CHARACTERS:
+            raise InputError(f"The file is over the limit of {MAX_CHARACTERS // 10**6} MB.")
         paste = read_paste(decode(data), None)
     except OSError as error:
         return Paste(failure=f"{error.strerror}.")

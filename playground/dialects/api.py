@@ -5,12 +5,12 @@ from dataclasses import replace
 from datetime import date
 
 from playground import catalog
-from playground.dialects.registry import detect, wire_of
-from playground.dialects.shared.folding import ReplyReader
+from playground.dialects.registry import detect, dialect_named
+from playground.dialects.shared.accumulate import ReplyReader
+from playground.dialects.shared.dialect import Dialect
 from playground.dialects.shared.history import without_stale_thinking
-from playground.dialects.shared.ledger import Ledger, Target
 from playground.dialects.shared.retyped import split_retyped, write_retyped
-from playground.dialects.shared.wire import Wire
+from playground.dialects.shared.write_context import Target, WriteContext
 from playground.model.changes import Conversion
 from playground.model.conversation import Conversation
 from playground.model.errors import InputError
@@ -25,7 +25,7 @@ def read_request(body: Json, dialect: str | None = None) -> Conversation:
     if not isinstance(body, dict):
         raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
     try:
-        return (detect(body) if dialect is None else wire_of(dialect)).read_request(body)
+        return (detect(body) if dialect is None else dialect_named(dialect)).read_request(body)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
 
@@ -37,31 +37,31 @@ def write_request(
 
     `compatible` says that the server is not the vendor's own, so it gets the field names that most servers know.
     """
-    wire, origin, facts = wire_of(dialect), conversation.origin, catalog.find(model)
-    if facts and facts.vendor != wire.vendor:
+    definition, origin, facts = dialect_named(dialect), conversation.origin, catalog.find(model)
+    if facts and facts.vendor != definition.vendor:
         facts = None  # a gateway translates, by rules of its own
-    faithful = origin is not None and (origin.dialect, origin.model or "") == (dialect, model)
-    target = Target(wire.dialect, wire.title, model, facts, api_version, compatible)
+    round_trip = origin is not None and (origin.dialect, origin.model or "") == (dialect, model)
+    target = Target(definition.name, definition.title, model, facts, api_version, compatible)
     source, as_read = (origin.dialect, origin.pointers) if origin else (None, {})
-    source_fields = wire_of(source).field_shapes if source else None
-    ledger = Ledger(target, source, as_read, faithful=faithful, source_fields=source_fields)
+    source_fields = dialect_named(source).field_shapes if source else None
+    context = WriteContext(target, source, as_read, round_trip=round_trip, source_fields=source_fields)
     if origin and origin.model and origin.model != model:
-        ledger.changed("model", f"The model is {model} in place of {origin.model}.")
+        context.changed("model", f"The model is {model} in place of {origin.model}.")
     if facts and facts.retires and facts.retires <= date.today():
-        ledger.problem(f"{model} was retired on {facts.retires}. Choose another model.")
+        context.problem(f"{model} was retired on {facts.retires}. Choose another model.")
     try:
         with collector_paused():
-            conversation = (without_stale_thinking if faithful else wire.adapt)(conversation, ledger)
-            body = wire.write_request(conversation, ledger)
+            conversation = (without_stale_thinking if round_trip else definition.adapt)(conversation, context)
+            body = definition.write_request(conversation, context)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
-    if body.get(wire.history) == [] and not faithful:
-        ledger.problem("There is no message to send. Add one.")
-    ledger.drop_unplaced(conversation.settings)
+    if body.get(definition.messages_field) == [] and not round_trip:
+        context.problem("There is no message to send. Add one.")
+    context.drop_unplaced(conversation.settings)
     retyped, extra = split_retyped(conversation)
-    write_retyped(retyped, conversation, body, ledger)
-    ledger.restore(extra, body)
-    return ledger.close(body, wire_of(origin.dialect).paths if origin else {}, wire.paths)
+    write_retyped(retyped, conversation, body, context)
+    context.restore(extra, body)
+    return context.close(body, dialect_named(origin.dialect).paths if origin else {}, definition.paths)
 
 
 def convert(
@@ -69,22 +69,22 @@ def convert(
 ) -> Conversion:
     """With no model given, a body keeps its own if the target serves that, and gets the target's default if not."""
     with collector_paused():
-        return _convert(read_request(body, source), wire_of(to), model, api_version)
+        return _convert(read_request(body, source), dialect_named(to), model, api_version)
 
 
-def _convert(conversation: Conversation, wire: Wire, model: str | None, api_version: str | None) -> Conversion:
+def _convert(conversation: Conversation, dialect: Dialect, model: str | None, api_version: str | None) -> Conversion:
     origin = conversation.origin
     if model is None and origin:
         facts = catalog.find(origin.model or "")
-        is_served = origin.dialect == wire.dialect or (facts and facts.vendor == wire.vendor and not facts.only_on)
+        is_served = origin.dialect == dialect.name or (facts and facts.vendor == dialect.vendor and not facts.only_on)
         model = (origin.model or "") if is_served else None
-    model = wire.default_model if model is None else model
-    return write_request(conversation, wire.dialect, model=model, api_version=api_version)
+    model = dialect.default_model if model is None else model
+    return write_request(conversation, dialect.name, model=model, api_version=api_version)
 
 
 def reply_reader(dialect: str) -> ReplyReader:
-    wire = wire_of(dialect)
-    return ReplyReader(wire.fold(), wire.read_reply)
+    definition = dialect_named(dialect)
+    return ReplyReader(definition.accumulator(), definition.read_reply)
 
 
 def read_reply(chunks: Iterable[bytes], dialect: str) -> Reply:
@@ -98,20 +98,20 @@ def read_reply(chunks: Iterable[bytes], dialect: str) -> Reply:
 
 def write_reply(reply: Reply, dialect: str) -> Conversion:
     """Write the body that a provider sends when it does not stream."""
-    wire = wire_of(dialect)
-    target = Target(wire.dialect, wire.title, reply.model or "")
-    ledger = Ledger(target, reply.dialect, reply.pointers, faithful=reply.dialect == dialect)
+    definition = dialect_named(dialect)
+    target = Target(definition.name, definition.title, reply.model or "")
+    context = WriteContext(target, reply.dialect, reply.pointers, round_trip=reply.dialect == dialect)
     if reply.error:
-        body = wire.write_error(reply.error)
+        body = definition.write_error(reply.error)
         for part in reply.parts:
-            ledger.dropped(part.key, "An error body has no place for the output that came before the error.")
+            context.dropped(part.key, "An error body has no place for the output that came before the error.")
     else:
-        body = wire.write_reply(reply, ledger)
-    return ledger.close(body, wire_of(reply.dialect).paths if reply.dialect else {}, wire.paths)
+        body = definition.write_reply(reply, context)
+    return context.close(body, dialect_named(reply.dialect).paths if reply.dialect else {}, definition.paths)
 
 
 def write_stream(reply: Reply, dialect: str) -> Iterator[bytes]:
     """Write a reply as server-sent events, one to an item. A failed or cut reply streams as one."""
-    wire = wire_of(dialect)
+    definition = dialect_named(dialect)
     body = write_reply(replace(reply, error=None), dialect).body
-    return wire.unfold(body, wire.write_error(reply.error) if reply.error else None)
+    return definition.to_events(body, definition.write_error(reply.error) if reply.error else None)

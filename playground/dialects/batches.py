@@ -4,16 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from playground.dialects.api import convert
-from playground.dialects.registry import dialect_at, wire_of
+from playground.dialects.registry import dialect_at, dialect_named
 from playground.dialects.shared.names import Names
 from playground.model.changes import Change, Conversion
-from playground.model.conversation import Dialect
+from playground.model.conversation import DialectName
 from playground.model.jsontext import Json, step
 
 _ANTHROPIC_IDS = Names(64)
 
 
-def unwrap(line: Any) -> tuple[str, Dialect | None] | None:
+def unwrap(line: Any) -> tuple[str, DialectName | None] | None:
     """The field of an envelope that holds its request, and that request's dialect if the envelope says."""
     match line:
         case {"custom_id": _, "params": dict()}:
@@ -25,15 +25,15 @@ def unwrap(line: Any) -> tuple[str, Dialect | None] | None:
 
 def convert_line(line: Json, to: str, *, source: str | None, model: str | None, api_version: str | None) -> Conversion:
     """Convert a body, or an envelope with the body in it. Pointers lead through the envelope."""
-    wrapped, wire = unwrap(line), wire_of(to)
+    wrapped, dialect = unwrap(line), dialect_named(to)
     if wrapped is None:
         return convert(line, to, source=source, model=model, api_version=api_version)
-    old, new = wrapped[0], "params" if wire.vendor == "anthropic" else "body"
+    old, new = wrapped[0], "params" if dialect.vendor == "anthropic" else "body"
     inner = convert(line[old], to, source=source or wrapped[1], model=model, api_version=api_version)
     changes = [replace(c, source=_under(old, c.source), target=_under(new, c.target)) for c in inner.changes]
     envelope = {"custom_id": line["custom_id"]}
     if new == "body":
-        envelope |= {"method": "POST", "url": f"/v1{wire.endpoint}"}
+        envelope |= {"method": "POST", "url": f"/v1{dialect.endpoint}"}
     elif (fitted := _ANTHROPIC_IDS.fitted(str(line["custom_id"]))) != line["custom_id"]:
         envelope["custom_id"] = fitted
         changes.append(

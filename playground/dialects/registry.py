@@ -1,28 +1,30 @@
 """The dialects that exist."""
 
 from playground.dialects import anthropic, openai_chat, openai_responses
-from playground.dialects.shared.evidence import marks
-from playground.dialects.shared.wire import Wire
-from playground.model.conversation import Dialect
+from playground.dialects.shared.detect import marks
+from playground.dialects.shared.dialect import Dialect
+from playground.model.conversation import DialectName
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
 
-WIRES: dict[Dialect, Wire] = {wire.dialect: wire for wire in (openai_chat.WIRE, anthropic.WIRE, openai_responses.WIRE)}
+DIALECTS: dict[DialectName, Dialect] = {
+    dialect.name: dialect for dialect in (openai_chat.DEFINITION, anthropic.DEFINITION, openai_responses.DEFINITION)
+}
 
 
-def wire_of(dialect: str) -> Wire:
-    for wire in WIRES.values():
-        if wire.dialect == dialect:
-            return wire
-    raise InputError(f"There is no dialect {dialect!r}. Choose from {', '.join(WIRES)}.")
+def dialect_named(dialect: str) -> Dialect:
+    for definition in DIALECTS.values():
+        if definition.name == dialect:
+            return definition
+    raise InputError(f"There is no dialect {dialect!r}. Choose from {', '.join(DIALECTS)}.")
 
 
-def detect(body: Json) -> Wire:
+def detect(body: Json) -> Dialect:
     """A body that would do for several dialects counts as the first of them."""
     found = marks(body)
-    return max(WIRES.values(), key=lambda wire: (wire.history in body, len(wire.marks & found)))
+    return max(DIALECTS.values(), key=lambda dialect: (dialect.messages_field in body, len(dialect.marks & found)))
 
 
-def dialect_at(url: str) -> Dialect | None:
+def dialect_at(url: str) -> DialectName | None:
     path = url.partition("?")[0].rstrip("/")
-    return next((wire.dialect for wire in WIRES.values() if path.endswith(wire.endpoint)), None)
+    return next((dialect.name for dialect in DIALECTS.values() if path.endswith(dialect.endpoint)), None)

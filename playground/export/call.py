@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from playground.dialects.shared.wire import Wire
+from playground.dialects.shared.dialect import Dialect
 from playground.model.jsontext import Json
 
 
@@ -14,7 +14,7 @@ class Secret:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    wire: Wire
+    dialect: Dialect
     url: str
     headers: dict[str, str | Secret]
     body: Json

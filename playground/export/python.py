@@ -12,12 +12,12 @@ _SECONDS = 900  # given outright, since Anthropic's SDK refuses a high token lim
 
 
 def sdk(call: Call) -> str:
-    wire = call.wire
-    known = {name: value for name, value in call.body.items() if name in wire.fields}
-    unknown = {name: value for name, value in call.body.items() if name not in wire.fields}
-    method = f"client{wire.endpoint.replace('/', '.')}.create"
+    dialect = call.dialect
+    known = {name: value for name, value in call.body.items() if name in dialect.fields}
+    unknown = {name: value for name, value in call.body.items() if name not in dialect.fields}
+    method = f"client{dialect.endpoint.replace('/', '.')}.create"
     code = (
-        f"client = {_call(_CLIENTS[wire.vendor], _client_options(call))}\n"
+        f"client = {_call(_CLIENTS[dialect.vendor], _client_options(call))}\n"
         f"response = {_call(method, known | ({'extra_body': unknown} if unknown else {}))}\n"
     )
     code += (
@@ -25,7 +25,7 @@ def sdk(call: Call) -> str:
         if call.is_stream
         else "print(response.to_json())"
     )
-    return _program(call, f"from {wire.vendor} import {_CLIENTS[wire.vendor]}", code)
+    return _program(call, f"from {dialect.vendor} import {_CLIENTS[dialect.vendor]}", code)
 
 
 def _client_options(call: Call) -> dict[str, Any]:
@@ -36,10 +36,10 @@ def _client_options(call: Call) -> dict[str, Any]:
         api_key = Secret(bearer.variable)
         del headers["authorization"]
     address, _, query = call.url.partition("?")
-    root = address.removesuffix(call.wire.endpoint)
+    root = address.removesuffix(call.dialect.endpoint)
     options = {
         "api_key": api_key,
-        "base_url": root.removesuffix("/v1") if call.wire.vendor == "anthropic" else root,
+        "base_url": root.removesuffix("/v1") if call.dialect.vendor == "anthropic" else root,
         "default_headers": headers,
         "default_query": dict(parse_qsl(query)),
         "timeout": None if call.is_stream else _SECONDS,

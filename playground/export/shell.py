@@ -6,14 +6,14 @@ from playground.export.call import Call, Secret
 from playground.model.jsontext import encode
 from playground.model.secret_text import PLACEHOLDER
 
-_LONGEST_ARGUMENT = 100_000  # Linux allows one argument 128 KB
+_MAX_ARGUMENT_LENGTH = 100_000  # Linux allows one argument 128 KB
 
 
 def curl(call: Call) -> str:
     body = encode(call.body, indent=2)
     lines = [f"curl{' --no-buffer' if call.is_stream else ''} {quote(call.url)}"]
     lines += [f"-H {_header(name, value)}" for name, value in call.headers.items()]
-    if len(body) <= _LONGEST_ARGUMENT:
+    if len(body) <= _MAX_ARGUMENT_LENGTH:
         lines.append(f"--data-binary {_quoted(body.decode())}")
     else:
         lines = [f"printf %s {_quoted(body.decode())} | {lines[0]}", *lines[1:], "--data-binary @-"]

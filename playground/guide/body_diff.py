@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model.jsontext import Json, step, steps
-from playground.runs.request import Draft
+from playground.runs.request import PreparedRequest
 
 _GROUPS = ("metadata", "output_config", "text")
 """Objects that hold unrelated settings, which are compared one by one."""
@@ -23,11 +23,11 @@ class BodyDiff:
     """By their pointers into the target."""
 
 
-def body_diff(source: Draft, target: Draft) -> BodyDiff:
+def body_diff(source: PreparedRequest, target: PreparedRequest) -> BodyDiff:
     diff = BodyDiff()
     old = _fields(source.conversion.body)
     new = _fields(target.conversion.body)
-    histories = (step(WIRES[source.dialect].history), step(WIRES[target.dialect].history))
+    histories = (step(DIALECTS[source.dialect].messages_field), step(DIALECTS[target.dialect].messages_field))
     for old_array, new_array in (histories, ("/tools", "/tools")):
         if not isinstance(old.get(old_array), list) or not isinstance(new.get(new_array), list):
             continue
@@ -55,14 +55,16 @@ def _fields(body: Json) -> dict[str, Any]:
     return fields
 
 
-def _counterparts(source: Draft, old_array: str, target: Draft, new_array: str) -> list[tuple[int, int]]:
+def _counterparts(
+    source: PreparedRequest, old_array: str, target: PreparedRequest, new_array: str
+) -> list[tuple[int, int]]:
     """Pairs of indexes whose items were written from the same message or tool, in order."""
     old = _indexes(source, old_array)
     new = _indexes(target, new_array)
     return sorted({(old[key], new[key]) for key in old.keys() & new.keys()})
 
 
-def _indexes(sent: Draft, array: str) -> dict[str, int]:
+def _indexes(sent: PreparedRequest, array: str) -> dict[str, int]:
     places = sent.conversion.places
     return {key: int(steps(pointer)[1]) for key, pointer in places.items() if pointer.startswith(f"{array}/")}
 

@@ -4,22 +4,22 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from playground.dialects.registry import WIRES
-from playground.dialects.shared.outline import Link
+from playground.dialects.registry import DIALECTS
+from playground.dialects.shared.body_index import ToolRef
 from playground.guide import exhibits
 from playground.guide.body_diff import BodyDiff, body_diff
 from playground.guide.titles import ORDER, Titles
 from playground.model.changes import grouped
-from playground.model.conversation import Dialect
+from playground.model.conversation import DialectName
 from playground.model.jsontext import encode
-from playground.runs.request import Draft
+from playground.runs.request import PreparedRequest
 
-_LONGEST_TEXT = 160
-_MOST_IN_FULL = 6
-_MOST_POINTERS = 6
+_MAX_TEXT_LENGTH = 160
+_MAX_IN_FULL = 6
+_MAX_POINTERS = 6
 _AUTHORS_OWN = ("parameters", "input_schema", "input")
 
-_READING: dict[Dialect, dict[str, str]] = {
+_READING: dict[DialectName, dict[str, str]] = {
     "openai-chat": {
         "Argument parsing": "json.loads(call.function.arguments)  # text, which may be malformed",
         "Stream parsing": "chunk.choices[0].delta.content\n# `choices` may be empty; ends at [DONE]",
@@ -63,14 +63,14 @@ class Checklist:
     """What the target's writer dropped, changed or added, each with its place."""
 
 
-def checklist(workspace_name: str, source: Draft, target: Draft) -> Checklist:
-    sides = [f"{WIRES[sent.dialect].title} ({_code(sent.model)})" for sent in (source, target)]
+def checklist(workspace_name: str, source: PreparedRequest, target: PreparedRequest) -> Checklist:
+    sides = [f"{DIALECTS[sent.dialect].title} ({_code(sent.model)})" for sent in (source, target)]
     summary = f"For the workspace {_code(workspace_name)}, from {sides[0]} to {sides[1]}."
     items = [*_body_items(source, target), *_program_items(source, target)]
     return Checklist(summary, target.conversion.problems, items, _changes(source, target))
 
 
-def _body_items(source: Draft, target: Draft) -> list[Item]:
+def _body_items(source: PreparedRequest, target: PreparedRequest) -> list[Item]:
     """Share out every difference between the two bodies by what it is about."""
     diff = body_diff(source, target)
     old_titles = Titles(source)
@@ -99,14 +99,14 @@ def _lines(values: dict[str, Any]) -> list[str]:
     """A line for each value. Of many items that have one form, the first stands for the rest."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for pointer, value in values.items():
-        is_folded = len(values) > _MOST_IN_FULL and pointer.rpartition("/")[2].isdecimal()
+        is_folded = len(values) > _MAX_IN_FULL and pointer.rpartition("/")[2].isdecimal()
         groups[_form(value) if is_folded else pointer].append(pointer)
     lines = []
     for first, *alike in groups.values():
         lines.append(f"{first}: {encode(_shortened(values[first])).decode()}")
         if alike:
-            more = f" and {len(alike) - _MOST_POINTERS:,} more" if len(alike) > _MOST_POINTERS else ""
-            lines.append(f"# likewise {', '.join(alike[:_MOST_POINTERS])}{more}")
+            more = f" and {len(alike) - _MAX_POINTERS:,} more" if len(alike) > _MAX_POINTERS else ""
+            lines.append(f"# likewise {', '.join(alike[:_MAX_POINTERS])}{more}")
     return lines
 
 
@@ -126,10 +126,10 @@ def _shortened(value: Any) -> Any:
         return {name: _shortened(inner) for name, inner in value.items()}
     if isinstance(value, list):
         return [_shortened(inner) for inner in value]
-    return f"{value[:_LONGEST_TEXT]}…" if isinstance(value, str) and len(value) > _LONGEST_TEXT else value
+    return f"{value[:_MAX_TEXT_LENGTH]}…" if isinstance(value, str) and len(value) > _MAX_TEXT_LENGTH else value
 
 
-def _program_items(source: Draft, target: Draft) -> list[Item]:
+def _program_items(source: PreparedRequest, target: PreparedRequest) -> list[Item]:
     """What changes beside the body: the headers, and the code that reads replies and answers calls."""
 
     def reading(title: str) -> Item:
@@ -138,7 +138,7 @@ def _program_items(source: Draft, target: Draft) -> list[Item]:
     items = [Item("URL and headers", exhibits.head(source), exhibits.head(target))]
     if target.conversation.tools:
         items.append(reading("Argument parsing"))
-        if not target.outline.results:
+        if not target.index.results:
             items.append(Item("Answering a call", _result(source), _result(target)))
     if target.conversation.settings.stream:
         items.append(reading("Stream parsing"))
@@ -146,13 +146,13 @@ def _program_items(source: Draft, target: Draft) -> list[Item]:
     return [item for item in items if item.before != item.after]
 
 
-def _result(sent: Draft) -> str:
-    call = Link((), {"type": "function_call"}, "id", "<the call's id>", 0)
-    result = sent.outline.result_for(call, "…")
+def _result(sent: PreparedRequest) -> str:
+    call = ToolRef((), {"type": "function_call"}, "id", "<the call's id>", 0)
+    result = sent.index.result_for(call, "…")
     return encode({name: value for name, value in result.items() if name != "is_error"}).decode()
 
 
-def _changes(source: Draft, target: Draft) -> list[str]:
+def _changes(source: PreparedRequest, target: PreparedRequest) -> list[str]:
     lines = []
     for first, *repeats in grouped(target.conversion.changes):
         before = None if first.kind == "added" else source.conversion.places.get(first.subject, first.source)

@@ -7,7 +7,7 @@ from playground.guide.checklist import Checklist, Item
 _CODE_OR_MARKUP = re.compile(r"(`[^`]*`)|([<>\[\]*_`\\])")
 
 
-def markdown(checklist: Checklist) -> str:
+def as_markdown(checklist: Checklist) -> str:
     blocks = ["# Migration checklist", _sentence(checklist.summary)]
     blocks += [f"- [ ] **To resolve:** {_sentence(problem)}" for problem in checklist.problems]
     for item in checklist.items:

@@ -2,7 +2,7 @@
 
 from playground.model.conversation import Audio, Document, Image, Message, ToolCall, ToolResult
 from playground.model.jsontext import steps
-from playground.runs.request import Draft
+from playground.runs.request import PreparedRequest
 
 _FIELDS = {
     "Model": ("model",),
@@ -31,7 +31,7 @@ ORDER = tuple(_FIELDS)
 class Titles:
     """The titles of the places in one body. An item of the history goes by the message that it was written from."""
 
-    def __init__(self, sent: Draft) -> None:
+    def __init__(self, sent: PreparedRequest) -> None:
         self._places = sent.conversion.places
         self._by_item: dict[str, str] = {}
         for message in sent.conversation.messages:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.guide import exhibits
 from playground.model.conversation import Message, Text, ToolCall, ToolResult, VendorTool
 from playground.model.settings import NamedTool
-from playground.runs.request import Draft
+from playground.runs.request import PreparedRequest
 from playground.scenarios.library import CHART, FORECASTS, POLICY, WEATHER
 from playground.scenarios.scenario import Scenario, says
 
@@ -27,10 +27,10 @@ _ANSWERED = says(
 class Topic:
     example: Scenario
     text: str
-    exhibit: Callable[[Draft], str] = exhibits.request
+    exhibit: Callable[[PreparedRequest], str] = exhibits.request
     outdated: tuple[str, str] | None = None
     """A common belief, and what holds today."""
-    focus: Callable[[Draft], object] = lambda sent: sent.conversion.body
+    focus: Callable[[PreparedRequest], object] = lambda sent: sent.conversion.body
     """The part of the request that is shown."""
 
     @property
@@ -44,7 +44,7 @@ class Topic:
 
 def _example(title: str, note: str, *messages: Message, **fields: Any) -> Scenario:
     settings = {"stream": None} | fields.pop("settings", {})
-    return Scenario(title, note, messages or [_HI], settings=settings, dialects=list(WIRES), **fields)
+    return Scenario(title, note, messages or [_HI], settings=settings, dialects=list(DIALECTS), **fields)
 
 
 def _with_tool(title: str, note: str, *messages: Message, **settings: Any) -> Scenario:

@@ -7,8 +7,8 @@ from playground.model.conversation import AnyTool, Tool
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, resolve
 
-_MOST_ALTERNATIVES = 200
-_MOST_LISTED = 12
+_MAX_ALTERNATIVES = 200
+_MAX_LISTED = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +75,7 @@ def _alternatives(schemas: list[Any], root: Json) -> list[Json]:
     """Follow references and open unions. A schema that cannot be followed allows anything."""
     found: list[Json] = []
     waiting = list(schemas)
-    for _ in range(_MOST_ALTERNATIVES):
+    for _ in range(_MAX_ALTERNATIVES):
         if not waiting:
             return found
         schema = waiting.pop(0)
@@ -116,5 +116,5 @@ def _offer(schemas: list[Json], path: list[str]) -> str:
     names = [f"`{'.'.join([*path, name])}`" for name in _properties(schemas)]
     if not names:
         return ""
-    more = ", among others" if len(names) > _MOST_LISTED else ""
-    return f" It has {', '.join(names[:_MOST_LISTED])}{more}."
+    more = ", among others" if len(names) > _MAX_LISTED else ""
+    return f" It has {', '.join(names[:_MAX_LISTED])}{more}."

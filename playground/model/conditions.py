@@ -25,7 +25,7 @@ _NUMBER_LIMITS = {
     "exclusiveMaximum": operator.lt,
 }
 _LENGTH_LIMITS = {"minLength": operator.ge, "maxLength": operator.le}
-_LONGEST_INDEX = 8
+_MAX_INDEX_LENGTH = 8
 
 
 def written(when: Json) -> str:
@@ -40,7 +40,7 @@ def read(typed: str, schema: Json) -> Json:
         argument = arguments.find(_unquoted(name), schema)
         if argument.name in when:
             raise InputError(f"`{argument.name}` is named twice. Add a mock for each value.")
-        when[argument.name] = _fitting(_readings(text), argument)
+        when[argument.name] = _fitting(_parsed_attempts(text), argument)
     return when
 
 
@@ -71,7 +71,7 @@ def argument(given: Json, name: str) -> Any:
     for word in [name] if arguments.spelled(name, given) else name.split("."):
         if isinstance(value, dict):
             value = value.get(arguments.spelled(word, value))
-        elif word.isdecimal() and len(word) <= _LONGEST_INDEX:
+        elif word.isdecimal() and len(word) <= _MAX_INDEX_LENGTH:
             value = at(value, int(word))
         else:
             return None
@@ -110,7 +110,7 @@ def _literal(text: str) -> Any:
         return _unquoted(text)
 
 
-def _readings(text: str) -> list[Any]:
+def _parsed_attempts(text: str) -> list[Any]:
     """What a typed value may mean, the likeliest first: `1042` may be a number or a string."""
     value = _literal(text)
     if isinstance(value, str):
@@ -121,7 +121,7 @@ def _readings(text: str) -> list[Any]:
 def _stored_readings(value: Any) -> list[Any]:
     """What a stored value may mean. It may still hold the second sign of `==`, or its single quotes."""
     if isinstance(value, str):
-        return [value, *_readings(value.removeprefix("=").strip())]
+        return [value, *_parsed_attempts(value.removeprefix("=").strip())]
     return [value] if value is None else [value, encode(value).decode()]
 
 
@@ -132,20 +132,20 @@ def _alike(given: Any, wanted: Any) -> bool:
     return isinstance(given, bool) == isinstance(wanted, bool) and bool(given == wanted)
 
 
-def _fitting(readings: list[Any], wanted: Argument) -> Any:
+def _fitting(parsed_attempts: list[Any], wanted: Argument) -> Any:
     """The first reading that the argument can have. Raises `InputError` if there is none."""
-    for value in readings:
+    for value in parsed_attempts:
         if any(_objection(value, schema) is None for schema in wanted.schemas):
             return value
-    if readings[0] is None and wanted.is_optional:
+    if parsed_attempts[0] is None and wanted.is_optional:
         return None
-    takes = " or ".join(dict.fromkeys(_takes(readings, schema) for schema in wanted.schemas))
-    raise InputError(f"`{wanted.name}` can never be `{encode(readings[0]).decode()}`: it takes {takes}.")
+    takes = " or ".join(dict.fromkeys(_takes(parsed_attempts, schema) for schema in wanted.schemas))
+    raise InputError(f"`{wanted.name}` can never be `{encode(parsed_attempts[0]).decode()}`: it takes {takes}.")
 
 
-def _takes(readings: list[Any], schema: Json) -> str:
+def _takes(parsed_attempts: list[Any], schema: Json) -> str:
     """What a schema takes, as its objection to the reading that has the right type."""
-    closest = next((value for value in readings if _has_type(value, schema)), readings[0])
+    closest = next((value for value in parsed_attempts if _has_type(value, schema)), parsed_attempts[0])
     return _objection(closest, schema) or ""
 
 

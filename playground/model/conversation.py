@@ -17,7 +17,7 @@ from pydantic import BaseModel, ConfigDict, Discriminator
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.settings import Settings
 
-Dialect = Literal["openai-chat", "anthropic", "openai-responses"]
+DialectName = Literal["openai-chat", "anthropic", "openai-responses"]
 Vendor = Literal["openai", "anthropic"]
 VendorToolName = Literal["web_search", "code_execution", "text_editor"]
 Role = Literal["system", "developer", "user", "assistant", "tool"]
@@ -64,7 +64,7 @@ def _defaults(kind: type) -> Json:
 class Extra:
     """Fields that the model has no word for. They go back to their dialect and are dropped for any other."""
 
-    dialect: Dialect
+    dialect: DialectName
     fields: dict[str, Any]
     """Values by JSON Pointer, relative to the node that holds them."""
 
@@ -120,7 +120,7 @@ Source = Blob | Uploaded | str
 class Citation:
     """Support for a stretch of text. It returns to its own dialect as it came."""
 
-    dialect: Dialect
+    dialect: DialectName
     wire: Json
     key: str
     title: str | None = None
@@ -201,7 +201,7 @@ class Thinking(Node):
     """A model's reasoning. It is signed, so it returns exactly as it came, and only to where it came from."""
 
     text: str
-    dialect: Dialect
+    dialect: DialectName
     wire: Json
     model: str | None = None
     context: str | None = None
@@ -231,7 +231,7 @@ class VendorTool(Node):
     location: Json | None = None
     """`city`, `region`, `country` and `timezone`."""
     context_size: str | None = None
-    spelled: tuple[Dialect, Json] | None = None
+    spelled: tuple[DialectName, Json] | None = None
     """The fields that named it and its version, in the dialect that it was read from."""
     kind: Literal["vendor"] = "vendor"
 
@@ -240,7 +240,7 @@ class VendorTool(Node):
 class Opaque(Node):
     """A whole part, message or tool that the model has no word for."""
 
-    dialect: Dialect
+    dialect: DialectName
     wire: Any
     stand_ins: list[Annotated[Text | Image | Tool, Discriminator("kind")]] | None = None
     """What other dialects can carry of it."""
@@ -270,10 +270,10 @@ class Message(Node):
 
 
 @dataclass(slots=True)
-class Origin:
+class SourceBody:
     """The body that a conversation was read from."""
 
-    dialect: Dialect
+    dialect: DialectName
     model: str | None
     pointers: dict[str, str]
     """Where each setting stood."""
@@ -288,7 +288,7 @@ class Conversation(BaseModel):
     tools: list[AnyTool] = []
     settings: Settings = Settings()
     extra: Extra | None = None
-    origin: Origin | None = None
+    origin: SourceBody | None = None
 
     def replace(self, **changes: Any) -> "Conversation":
         return self.model_copy(update=changes)

@@ -15,7 +15,7 @@ Json = dict[str, Any]
 Path = tuple[str | int, ...]
 """The keys and indexes that lead to a place."""
 
-DEEPEST = 100
+MAX_DEPTH = 100
 
 
 def _refuse_constant(name: str) -> NoReturn:
@@ -36,8 +36,8 @@ _decoder = strict_decoder()
 
 
 def is_shallow(value: Any, text: str) -> bool:
-    level = [value] if len(text) > 2 * DEEPEST and text.count("[") + text.count("{") > DEEPEST else []
-    for _ in range(DEEPEST):
+    level = [value] if len(text) > 2 * MAX_DEPTH and text.count("[") + text.count("{") > MAX_DEPTH else []
+    for _ in range(MAX_DEPTH):
         if not level:
             return True
         level = [item for holder in level for item in _items(holder) if isinstance(item, dict | list)]
@@ -63,7 +63,7 @@ def explained(error: ValueError | RecursionError) -> str:
         cause = "these are typographic quotes, not plain ones" if error.doc.startswith(("“", "”"), error.pos) else cause
         return f"Not valid JSON at line {error.lineno}, column {error.colno}: {cause}."
     if isinstance(error, RecursionError):
-        return f"The JSON is nested more than {DEEPEST} levels deep."
+        return f"The JSON is nested more than {MAX_DEPTH} levels deep."
     return f"Not valid JSON: {error}."
 
 
@@ -100,7 +100,7 @@ def parse_object(text: str) -> Json | None:
         value, end = _decoder.raw_decode(text := text.strip(" \t\r\n"))
     except (ValueError, RecursionError):
         return None
-    is_whole = end == len(text) and (end <= 2 * DEEPEST or is_shallow(value, text))
+    is_whole = end == len(text) and (end <= 2 * MAX_DEPTH or is_shallow(value, text))
     return value if is_whole and isinstance(value, dict) else None
 
 

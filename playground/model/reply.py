@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from playground.model.conversation import Dialect, Extra, Message, Part, Text, ToolCall
+from playground.model.conversation import DialectName, Extra, Message, Part, Text, ToolCall
 
 Outcome = Literal["complete", "error", "truncated"]
 Stop = Literal["end", "stop_sequence", "length", "tool_calls", "refusal", "paused", "other"]
@@ -57,7 +57,7 @@ class Reply:
     id: str | None = None
     model: str | None = None
     created: int | None = None
-    dialect: Dialect | None = None
+    dialect: DialectName | None = None
     """What it was read from, with `pointers` to where each field stood there."""
     pointers: dict[str, str] = field(default_factory=dict)
     extra: Extra | None = None

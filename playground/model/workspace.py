@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from playground.model.conversation import Conversation, Dialect, Message, new_key
+from playground.model.conversation import Conversation, DialectName, Message, new_key
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
 from playground.model.mocks import Mock
 
-MOST_PANES = 4
+MAX_PANES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Thread:
 
 @dataclass(frozen=True, slots=True)
 class Pane:
-    dialect: Dialect
+    dialect: DialectName
     model: str
     connection: str | None = None
     """A connection's name. None means the dialect's vendor if there is a key for it, and else the simulator."""
@@ -75,7 +75,7 @@ class Workspace:
     panes: tuple[Pane, ...]
     mocks: dict[str, tuple[Mock, ...]] = field(default_factory=dict)
     """By the key of their tool."""
-    most_rounds: int = 8
+    max_rounds: int = 8
     """How many exchanges Run to the end may make in a pane."""
     note: str = ""
     """What a scenario shows."""
@@ -96,8 +96,8 @@ class Workspace:
         return replace(self, panes=tuple(replace(pane, **fields) if pane.key == key else pane for pane in self.panes))
 
     def with_new_pane(self, pane: Pane) -> "Workspace":
-        if len(self.panes) >= MOST_PANES:
-            raise InputError(f"There is room for {MOST_PANES} panes. Remove one first.")
+        if len(self.panes) >= MAX_PANES:
+            raise InputError(f"There is room for {MAX_PANES} panes. Remove one first.")
         return replace(self, panes=(*self.panes, pane))
 
     def without_pane(self, key: str) -> "Workspace":

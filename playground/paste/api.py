@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from playground.model.conversation import Dialect
+from playground.model.conversation import DialectName
 from playground.model.errors import InputError
 from playground.model.jsontext import collector_paused
 from playground.model.secret_text import StandIn, mask, masked_text, secrets_in, without_keys
@@ -13,7 +13,7 @@ from playground.paste.jsonl import is_jsonl, read_jsonl
 from playground.paste.margins import with_plain_lines, without_margins
 from playground.paste.search import Search
 
-MOST_CHARACTERS = 100_000_000
+MAX_CHARACTERS = 100_000_000
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Paste:
     """Why the text was not read, or not to its end."""
     error: str | None = None
     """What a provider said in refusing."""
-    response: tuple[Dialect, bytes] | None = None
+    response: tuple[DialectName, bytes] | None = None
 
     @property
     def requests(self) -> list[Found]:
@@ -55,8 +55,8 @@ def find_requests(text: str) -> list[Found]:
 
 def read_paste(text: str, stand_in: StandIn | None) -> Paste:
     """Read all that a text holds. `stand_in` replaces the secrets inside a body, and None leaves them as they are."""
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"The text has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}.")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
     text = with_plain_lines(text)
     with collector_paused():
         paste = Paste(list(read_jsonl(text))) if is_jsonl(text) else _searched(without_margins(text))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from playground.dialects.registry import dialect_at
-from playground.model.conversation import Dialect
+from playground.model.conversation import DialectName
 
 _PATHS = "messages|responses|embeddings|moderations|speech|count_tokens|input_tokens"
 _ENDPOINT = re.compile(
@@ -21,7 +21,7 @@ _BETAS = re.compile(r"anthropic-beta\W{1,12}(?:value\W{1,8})?((?:[a-z\d-]+-\d{4}
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    dialect: Dialect | None = None
+    dialect: DialectName | None = None
     host: str | None = None
     api_version: str | None = None
     betas: list[str] | None = None

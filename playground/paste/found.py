@@ -6,8 +6,8 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, TypeVar
 
 from playground import catalog
-from playground.dialects.registry import WIRES, detect
-from playground.model.conversation import Dialect
+from playground.dialects.registry import DIALECTS, detect
+from playground.model.conversation import DialectName
 from playground.model.findings import Finding
 from playground.model.jsontext import Json, Path, pointer_to
 from playground.paste.context import Context
@@ -20,7 +20,7 @@ SHELL_QUOTING = "shell-quoting"
 DUPLICATE_KEY = "duplicate-key"
 KEY_REMOVED = "key-removed"
 
-_FIELDS = {name for wire in WIRES.values() for name in wire.fields}
+_FIELDS = {name for dialect in DIALECTS.values() for name in dialect.fields}
 _FIRST_KEY = re.compile(r"""\s*+\{\s*+["'“]?(\w+)""")
 _KEY = re.compile(r"""["'](\w++)["']\s*+:""")
 _MODEL = re.compile(r"""["']model["']\s*+:\s*+["']([\w./:@-]{1,200})["']""")
@@ -30,7 +30,7 @@ _MODEL = re.compile(r"""["']model["']\s*+:\s*+["']([\w./:@-]{1,200})["']""")
 class Entry:
     """What is known of a request apart from its body."""
 
-    dialect: Dialect
+    dialect: DialectName
     _: KW_ONLY
     api_version: str | None = None
     betas: list[str] | None = None
@@ -49,7 +49,7 @@ class Entry:
         is_elsewhere = self.host is not None and not self.host.endswith((".openai.com", ".anthropic.com"))
         is_elsewhere |= "anthropic_version" in body  # a cloud's own endpoint
         facts = catalog.find(str(body.get("model")))
-        return is_elsewhere and not (facts and facts.vendor == WIRES[self.dialect].vendor)
+        return is_elsewhere and not (facts and facts.vendor == DIALECTS[self.dialect].vendor)
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +106,7 @@ def found_in(body: Json, context: Context) -> Found:
     if findings:
         body = _plain(body)
     return Found(
-        context.dialect or detect(body).dialect,
+        context.dialect or detect(body).name,
         body,
         api_version=context.api_version,
         betas=context.betas,
@@ -117,7 +117,7 @@ def found_in(body: Json, context: Context) -> Found:
 
 def unread_in(text: str, context: Context, reason: str, rule: str | None = None) -> Unread:
     """The request for a body that could not be read. Its keys tell the dialect unless the context does."""
-    return placed(Unread(detect(_sketch(text)).dialect, text, reason, rule), context)
+    return placed(Unread(detect(_sketch(text)).name, text, reason, rule), context)
 
 
 def placed(entry: AnyEntry, context: Context) -> AnyEntry:

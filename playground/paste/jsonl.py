@@ -29,7 +29,7 @@ _CUSTOM_ID = re.compile(r"""["']custom_id["']\s*+:\s*+["']([^"']{1,200})["']""")
 _URL = re.compile(r"""["']url["']\s*+:\s*+["'](/[^"']{1,200})["']""")
 _BODY = re.compile(r"""["'](body|params)["']\s*+:\s*+(?=\{)""")
 _ENVELOPE_END = re.compile(r"""(?:,\s*["'](?:custom_id|method|url)["']\s*:\s*["'][^"']*["'])*[\s,]*\}[\s,]*$""")
-_LONGEST_END = 500
+_MAX_END_LENGTH = 500
 
 
 def is_jsonl(text: str) -> bool:
@@ -106,5 +106,5 @@ def _body_text(line: str) -> str:
     with suppress(ValueError, RecursionError):
         return text[: read_json(text, 0)[1]]
     is_envelope_closed = text.count("}") > text.count("{")
-    end = _ENVELOPE_END.search(text, max(len(text) - _LONGEST_END, 0))
+    end = _ENVELOPE_END.search(text, max(len(text) - _MAX_END_LENGTH, 0))
     return text[: end.start()] if end and is_envelope_closed else text

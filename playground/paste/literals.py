@@ -14,9 +14,9 @@ from typing import Any
 
 from playground.model.errors import InputError
 from playground.model.gaps import MARK, gap
-from playground.model.jsontext import DEEPEST, Json, is_shallow, strict_decoder
+from playground.model.jsontext import MAX_DEPTH, Json, is_shallow, strict_decoder
 
-MOST_TOKENS = 1_000_000
+MAX_TOKENS = 1_000_000
 STRING = r"""(?:"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+')"""
 
 _TOKEN = re.compile(
@@ -154,12 +154,10 @@ def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
             brackets.pop()
         if not brackets:
             return " ".join(source).replace("* *", "**"), strings, position
-        if len(brackets) > DEEPEST:
+        if len(brackets) > MAX_DEPTH:
             break
-        if len(source) > MOST_TOKENS:
-            raise InputError(
-                f"A body that is not plain JSON may have {MOST_TOKENS:,} words and signs. Give it as JSON."
-            )
+        if len(source) > MAX_TOKENS:
+            raise InputError(f"A body that is not plain JSON may have {MAX_TOKENS:,} words and signs. Give it as JSON.")
     raise Unreadable(position)
 
 

@@ -15,7 +15,7 @@ _LONG_STRING = (
 )
 _LINES_OR_STRING = re.compile(rf"(?P<lines>^(?:{_MARGIN}.*+\n?)++)|{_LONG_STRING}", re.MULTILINE)
 _GOES_ON = re.compile(r"""(?:[{(\[\\]|["'\]}],) *+[│┃]?$|\bdata: \{""", re.MULTILINE)
-_MOST_MARGINS = 8
+_MAX_MARGINS = 8
 
 
 def with_plain_lines(text: str) -> str:
@@ -27,7 +27,7 @@ def without_margins(text: str) -> str:
     """The text without colours, and without the prefixes of its lines. A string in source code keeps its own lines."""
     text = _COLOURS.sub("", text)
     # One margin at a time, since taking off the outer one may bring a string to light.
-    for _ in range(_MOST_MARGINS):
+    for _ in range(_MAX_MARGINS):
         cleared = _LINES_OR_STRING.sub(_cleared, text) if _HAS_MARGIN.search(text) else text
         if cleared == text:
             break

@@ -7,7 +7,7 @@ from playground.model.jsontext import Json, Path, leaves, pointer_to
 _STEP = re.compile(r"\.?\[(\d+)\]|\.(\$?[\w-]+)")
 _QUOTED = re.compile(r"""['"`]([\w.:-]{2,128})\\*['"`]|\b((?:toolu|srvtoolu|call|fc|rs|msg)_[\w-]+)""")
 _NAMING = ("id", "call_id", "tool_call_id", "tool_use_id", "name")
-_MOST_PLACES = 5
+_MAX_PLACES = 5
 
 
 def named_in(error: str, body: Json) -> list[str]:
@@ -23,7 +23,7 @@ def named_in(error: str, body: Json) -> list[str]:
         paths = [path[:-1] for path, value in leaves(body) if path[1:] and path[-1] in _NAMING and value in words]
         words |= set(re.findall(r"\b\w++(?=: |\))", error))
         paths = paths or [(name,) for name in body if name in words]
-    return list(dict.fromkeys(map(pointer_to, paths)))[:_MOST_PLACES]
+    return list(dict.fromkeys(map(pointer_to, paths)))[:_MAX_PLACES]
 
 
 def _followed(body: Json, first: str, rest: str) -> Path:

@@ -5,7 +5,7 @@ from typing import Any
 
 from playground.dialects.shared import sse
 from playground.dialects.shared.errors import read_error
-from playground.model.conversation import Dialect
+from playground.model.conversation import DialectName
 from playground.model.jsontext import at, encode, parse_object
 from playground.model.secret_text import PUBLIC_HEADER, masked_text, secrets_in, without_scheme
 
@@ -15,10 +15,10 @@ PLAIN_ERROR = re.compile(
     re.MULTILINE,
 )
 """An error as an SDK or a terminal prints it, with the indented lines that it wraps onto."""
-LONGEST_ERROR = 5000
+MAX_ERROR_LENGTH = 5000
 
 _EVENT_LINE = re.compile(r"^[ \t]*((?:data|event):.*)$", re.MULTILINE)
-_SIGNS: dict[Dialect, re.Pattern[str]] = {
+_SIGNS: dict[DialectName, re.Pattern[str]] = {
     "openai-responses": re.compile(r'"(?:type": ?"response\.|object": ?"response")'),
     "anthropic": re.compile(r'"type": ?"(?:message|content_block)(?:_start|_delta|_stop)?"'),
     "openai-chat": re.compile(r'"choices": ?\['),
@@ -39,7 +39,7 @@ def plain_error_in(text: str, spans: list[tuple[int, int]]) -> str | None:
     starts = [0, *(end for _, end in spans)]
     ends = [*(start for start, _ in spans), len(text)]
     errors = [error for start, end in zip(starts, ends, strict=True) for error in PLAIN_ERROR.findall(text, start, end)]
-    return errors[-1].strip()[:LONGEST_ERROR] if errors else None
+    return errors[-1].strip()[:MAX_ERROR_LENGTH] if errors else None
 
 
 def refusal_in(entry: Any) -> str:
@@ -63,7 +63,7 @@ def _secrets_of(request: Any) -> list[str]:
     return found
 
 
-def response_in(text: str, values: list[Any]) -> tuple[Dialect, str] | None:
+def response_in(text: str, values: list[Any]) -> tuple[DialectName, str] | None:
     """Copying loses blank lines and adds other output, so a stream is framed anew from its own lines."""
     if lines := _EVENT_LINE.findall(text):
         data = "".join(line.rstrip() + ("\n\n" if line.startswith("data") else "\n") for line in lines)

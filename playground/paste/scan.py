@@ -22,8 +22,8 @@ _DATA_OPTION = re.compile(r"""\s(?:-d|--data[\w-]*|--json)[= ]*[$^]?['"]\^?\s*$"
 _ENDS_COMMAND = re.compile(r" *+(?:[\n;]|[\\^`]\n|$)| ++(?:-|\||http)")
 _STRETCH = 4000
 _PATIENCE = 6
-_MOST_BROKEN = 1000
-_MOST_LAYERS = 2
+_MAX_BROKEN = 1000
+_MAX_LAYERS = 2
 
 
 @dataclass(slots=True)
@@ -88,7 +88,7 @@ def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal
         outcome.has_wanted_word = wanted.search(text, start, outcome.end) is not None
         counts = outcome.has_wanted_word or _DATA_OPTION.search(text, max(start - 40, 0), start) is not None
         broken += counts
-        if effort > _PATIENCE * len(text) + 1_000_000 or broken > _MOST_BROKEN:
+        if effort > _PATIENCE * len(text) + 1_000_000 or broken > _MAX_BROKEN:
             raise InputError("There are too many broken brackets and quotes here. Paste only the request.")
         if counts:
             yield outcome
@@ -97,7 +97,7 @@ def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal
 def _literal_at(text: str, start: int, layer: int) -> Literal | Broken:
     quotes_end = start
     quoted = None
-    if layer < _MOST_LAYERS and text[start] == "{":
+    if layer < _MAX_LAYERS and text[start] == "{":
         for inner, end in unquotings(text, start):
             inner = inner.strip()
             quotes_end = max(quotes_end, end)

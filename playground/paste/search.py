@@ -29,7 +29,7 @@ Around = tuple[str, str]
 """The command or the head before a literal, and the rest of the command after it."""
 
 _NEAR = 4000
-_MOST_LAYERS = 4
+_MAX_LAYERS = 4
 _NOT_IN_A_REQUEST = {"choices", "output", "object", "stop_reason", "custom_id", "error", "body", "request"}
 _REST_OF_COMMAND = re.compile(r"(?:[^\n\\^`{]++|[\\^`]\n?)*+")
 _MAY_HOLD_REQUEST = re.compile(r"""\b(?:messages|input)\\*["']?\s*[:=]""")
@@ -151,7 +151,7 @@ def _within(value: Any, around: Around, layer: int, *, is_call: bool = False) ->
 
 
 def _within_string(text: str, around: Around, layer: int) -> Iterator[Item]:
-    if layer >= _MOST_LAYERS or "{" not in text or not _MAY_HOLD_REQUEST.search(text):
+    if layer >= _MAX_LAYERS or "{" not in text or not _MAY_HOLD_REQUEST.search(text):
         return
     context = read_context(*around)
     if context.is_other_api:

@@ -16,22 +16,22 @@ _SPACE = " \t\r\n"
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedAttempt:
     value: Any
     """For invalid JSON, the object that it plainly means, as with a trailing comma, or else None."""
     fault: str | None = None
     """Why the text is not valid JSON."""
 
 
-def read_strictly(text: str, first_line: int = 1) -> Reading:
+def read_strictly(text: str, first_line: int = 1) -> ParsedAttempt:
     """Read one JSON value. A fault's line is counted from `first_line`."""
     try:
-        return Reading(_whole_value(text))
+        return ParsedAttempt(_whole_value(text))
     except json.JSONDecodeError as error:
         error.lineno += first_line - 1
-        return Reading(_meaning(text.strip()), explained(error))
+        return ParsedAttempt(_meaning(text.strip()), explained(error))
     except (ValueError, RecursionError) as error:
-        return Reading(None, explained(error))
+        return ParsedAttempt(None, explained(error))
 
 
 def read_body(text: str, context: Context, lead: str) -> Found | Unread:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from playground.dialects.api import read_request
-from playground.model.conversation import AnyTool, Dialect, new_key
+from playground.model.conversation import AnyTool, DialectName, new_key
 from playground.model.errors import InputError
 from playground.model.gaps import has_gap
 from playground.model.jsontext import Json, leaves
@@ -31,7 +31,7 @@ def find_tools(text: str) -> list[Json]:
 
 
 def read_tool(definition: Json) -> AnyTool:
-    dialect: Dialect = "openai-responses"
+    dialect: DialectName = "openai-responses"
     if "inputSchema" in definition:  # MCP's other fields are for its own clients
         kept = {name: definition[name] for name in ("name", "description") if definition.get(name) is not None}
         dialect, definition = "anthropic", kept | {"input_schema": definition["inputSchema"]}

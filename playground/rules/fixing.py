@@ -11,7 +11,7 @@ from playground.model.findings import Finding, Fix
 from playground.model.jsontext import Json
 from playground.rules.linting import beta_names, body_order, lint
 
-_MOST_FOLLOW_UPS = 4
+_MAX_FOLLOW_UPS = 4
 
 
 def apply(body: Json, fixes: Iterable[Fix]) -> Json:
@@ -47,7 +47,7 @@ def fix(
     """A copy with every safe fix applied, or with every fix. One that would bring a new error is left out."""
     if not isinstance(body, dict):
         raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
-    check = partial(lint, dialect=dialect or detect(body).dialect, api_version=api_version, betas=beta_names(betas))
+    check = partial(lint, dialect=dialect or detect(body).name, api_version=api_version, betas=beta_names(betas))
     body, findings = dict(body), check(body)
     while True:
         for name in dict.fromkeys(finding.rule for finding in findings if _is_usable(finding, unsafe)):
@@ -64,7 +64,7 @@ def _attempt(
 ) -> tuple[Json, list[Finding]]:
     """Apply one rule's fixes, and then those of any errors that they bring out."""
     findings, due = before, {name}
-    for _ in range(_MOST_FOLLOW_UPS):
+    for _ in range(_MAX_FOLLOW_UPS):
         fixes = [each.fix for each in findings if each.fix and each.rule in due and _is_usable(each, unsafe)]
         if fixes:
             findings = check(body := apply(body, fixes))

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from playground.dialects.registry import detect, wire_of
+from playground.dialects.registry import detect, dialect_named
 from playground.model import gaps
 from playground.model.findings import Finding, Severity
 from playground.model.jsontext import Path, collector_paused, pointer_to, steps
 from playground.rules import caching, media, models, pairing, schemas, settings, structure, tools, turns
-from playground.rules.rule import RULES, Fault
-from playground.rules.subject import Subject
+from playground.rules.context import LintContext
+from playground.rules.rule import RULES, Violation
 
 GROUPS = (structure, pairing, turns, settings, models, tools, schemas, caching, media)
 """Importing them registers their rules."""
@@ -26,10 +26,10 @@ def lint(
     """All that the vendor is expected to refuse, errors first. For a `compatible` server they are only warnings."""
     if not isinstance(body, dict):
         return [Finding("wrong-type", "error", "", "The body must be a JSON object.")]
-    wire = detect(body) if dialect is None else wire_of(dialect)
+    definition = detect(body) if dialect is None else dialect_named(dialect)
     try:
         with collector_paused():
-            findings = list(_findings(Subject(body, wire, api_version, beta_names(betas)), compatible))
+            findings = list(_findings(LintContext(body, definition, api_version, beta_names(betas)), compatible))
     except RecursionError:
         return [Finding("request-too-large", "warning", "", "The body is nested too deeply to be checked.")]
     return sorted(findings, key=lambda finding: (finding.severity != "error", body_order(finding.pointer)))
@@ -42,25 +42,25 @@ def beta_names(betas: str | Iterable[str] | None) -> list[str] | None:
     return None if betas is None else list(betas)
 
 
-def _findings(subject: Subject, compatible: bool) -> Iterator[Finding]:
-    dialect, unknown = subject.wire.dialect, _unknown_places(subject)
+def _findings(context: LintContext, compatible: bool) -> Iterator[Finding]:
+    dialect, unknown = context.dialect.name, _unknown_places(context)
     for rule in RULES.values():
         if dialect not in rule.errors and dialect not in rule.warnings:
             continue
-        for fault in rule.check(subject):
+        for fault in rule.check(context):
             if unknown and rule.name != "missing-content" and _rests_on(fault, unknown):
                 continue
             severity: Severity = "error" if fault.is_sure and dialect in rule.errors and not compatible else "warning"
             yield Finding(rule.name, severity, pointer_to(fault.path), fault.message, fault.fix)
 
 
-def _unknown_places(subject: Subject) -> set[Path]:
+def _unknown_places(context: LintContext) -> set[Path]:
     """An object with a gap for a key may have any fields, so nothing can be said of it as a whole."""
-    paths = {path for path, _ in subject.gaps}
+    paths = {path for path, _ in context.gaps}
     return paths | {path[:-1] for path in paths if gaps.has_gap(path[-1])}
 
 
-def _rests_on(fault: Fault, unknown: set[Path]) -> bool:
+def _rests_on(fault: Violation, unknown: set[Path]) -> bool:
     return fault.path in unknown or gaps.MARK in fault.message
 
 

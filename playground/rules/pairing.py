@@ -5,24 +5,24 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from playground.dialects.anthropic.limits import IDS
+from playground.dialects.shared.body_index import ToolRef
 from playground.dialects.shared.names import Names
-from playground.dialects.shared.outline import Link
 from playground.model.findings import Fix, inserting, removing, safe, setting, unsafe
 from playground.model.jsontext import Path
+from playground.rules.context import LintContext
 from playground.rules.examples import HI, assistant, messages, result, text, use, user
-from playground.rules.rule import CHAT, MESSAGES, RESPONSES, Fault, brief, rule
-from playground.rules.subject import Subject
+from playground.rules.rule import CHAT, MESSAGES, RESPONSES, Violation, brief, rule
 
 _CALLED = (HI, assistant(use()))
 _SHORT_IDS = Names(40)
 
 
-def _mistyped(subject: Subject) -> dict[Path, Fix]:
+def _mistyped(context: LintContext) -> dict[Path, Fix]:
     """Where a round has one call with no result and then one result with no call, the fix for both, by their paths."""
-    rounds: defaultdict[int, tuple[list[Link], list[Link]]] = defaultdict(lambda: ([], []))
-    for call in subject.pairing.unanswered:
+    rounds: defaultdict[int, tuple[list[ToolRef], list[ToolRef]]] = defaultdict(lambda: ([], []))
+    for call in context.pairing.unanswered:
         rounds[call.round][0].append(call)
-    for orphan in subject.pairing.orphans:
+    for orphan in context.pairing.orphans:
         rounds[orphan.round][1].append(orphan)
     fixes = {}
     for pair in rounds.values():
@@ -34,47 +34,47 @@ def _mistyped(subject: Subject) -> dict[Path, Fix]:
 
 
 @rule(messages(*_CALLED, user("Never mind.")), CHAT + MESSAGES, RESPONSES)
-def unanswered_tool_call(subject: Subject) -> Iterator[Fault]:
+def unanswered_tool_call(context: LintContext) -> Iterator[Violation]:
     """Every tool call needs a result, straight after the turn that made it."""
-    outline, mistyped, is_sure = subject.outline, _mistyped(subject), subject.shows_every_turn
-    for call in subject.pairing.unanswered:
-        stand_in = outline.placing(call, outline.result_for(call, "No result was recorded."))
+    index, mistyped, is_sure = context.index, _mistyped(context), context.shows_every_turn
+    for call in context.pairing.unanswered:
+        stand_in = index.placing(call, index.result_for(call, "No result was recorded."))
         fix = mistyped.get(call.path) or unsafe("Add a result that says there was none", stand_in)
-        yield Fault(call.path, f"The tool call {brief(call.id)} has no result.", fix if is_sure else None, is_sure)
+        yield Violation(call.path, f"The tool call {brief(call.id)} has no result.", fix if is_sure else None, is_sure)
 
 
 @rule(messages(user(result(), text("Is that before sunset?"))), CHAT + MESSAGES, RESPONSES)
-def orphan_tool_result(subject: Subject) -> Iterator[Fault]:
+def orphan_tool_result(context: LintContext) -> Iterator[Violation]:
     """A tool result must answer a call in the turn before it. Trimming a history often leaves one behind."""
-    mistyped, is_sure = _mistyped(subject), subject.shows_every_turn
-    for orphan in () if subject.outline.continues else subject.pairing.orphans:
-        fix = mistyped.get(orphan.path) or unsafe("Remove the result", subject.outline.without(orphan.path))
+    mistyped, is_sure = _mistyped(context), context.shows_every_turn
+    for orphan in () if context.index.continues else context.pairing.orphans:
+        fix = mistyped.get(orphan.path) or unsafe("Remove the result", context.index.without(orphan.path))
         message = f"The tool result for {brief(orphan.id)} answers no call before it."
-        yield Fault(orphan.path, message, fix if is_sure else None, is_sure)
+        yield Violation(orphan.path, message, fix if is_sure else None, is_sure)
 
 
 @rule(messages(*_CALLED, user("Wait."), assistant("Yes?"), user(result())), CHAT + MESSAGES)
-def misplaced_tool_result(subject: Subject) -> Iterator[Fault]:
+def misplaced_tool_result(context: LintContext) -> Iterator[Violation]:
     """Another turn stands between a call and its result."""
-    outline = subject.outline
-    for call, apart in subject.pairing.misplaced:
-        fix = safe("Move the result to its call", outline.without(apart.path), outline.placing(call, apart.value))
-        yield Fault(call.path, f"The result of {brief(call.id)} does not come straight after the call.", fix)
+    index = context.index
+    for call, apart in context.pairing.misplaced:
+        fix = safe("Move the result to its call", index.without(apart.path), index.placing(call, apart.value))
+        yield Violation(call.path, f"The result of {brief(call.id)} does not come straight after the call.", fix)
 
 
 @rule(messages(*_CALLED, user(text("Here:"), result())), warnings=MESSAGES)
-def text_before_tool_result(subject: Subject) -> Iterator[Fault]:
+def text_before_tool_result(context: LintContext) -> Iterator[Violation]:
     """Tool results should come first in their turn."""
-    calls = {answer.path: call for call, answer in subject.pairing.answers.items()}
-    for index, results in groupby(subject.outline.results, lambda found: int(found.path[1])):
-        before = subject.get("messages", index - 1) if index else None
+    calls = {answer.path: call for call, answer in context.pairing.answers.items()}
+    for index, results in groupby(context.index.results, lambda found: int(found.path[1])):
+        before = context.get("messages", index - 1) if index else None
         is_late = isinstance(before, dict) and before.get("role") == "user" and _has_more(before.get("content"))
         for position, found in enumerate(results):
             if found.path in calls and (found.path[3] != position or is_late):
-                front = subject.outline.in_order(calls[found.path], found.path[:3], 0)
+                front = context.index.in_order(calls[found.path], found.path[:3], 0)
                 move = safe("Move it to the front", removing(found.path), inserting(front, found.value))
                 message = "Something else stands before this tool result in its turn."
-                yield Fault(found.path, message, None if is_late else move)
+                yield Violation(found.path, message, None if is_late else move)
 
 
 def _has_more(content: object) -> bool:
@@ -83,71 +83,71 @@ def _has_more(content: object) -> bool:
 
 
 @rule(messages(*_CALLED, user(result(), result())), MESSAGES, CHAT + RESPONSES)
-def duplicate_tool_result(subject: Subject) -> Iterator[Fault]:
+def duplicate_tool_result(context: LintContext) -> Iterator[Violation]:
     """A call takes one result."""
-    for repeat in subject.pairing.repeats:
-        fix = unsafe("Remove the later result", subject.outline.without(repeat.path))
-        yield Fault(repeat.path, f"The call {brief(repeat.id)} already has a result.", fix)
+    for repeat in context.pairing.repeats:
+        fix = unsafe("Remove the later result", context.index.without(repeat.path))
+        yield Violation(repeat.path, f"The call {brief(repeat.id)} already has a result.", fix)
 
 
-def _renamed(subject: Subject, call: Link, new: str) -> Fix:
-    links = filter(None, (call, subject.pairing.answers.get(call.path)))
+def _renamed(context: LintContext, call: ToolRef, new: str) -> Fix:
+    links = filter(None, (call, context.pairing.answers.get(call.path)))
     return safe(f"Rename it to `{new}`, in its result too", *(setting((*at.path, at.id_key), new) for at in links))
 
 
 @rule(messages(HI, assistant(use(), use()), user(result(), result())), MESSAGES, RESPONSES)
-def duplicate_tool_call_id(subject: Subject) -> Iterator[Fault]:
+def duplicate_tool_call_id(context: LintContext) -> Iterator[Violation]:
     """Call ids must be unique. Anthropic has been recorded accepting a repeat in a later turn, so that is a warning."""
     rounds: dict[str, int] = {}
-    for number, call in enumerate(subject.outline.calls):
+    for number, call in enumerate(context.index.calls):
         if call.id in rounds:
-            fix = _renamed(subject, call, next(_SHORT_IDS.substitutes(call.id, number)))
-            yield Fault(call.path, f"The id {brief(call.id)} is used twice.", fix, rounds[call.id] == call.round)
+            fix = _renamed(context, call, next(_SHORT_IDS.substitutes(call.id, number)))
+            yield Violation(call.path, f"The id {brief(call.id)} is used twice.", fix, rounds[call.id] == call.round)
         rounds[call.id] = call.round
 
 
 @rule(messages(HI, assistant(use("functions.f:0")), user(result("functions.f:0"))), CHAT + MESSAGES, RESPONSES)
-def invalid_tool_call_id(subject: Subject) -> Iterator[Fault]:
+def invalid_tool_call_id(context: LintContext) -> Iterator[Violation]:
     """Messages takes only letters, digits, `_` and `-`. OpenAI takes 40 characters, or 64 on some routes."""
-    dialect = subject.wire.dialect
+    dialect = context.dialect.name
     longest = 40 if dialect in CHAT else 64
-    for call in subject.outline.calls:
+    for call in context.index.calls:
         if dialect in MESSAGES and not IDS.fits(call.id):
             fault, is_sure = "may hold only letters, digits, `_` and `-`", True
         elif dialect not in MESSAGES and len(call.id) > longest:
             fault, is_sure = f"has {len(call.id)} characters, and the limit is {longest}", len(call.id) > 64
         else:
             continue
-        fix = _renamed(subject, call, next(_SHORT_IDS.substitutes(call.id)))
-        yield Fault((*call.path, call.id_key), f"The id {brief(call.id)} {fault}.", fix, is_sure)
+        fix = _renamed(context, call, next(_SHORT_IDS.substitutes(call.id)))
+        yield Violation((*call.path, call.id_key), f"The id {brief(call.id)} {fault}.", fix, is_sure)
 
 
 @rule(messages(*_CALLED, user(result(is_error=True, content=""))), MESSAGES)
-def invalid_error_result(subject: Subject) -> Iterator[Fault]:
+def invalid_error_result(context: LintContext) -> Iterator[Violation]:
     """A result with `is_error` must give its reason, as text alone."""
-    for found in subject.outline.results:
+    for found in context.index.results:
         if found.value.get("is_error") is not True:
             continue
         content = found.value.get("content")
         if not content:
             fix = unsafe("Give a reason", setting((*found.path, "content"), "The tool failed."))
-            yield Fault(found.path, "A result with `is_error` cannot be empty.", fix)
+            yield Violation(found.path, "A result with `is_error` cannot be empty.", fix)
         elif isinstance(content, list) and any(isinstance(b, dict) and b.get("type") != "text" for b in content):
             fix = unsafe("Remove `is_error`", removing((*found.path, "is_error")))
-            yield Fault(found.path, "A result with `is_error` can hold only text.", fix)
+            yield Violation(found.path, "A result with `is_error` can hold only text.", fix)
 
 
 @rule(messages(*_CALLED, user(result(status="running"))), MESSAGES)
-def invalid_result_status(subject: Subject) -> Iterator[Fault]:
+def invalid_result_status(context: LintContext) -> Iterator[Violation]:
     """`status` takes the place of `is_error`, and `running` needs the `wait` tool."""
-    tools = subject.get("tools")
+    tools = context.get("tools")
     can_wait = isinstance(tools, list) and any(isinstance(t, dict) and t.get("name") == "wait" for t in tools)
-    for found in subject.outline.results:
+    for found in context.index.results:
         if (status := found.value.get("status")) is None:
             continue
         if found.value.get("is_error") is not None:
             do_agree = (status == "failed") == found.value["is_error"]
             fix = (safe if do_agree else unsafe)("Keep `status`", removing((*found.path, "is_error")))
-            yield Fault(found.path, "A result takes `status` or `is_error`, not both.", fix)
+            yield Violation(found.path, "A result takes `status` or `is_error`, not both.", fix)
         if status == "running" and not can_wait:
-            yield Fault((*found.path, "status"), "A `running` result needs the `wait_20261101` tool in `tools`.")
+            yield Violation((*found.path, "status"), "A `running` result needs the `wait_20261101` tool in `tools`.")

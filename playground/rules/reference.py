@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model.jsontext import encode
 from playground.rules.linting import lint
-from playground.rules.rule import RULES, Dialects, Rule
+from playground.rules.rule import RULES, DialectNames, Rule
 
-_LONGEST_EXAMPLE = 600
+_MAX_EXAMPLE_LENGTH = 600
 _HEAD = """# Lint rules
 
 This page is generated from the rules by `python -m playground.rules.reference > docs/rules.md`.
@@ -39,11 +39,11 @@ def _section(rule: Rule) -> Iterator[str]:
     yield f"### `{rule.name}`"
     yield f"{rule.explanation}\n{_where('Error', rule.errors)}{_where('Warning', rule.warnings)}{mending}"
     example = re.sub(r"(?<=[A-Za-z0-9+/]{24})[A-Za-z0-9+/]{40,}=*", "…", encode(body).decode())
-    yield f"```json\n{example[:_LONGEST_EXAMPLE]}{'…' * (len(example) > _LONGEST_EXAMPLE)}\n```"
+    yield f"```json\n{example[:_MAX_EXAMPLE_LENGTH]}{'…' * (len(example) > _MAX_EXAMPLE_LENGTH)}\n```"
 
 
-def _where(severity: str, dialects: Dialects) -> str:
-    return f"{severity} on {', '.join(WIRES[dialect].title for dialect in dialects)}. " if dialects else ""
+def _where(severity: str, dialects: DialectNames) -> str:
+    return f"{severity} on {', '.join(DIALECTS[dialect].title for dialect in dialects)}. " if dialects else ""
 
 
 if __name__ == "__main__":

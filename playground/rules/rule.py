@@ -5,22 +5,22 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from playground.model.conversation import Dialect
+from playground.model.conversation import DialectName
 from playground.model.findings import Fix, removing, safe
 from playground.model.jsontext import Json, Path, encode
-from playground.rules.subject import Subject
+from playground.rules.context import LintContext
 
-Dialects = tuple[Dialect, ...]
-Example = tuple[Dialect, Json]
+DialectNames = tuple[DialectName, ...]
+Example = tuple[DialectName, Json]
 
-CHAT: Dialects = ("openai-chat",)
-MESSAGES: Dialects = ("anthropic",)
-RESPONSES: Dialects = ("openai-responses",)
+CHAT: DialectNames = ("openai-chat",)
+MESSAGES: DialectNames = ("anthropic",)
+RESPONSES: DialectNames = ("openai-responses",)
 OPENAI = CHAT + RESPONSES
 ALL = CHAT + MESSAGES + RESPONSES
 
 
-class Fault(NamedTuple):
+class Violation(NamedTuple):
     path: Path
     message: str
     fix: Fix | None = None
@@ -28,7 +28,7 @@ class Fault(NamedTuple):
     """False where the evidence for this very case is thin or mixed."""
 
 
-Check = Callable[[Subject], Iterable[Fault]]
+Check = Callable[[LintContext], Iterable[Violation]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +36,9 @@ class Rule:
     name: str
     explanation: str
     example: Callable[[], Example]
-    errors: Dialects
+    errors: DialectNames
     """Where the vendor is known to refuse it."""
-    warnings: Dialects
+    warnings: DialectNames
     check: Check
 
 
@@ -46,7 +46,7 @@ RULES: dict[str, Rule] = {}
 
 
 def rule(
-    example: Example | Callable[[], Example], errors: Dialects = (), warnings: Dialects = ()
+    example: Example | Callable[[], Example], errors: DialectNames = (), warnings: DialectNames = ()
 ) -> Callable[[Check], Check]:
     def register(check: Check) -> Check:
         name, explanation = check.__name__.replace("_", "-"), " ".join(inspect.cleandoc(check.__doc__ or "").split())

@@ -5,15 +5,26 @@ from collections import Counter
 from collections.abc import Iterator
 
 from playground.dialects.shared import schemas
-from playground.dialects.shared.ledger import Ledger, Target
-from playground.dialects.shared.outline import Schema
-from playground.dialects.shared.shapes import ANY, FLAG, TEXT, Shape, array, loose, mapping, mismatches, number, one_of
+from playground.dialects.shared.body_index import Schema
+from playground.dialects.shared.request_schema import (
+    ANY,
+    FLAG,
+    TEXT,
+    RequestSchema,
+    array,
+    loose,
+    mapping,
+    mismatches,
+    number,
+    one_of,
+)
 from playground.dialects.shared.tools import STRICT_LIMITS, strict_load
+from playground.dialects.shared.write_context import Target, WriteContext
 from playground.model.findings import Fix, safe, setting, unsafe
 from playground.model.jsontext import Json
+from playground.rules.context import LintContext
 from playground.rules.examples import chat, function, messages, schema, tool
-from playground.rules.rule import ALL, CHAT, MESSAGES, OPENAI, RESPONSES, Fault, brief, rule
-from playground.rules.subject import Subject
+from playground.rules.rule import ALL, CHAT, MESSAGES, OPENAI, RESPONSES, Violation, brief, rule
 
 _PROPERTY_NAME = re.compile(r"[a-zA-Z0-9_.-]{1,64}")
 _LOOKAROUND = re.compile(r"\(\?<?[=!]")
@@ -22,7 +33,7 @@ _TYPE = one_of("object array string number integer boolean null")
 _OPENAI_LIMITS = {"properties": 5000, "levels of nesting": 10, "enum values": 1000, "characters of names": 120_000}
 _NEWER_STRICT_TOOLS = 256
 
-_SCHEMA: Shape = dict(FLAG)
+_SCHEMA: RequestSchema = dict(FLAG)
 _SCHEMA |= loose(
     **dict.fromkeys(("properties", "$defs", "definitions"), mapping(_SCHEMA)),
     **dict.fromkeys(("anyOf", "oneOf", "allOf", "prefixItems"), array(_SCHEMA, least=1)),
@@ -37,20 +48,20 @@ _SCHEMA |= loose(
 
 
 @rule(messages(tools=[tool(input_schema=schema(port={"type": "str"}))]), MESSAGES, OPENAI)
-def invalid_schema(subject: Subject) -> Iterator[Fault]:
+def invalid_schema(context: LintContext) -> Iterator[Violation]:
     """A schema is not valid JSON Schema 2020-12."""
-    for given in subject.outline.schemas:
+    for given in context.index.schemas:
         for found in mismatches(given.value, _SCHEMA, given.path):
             if found.kind != "tolerated":
-                yield Fault(found.path, f"In JSON Schema, {brief(found.path[-1])} cannot be {brief(found.value)}.")
+                yield Violation(found.path, f"In JSON Schema, {brief(found.path[-1])} cannot be {brief(found.value)}.")
 
 
 @rule(messages(tools=[tool(input_schema={"type": "object", "oneOf": [schema()]})]), CHAT + MESSAGES, RESPONSES)
-def invalid_schema_root(subject: Subject) -> Iterator[Fault]:
+def invalid_schema_root(context: LintContext) -> Iterator[Violation]:
     """A tool's schema is a plain object at the top, with no `oneOf`, `anyOf` or `allOf`, whether strict or not."""
-    is_openai = subject.wire.dialect in OPENAI
+    is_openai = context.dialect.name in OPENAI
     refused = schemas.NOT_AT_OPENAIS_ROOT if is_openai else schemas.NOT_AT_THE_ROOT
-    for given in subject.outline.schemas:
+    for given in context.index.schemas:
         root = given.value
         if not given.is_tools and not (is_openai and given.is_strict):
             continue
@@ -65,49 +76,49 @@ def invalid_schema_root(subject: Subject) -> Iterator[Fault]:
                 if keyword
                 else "This schema must describe an object."
             )
-            yield Fault((*given.path, keyword or "type"), fault, fix)
+            yield Violation((*given.path, keyword or "type"), fault, fix)
         elif "type" not in root and (root or not is_openai):
             fix = safe("Add it", setting((*given.path, "type"), "object"))
-            yield Fault(
+            yield Violation(
                 given.path, 'This schema needs `"type": "object"`.', fix, not is_openai or "properties" not in root
             )
 
 
 @rule(chat(tools=[function(parameters=schema(ports={"type": "array"}))]), CHAT, RESPONSES)
-def array_without_items(subject: Subject) -> Iterator[Fault]:
+def array_without_items(context: LintContext) -> Iterator[Violation]:
     """OpenAI wants `items` in every array's schema."""
-    for given in subject.outline.schemas:
+    for given in context.index.schemas:
         for path, inner in schemas.located(given.value, given.path) if given.is_tools or given.is_strict else ():
             if schemas.has_type(inner, "array") and "items" not in inner:
                 fix = None if given.is_strict else safe("Allow any item", setting((*path, "items"), {}))
-                yield Fault(path, "This array's schema has no `items`.", fix, "prefixItems" not in inner)
+                yield Violation(path, "This array's schema has no `items`.", fix, "prefixItems" not in inner)
 
 
 @rule(messages(tools=[tool(input_schema=schema(**{"filter[id]": {}}))]), MESSAGES)
-def invalid_property_name(subject: Subject) -> Iterator[Fault]:
+def invalid_property_name(context: LintContext) -> Iterator[Violation]:
     """A tool's parameter has 1 to 64 letters, digits, `_`, `.` or `-`."""
-    for given in subject.outline.schemas:
+    for given in context.index.schemas:
         for name in schemas.properties(given.value) if given.is_tools else ():
             if not _PROPERTY_NAME.fullmatch(name):
                 message = f"The parameter name {brief(name)} needs 1 to 64 letters, digits, `_`, `.` or `-`."
-                yield Fault((*given.path, "properties", name), message)
+                yield Violation((*given.path, "properties", name), message)
 
 
 @rule(chat(tools=[function(strict=True, parameters=schema(port={"type": "string"}))]), ALL)
-def outside_strict_subset(subject: Subject) -> Iterator[Fault]:
+def outside_strict_subset(context: LintContext) -> Iterator[Violation]:
     """Strict mode takes a subset of JSON Schema, and each vendor's differs. Messages always applies it to output."""
-    for given in subject.outline.schemas:
-        faults = list(_strict_faults(subject, given)) if given.is_strict else []
-        fix = _made_strict(subject, given) if faults else None
+    for given in context.index.schemas:
+        faults = list(_strict_faults(context, given)) if given.is_strict else []
+        fix = _made_strict(context, given) if faults else None
         yield from (fault._replace(fix=fix) for fault in faults)
 
 
-def _strict_faults(subject: Subject, given: Schema) -> Iterator[Fault]:
-    subset, facts = subject.outline.strict, subject.facts
-    is_openai = subject.wire.dialect in OPENAI
+def _strict_faults(context: LintContext, given: Schema) -> Iterator[Violation]:
+    subset, facts = context.index.strict, context.facts
+    is_openai = context.dialect.name in OPENAI
     is_settled = is_openai or bool(facts and facts.strict_limits)  # the newest Claude models may take more
     if not subset.recursion and schemas.is_recursive(given.value):
-        yield Fault(given.path, "Strict mode takes no recursive schema.")
+        yield Violation(given.path, "Strict mode takes no recursive schema.")
     for path, inner in schemas.located(given.value, given.path):
         for keyword, value in inner.items():
             if keyword == "format" and inner.get("type") != "string":
@@ -115,16 +126,16 @@ def _strict_faults(subject: Subject, given: Schema) -> Iterator[Fault]:
             if keyword == "oneOf" or subset.refuses(keyword, value):
                 is_sure = is_settled and keyword != "default"
                 which = " of this value" if keyword in ("format", "minItems") else ""
-                yield Fault((*path, keyword), f"Strict mode refuses `{keyword}`{which}.", is_sure=is_sure)
+                yield Violation((*path, keyword), f"Strict mode refuses `{keyword}`{which}.", is_sure=is_sure)
         if schemas.is_object(inner) and inner.get("additionalProperties") is not False:
-            yield Fault(path, "Strict mode needs `additionalProperties: false` on every object.")
+            yield Violation(path, "Strict mode needs `additionalProperties: false` on every object.")
         if not subset.optional_properties and (optional := schemas.optional(inner)):
-            yield Fault(path, f"Strict mode needs every property in `required`, and {brief(optional[0])} is not.")
+            yield Violation(path, f"Strict mode needs every property in `required`, and {brief(optional[0])} is not.")
         for name, described in schemas.properties(inner).items():
             if schemas.is_untyped(described):
-                yield Fault((*path, "properties", name), "Strict mode needs a type for every property.")
+                yield Violation((*path, "properties", name), "Strict mode needs a type for every property.")
         if fault := _misuse(inner, is_openai=is_openai):
-            yield Fault(path, f"Strict mode takes no {fault}.")
+            yield Violation(path, f"Strict mode takes no {fault}.")
 
 
 def _misuse(inner: Json, *, is_openai: bool) -> str | None:
@@ -142,19 +153,19 @@ def _misuse(inner: Json, *, is_openai: bool) -> str | None:
     return "objects or arrays in an `enum`" if any(isinstance(value, dict | list) for value in values) else None
 
 
-def _made_strict(subject: Subject, given: Schema) -> Fix | None:
-    subset, wire = subject.outline.strict, subject.wire
+def _made_strict(context: LintContext, given: Schema) -> Fix | None:
+    subset, dialect = context.index.strict, context.dialect
     if subset.obstacle(given.value) is None:
-        ledger = Ledger(Target(wire.dialect, wire.title, subject.model), None, {}, faithful=False)
-        fitted = subset.fitted(given.value, "", "", ledger)
-        if not any(_strict_faults(subject, Schema(given.path, fitted, True, given.is_tools))):
+        write_context = WriteContext(Target(dialect.name, dialect.title, context.model), None, {}, round_trip=False)
+        fitted = subset.fitted(given.value, "", "", write_context)
+        if not any(_strict_faults(context, Schema(given.path, fitted, True, given.is_tools))):
             return unsafe("Fit the schema to strict mode", setting(given.path, fitted))
-    return _not_strict(subject, given)
+    return _not_strict(context, given)
 
 
-def _not_strict(subject: Subject, given: Schema) -> Fix | None:
+def _not_strict(context: LintContext, given: Schema) -> Fix | None:
     flag = (*given.path[:-1], "strict")
-    return unsafe("Turn strict mode off", setting(flag, False)) if subject.get(*flag) else None
+    return unsafe("Turn strict mode off", setting(flag, False)) if context.get(*flag) else None
 
 
 @rule(
@@ -162,20 +173,20 @@ def _not_strict(subject: Subject, given: Schema) -> Fix | None:
     CHAT + MESSAGES,
     RESPONSES,
 )
-def strict_schema_too_large(subject: Subject) -> Iterator[Fault]:
+def strict_schema_too_large(context: LintContext) -> Iterator[Violation]:
     """Claude before 5.6 takes 20 strict tools, 24 optional parameters and 16 unions. OpenAI limits each schema."""
-    is_older = subject.facts and subject.facts.strict_limits
+    is_older = context.facts and context.facts.strict_limits
     limits = STRICT_LIMITS if is_older else Counter({"strict tools": _NEWER_STRICT_TOOLS})
     used: Counter[str] = Counter()
-    for given in (given for given in subject.outline.schemas if given.is_strict):
-        if subject.wire.dialect in OPENAI:
+    for given in (given for given in context.index.schemas if given.is_strict):
+        if context.dialect.name in OPENAI:
             over = [(what, _OPENAI_LIMITS[what]) for what in _size(given.value) - Counter(_OPENAI_LIMITS)]
         else:
             load = strict_load(given.value) - Counter({"strict tools": not given.is_tools})
             over = [(what, limits[what]) for what in used + load - limits if what in limits]
             used += Counter() if over else load
         for what, limit in over:
-            yield Fault(given.path, f"Strict mode takes at most {limit:,} {what}.", _not_strict(subject, given))
+            yield Violation(given.path, f"Strict mode takes at most {limit:,} {what}.", _not_strict(context, given))
 
 
 def _size(root: Json) -> Counter[str]:

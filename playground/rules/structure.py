@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from types import NoneType
 from typing import Any
 
-from playground.dialects.anthropic.limits import DEFAULT_MAX_TOKENS, LEAST_BUDGET
-from playground.dialects.anthropic.shape import BETAS
-from playground.dialects.shared.shapes import Mismatch, mismatches
+from playground.dialects.anthropic.limits import DEFAULT_MAX_TOKENS, MIN_BUDGET
+from playground.dialects.anthropic.request_schema import BETAS
+from playground.dialects.shared.request_schema import Mismatch, mismatches
 from playground.model.findings import Fix, removing, safe, setting, unsafe
 from playground.model.jsontext import Json, Path, at, encode, leaves, parse, parse_object
-from playground.rules import foreign
+from playground.rules import cross_dialect
+from playground.rules.context import LintContext
 from playground.rules.examples import HI, chat, messages, responses, tool, user
-from playground.rules.rule import ALL, CHAT, MESSAGES, RESPONSES, Fault, brief, dropping, listed, rule
-from playground.rules.subject import Subject
+from playground.rules.rule import ALL, CHAT, MESSAGES, RESPONSES, Violation, brief, dropping, listed, rule
 
 _TYPES = {str: "a string", list: "an array", dict: "an object", bool: "a boolean", NoneType: "null"}
 _TYPES |= {int: "a whole number", float: "a number"}
@@ -26,7 +26,7 @@ _ALIASES = (
     {"call_id", "tool_call_id", "tool_use_id"},
 )
 _SYNONYMS = {"any": "required", "required": "any"}
-_DEFAULTS: dict[str, Any] = {"max_tokens": DEFAULT_MAX_TOKENS, "budget_tokens": LEAST_BUDGET, "summary": []}
+_DEFAULTS: dict[str, Any] = {"max_tokens": DEFAULT_MAX_TOKENS, "budget_tokens": MIN_BUDGET, "summary": []}
 
 
 def _name(path: Path) -> str:
@@ -35,30 +35,32 @@ def _name(path: Path) -> str:
     return f"`{path[-1]}`" if isinstance(path[-1], str) else f"An item of `{path[-2]}`"
 
 
-def _native(subject: Subject, *kinds: str) -> Iterator[Mismatch]:
+def _native(context: LintContext, *kinds: str) -> Iterator[Mismatch]:
     """Those that `other-dialect` does not explain."""
-    found = [each for each in subject.mismatches if each.kind in kinds]
-    return (each for each in found if not foreign.source_of(subject, each))
+    found = [each for each in context.mismatches if each.kind in kinds]
+    return (each for each in found if not cross_dialect.source_of(context, each))
 
 
 @rule(chat(tools=[tool()]), ALL)
-def other_dialect(subject: Subject) -> Iterator[Fault]:
+def other_dialect(context: LintContext) -> Iterator[Violation]:
     """A field, tool or message is written as another API has it."""
     seen = set()
-    for found in subject.mismatches:
-        if (piece := foreign.piece_at(subject, found)) not in seen and (wire := foreign.source_of(subject, found)):
+    for found in context.mismatches:
+        if (piece := cross_dialect.piece_at(context, found)) not in seen and (
+            dialect := cross_dialect.source_of(context, found)
+        ):
             seen.add(piece)
-            message = f"{_name(piece)} is written for {wire.title}, not for {subject.wire.title}."
-            yield Fault(found.path, message, foreign.converted(subject, piece, wire))
+            message = f"{_name(piece)} is written for {dialect.title}, not for {context.dialect.title}."
+            yield Violation(found.path, message, cross_dialect.converted(context, piece, dialect))
 
 
 @rule(chat({"role": "user", "content": {"type": "text", "text": "Hi"}}), ALL)
-def wrong_type(subject: Subject) -> Iterator[Fault]:
+def wrong_type(context: LintContext) -> Iterator[Violation]:
     """A value is of a JSON type that its field does not take."""
-    for found in _native(subject, "type"):
+    for found in _native(context, "type"):
         allowed = [_TYPES[kind] for kind in found.expected if kind is not int or float not in found.expected]
-        given, fix = _TYPES.get(type(found.value), "this"), _retyped(found, subject.get(*found.path[:-1]))
-        yield Fault(found.path, f"{_name(found.path)} must be {' or '.join(allowed)}, not {given}.", fix)
+        given, fix = _TYPES.get(type(found.value), "this"), _retyped(found, context.get(*found.path[:-1]))
+        yield Violation(found.path, f"{_name(found.path)} must be {' or '.join(allowed)}, not {given}.", fix)
 
 
 def _retyped(found: Mismatch, holder: Any) -> Fix | None:
@@ -86,97 +88,99 @@ def _respellings(value: Any, path: Path, holder: Json) -> Iterator[tuple[str, An
 
 
 @rule(("anthropic", {"model": "claude-haiku-4-5", "messages": [HI]}), ALL)
-def missing_field(subject: Subject) -> Iterator[Fault]:
+def missing_field(context: LintContext) -> Iterator[Violation]:
     """A required field is absent."""
-    for _, path, _, name in _native(subject, "missing"):
+    for _, path, _, name in _native(context, "missing"):
         is_format = name == "name" and path[-1:] in (("json_schema",), ("format",))
         default = "response" if is_format else _DEFAULTS.get(name)
         fix = None if default is None else safe(f"Set it to {brief(default)}", setting((*path, name), default))
-        yield Fault(path, f"{_name(path)} needs `{name}`.", fix)
-    if subject.wire.dialect in RESPONSES and not subject.outline.continues:
-        needed = (name for name in ("model", "input") if not subject.body.get(name))
-        yield from (Fault((), f"The body needs `{name}`.", is_sure=False) for name in needed)
+        yield Violation(path, f"{_name(path)} needs `{name}`.", fix)
+    if context.dialect.name in RESPONSES and not context.index.continues:
+        needed = (name for name in ("model", "input") if not context.body.get(name))
+        yield from (Violation((), f"The body needs `{name}`.", is_sure=False) for name in needed)
 
 
 @rule(chat(temprature=0), ALL)
-def unknown_field(subject: Subject) -> Iterator[Fault]:
+def unknown_field(context: LintContext) -> Iterator[Violation]:
     """The API has no such field."""
-    for _, path, value, known in _native(subject, "unknown"):
-        free = [name for name in known if name not in subject.get(*path[:-1])]
+    for _, path, value, known in _native(context, "unknown"):
+        free = [name for name in known if name not in context.get(*path[:-1])]
         same = [name for name in free if any({name, path[-1]} <= aliases for aliases in _ALIASES)]
         close = same or difflib.get_close_matches(str(path[-1])[:40], free, 1, 0.8)
-        message = f"{subject.wire.title} has no field {brief(path[-1])} here."
+        message = f"{context.dialect.title} has no field {brief(path[-1])} here."
         if close:
             renaming = (safe if same else unsafe)(
                 f"Rename it to `{close[0]}`", removing(path), setting((*path[:-1], close[0]), value)
             )
-            yield Fault(path, f"{message} Did you mean `{close[0]}`?", renaming)
+            yield Violation(path, f"{message} Did you mean `{close[0]}`?", renaming)
         else:
-            yield Fault(path, message, (safe if value in (None, "", [], {}) else unsafe)("Remove it", removing(path)))
+            yield Violation(
+                path, message, (safe if value in (None, "", [], {}) else unsafe)("Remove it", removing(path))
+            )
 
 
 @rule(chat(reasoning_effort="hihg"), ALL)
-def invalid_value(subject: Subject) -> Iterator[Fault]:
+def invalid_value(context: LintContext) -> Iterator[Violation]:
     """A role, type or other word is not among those that the field takes."""
-    for _, path, value, allowed in _native(subject, "value"):
+    for _, path, value, allowed in _native(context, "value"):
         word = str(value)[:40].lower()
         close = difflib.get_close_matches(word if word in allowed else _SYNONYMS.get(word, word), allowed, 1, 0.7)
         fix = unsafe(f"Use `{close[0]}`", setting(path, close[0])) if close else None
         choices = listed(allowed) if len(allowed) < 10 else f"{listed(allowed[:8])}, among others"
-        yield Fault(path, f"{_name(path)} cannot be {brief(value)}. It takes {choices}.", fix)
+        yield Violation(path, f"{_name(path)} cannot be {brief(value)}. It takes {choices}.", fix)
 
 
 @rule(responses(max_output_tokens=1), ALL)
-def out_of_range(subject: Subject) -> Iterator[Fault]:
+def out_of_range(context: LintContext) -> Iterator[Violation]:
     """A number is too small or too large."""
-    for _, path, value, (least, most) in _native(subject, "range"):
+    for _, path, value, (least, most) in _native(context, "range"):
         bound = f"at least {least:,}" if most == math.inf else f"from {least} to {most}"
         nearest = most if value > most else least
-        yield Fault(path, f"{_name(path)} must be {bound}.", safe(f"Set it to {nearest}", setting(path, nearest)))
+        yield Violation(path, f"{_name(path)} must be {bound}.", safe(f"Set it to {nearest}", setting(path, nearest)))
 
 
 @rule(chat(HI, {"role": "assistant", "content": "Hello", "tool_calls": []}), ALL)
-def empty_array(subject: Subject) -> Iterator[Fault]:
+def empty_array(context: LintContext) -> Iterator[Violation]:
     """An array needs at least one item."""
-    for found in _native(subject, "empty"):
+    for found in _native(context, "empty"):
         fix = dropping(found.path) if found.path[-1] == "tool_calls" else None
-        yield Fault(found.path, f"{_name(found.path)} may not be an empty array.", fix)
-    if subject.wire.dialect in CHAT and subject.get("tools") == []:
-        yield Fault(("tools",), "`tools` should be left out, not empty.", dropping(("tools",)), is_sure=False)
+        yield Violation(found.path, f"{_name(found.path)} may not be an empty array.", fix)
+    if context.dialect.name in CHAT and context.get("tools") == []:
+        yield Violation(("tools",), "`tools` should be left out, not empty.", dropping(("tools",)), is_sure=False)
 
 
 @rule(chat(model="gpt-audio-1.5", stop=list("abcde")), ALL)
-def too_many_items(subject: Subject) -> Iterator[Fault]:
+def too_many_items(context: LintContext) -> Iterator[Violation]:
     """An array is over its limit: 4 stop sequences and 128 tools on Chat Completions, 100,000 messages on Messages."""
-    for _, path, items, most in _native(subject, "many"):
+    for _, path, items, most in _native(context, "many"):
         fix = unsafe(f"Keep the first {most}", setting(path, items[:most])) if path != ("messages",) else None
-        yield Fault(path, f"{_name(path)} has {len(items):,} items, and the limit is {most:,}.", fix)
+        yield Violation(path, f"{_name(path)} has {len(items):,} items, and the limit is {most:,}.", fix)
 
 
 @rule(messages(context_management={"edits": []}), MESSAGES)
-def missing_beta_header(subject: Subject) -> Iterator[Fault]:
+def missing_beta_header(context: LintContext) -> Iterator[Violation]:
     """A beta field is refused unless the `anthropic-beta` header names its beta."""
     for name, beta in BETAS.items():
         family = beta[: -len("0000-00-00")] if beta else ""
-        if subject.get(name) is not None and not any(given.startswith(family) for given in subject.betas or ()):
+        if context.get(name) is not None and not any(given.startswith(family) for given in context.betas or ()):
             header = f"the header `anthropic-beta: {beta}`" if beta else "a beta header"
-            yield Fault((name,), f"`{name}` needs {header}.", is_sure=subject.betas == [])
+            yield Violation((name,), f"`{name}` needs {header}.", is_sure=context.betas == [])
 
 
 @rule(messages(user("Cut in an emoji: \ud83c")), MESSAGES, CHAT + RESPONSES)
-def lone_surrogate(subject: Subject) -> Iterator[Fault]:
+def lone_surrogate(context: LintContext) -> Iterator[Violation]:
     """Text that was cut inside an emoji holds half of a surrogate pair, and is refused as invalid JSON."""
-    for path, value in leaves(subject.body) if b"\\ud" in subject.encoded else ():
+    for path, value in leaves(context.body) if b"\\ud" in context.encoded else ():
         if isinstance(value, str):
             mended = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             if mended.count("\ufffd") > value.count("\ufffd"):
                 fix = safe("Put U+FFFD in its place", setting(path, mended))
-                yield Fault(path, "This text holds half of a character, as if cut inside an emoji.", fix)
+                yield Violation(path, "This text holds half of a character, as if cut inside an emoji.", fix)
 
 
 @rule(chat(user("<missing: question>")), warnings=ALL)
-def missing_content(subject: Subject) -> Iterator[Fault]:
+def missing_content(context: LintContext) -> Iterator[Violation]:
     """The paste left something out, as with `[Object]`, `...` or a variable. Nothing is judged in its place."""
-    for path, text in subject.gaps:
+    for path, text in context.gaps:
         what = text.partition("<missing: ")[2].rpartition(">")[0]
-        yield Fault(path, f"The paste has {brief(what)} in place of the real content. Fill it in before sending.")
+        yield Violation(path, f"The paste has {brief(what)} in place of the real content. Fill it in before sending.")

@@ -5,109 +5,111 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import chain
 
-from playground.dialects.shared.outline import objects
+from playground.dialects.shared.body_index import objects
 from playground.model.findings import removing, safe, setting, unsafe
 from playground.model.jsontext import Path, at, leaves
+from playground.rules.context import LintContext
 from playground.rules.examples import chat, function, messages, tool
-from playground.rules.rule import CHAT, MESSAGES, OPENAI, RESPONSES, Fault, brief, dropping, rule
-from playground.rules.subject import Subject
+from playground.rules.rule import CHAT, MESSAGES, OPENAI, RESPONSES, Violation, brief, dropping, rule
 
 _SEARCH = {"type": "web_search_20260318", "name": "web_search"}
 
 
 @rule(chat(tools=[function(name="tides.get")]), CHAT + MESSAGES, RESPONSES)
-def invalid_tool_name(subject: Subject) -> Iterator[Fault]:
+def invalid_tool_name(context: LintContext) -> Iterator[Violation]:
     """A name has letters, digits, `_` and `-`: up to 64 for OpenAI and 128 for Anthropic. Past calls count too."""
-    outline, places = subject.outline, dict[str, list[Path]]()
-    chosen = [(outline.chosen, subject.get(*outline.chosen))] if outline.chosen else []
-    for path, holder in (*outline.tools, *outline.called, *chosen):
+    index, places = context.index, dict[str, list[Path]]()
+    chosen = [(index.chosen, context.get(*index.chosen))] if index.chosen else []
+    for path, holder in (*index.tools, *index.called, *chosen):
         if type(holder) is dict and type(name := holder.get("name")) is str:
             places.setdefault(name, []).append(path)
-    mentions = cache(partial(_mentions, subject))
+    mentions = cache(partial(_mentions, context))
     for name, paths in places.items():
-        if not outline.names.fits(name):
-            new = outline.names.fitted(name)
+        if not index.names.fits(name):
+            new = index.names.fitted(name)
             uses = [*((*path, "name") for path in paths), *mentions().get(name, ())]
             fix = safe(f"Rename it to `{new}` everywhere", *(setting(path, new) for path in dict.fromkeys(uses)))
-            if outline.names.fits(name[:1]) and all(outline.names.fits(letter) for letter in set(name)):
+            if index.names.fits(name[:1]) and all(index.names.fits(letter) for letter in set(name)):
                 fault, is_sure = f"is too long, at {len(name)} characters", len(name) > 128
             else:
                 fault, is_sure = "needs letters, digits, `_` or `-`, and nothing else", True
-            is_sure &= subject.wire.dialect not in MESSAGES or paths[0][0] == "tools" or not name
-            yield Fault((*paths[0], "name"), f"The tool name {brief(name)} {fault}.", fix if name else None, is_sure)
+            is_sure &= context.dialect.name not in MESSAGES or paths[0][0] == "tools" or not name
+            yield Violation(
+                (*paths[0], "name"), f"The tool name {brief(name)} {fault}.", fix if name else None, is_sure
+            )
 
 
-def _mentions(subject: Subject) -> dict[str, list[Path]]:
+def _mentions(context: LintContext) -> dict[str, list[Path]]:
     """The other places that name a tool."""
     found: dict[str, list[Path]] = {}
-    references = (leaves(part, path) for path, part in subject.outline.parts["tool_reference"])
-    for path, name in chain(leaves(subject.get("tool_choice"), ("tool_choice",)), *references):
+    references = (leaves(part, path) for path, part in context.index.parts["tool_reference"])
+    for path, name in chain(leaves(context.get("tool_choice"), ("tool_choice",)), *references):
         if path[-1] in ("name", "tool_name") and isinstance(name, str):
             found.setdefault(name, []).append(path)
     return found
 
 
 @rule(chat(response_format={"type": "json_schema", "json_schema": {"name": "my schema"}}), OPENAI)
-def invalid_schema_name(subject: Subject) -> Iterator[Fault]:
+def invalid_schema_name(context: LintContext) -> Iterator[Violation]:
     """An output schema's name has 1 to 64 letters, digits, `_` or `-`."""
-    (path, name), names = subject.setting("output_name"), subject.outline.names
+    (path, name), names = context.setting("output_name"), context.index.names
     if isinstance(name, str) and not names.fits(name):
         fix = safe(f"Rename it to `{names.fitted(name)}`", setting(path, names.fitted(name)))
-        yield Fault(path, f"The name {brief(name)} needs 1 to 64 letters, digits, `_` or `-`.", fix)
+        yield Violation(path, f"The name {brief(name)} needs 1 to 64 letters, digits, `_` or `-`.", fix)
 
 
 @rule(messages(tools=[tool(), tool()]), MESSAGES, OPENAI)
-def duplicate_tool_name(subject: Subject) -> Iterator[Fault]:
+def duplicate_tool_name(context: LintContext) -> Iterator[Violation]:
     """Two tools have one name."""
     first: dict[str, object] = {}
-    for path, definition in subject.outline.tools:
+    for path, definition in context.index.tools:
         if type(name := definition.get("name")) is str and name in first:
             fix = (safe if definition == first[name] else unsafe)("Remove the later one", removing(path[:2]))
-            yield Fault((*path, "name"), f"There is already a tool named {brief(name)}.", fix)
+            yield Violation((*path, "name"), f"There is already a tool named {brief(name)}.", fix)
         elif type(name) is str:
             first[name] = definition
 
 
 @rule(chat(tool_choice="auto"), CHAT + MESSAGES, RESPONSES)
-def tool_option_without_tools(subject: Subject) -> Iterator[Fault]:
+def tool_option_without_tools(context: LintContext) -> Iterator[Violation]:
     """Chat Completions takes `tool_choice` and `parallel_tool_calls` only with tools. A forced call needs one."""
-    if subject.get("tools") or subject.outline.continues or subject.outline.parts["tool_addition"]:
+    if context.get("tools") or context.index.continues or context.index.parts["tool_addition"]:
         return
-    is_chat, choice = subject.wire.dialect in CHAT, subject.get("tool_choice")
+    is_chat, choice = context.dialect.name in CHAT, context.get("tool_choice")
     is_forced = (at(choice, "type") or choice) not in (None, "auto", "none")
     if choice is not None and (is_chat or is_forced):
-        yield Fault(("tool_choice",), "`tool_choice` needs `tools`.", dropping(("tool_choice",)))
-    if is_chat and subject.get("parallel_tool_calls") is not None:
-        yield Fault(
+        yield Violation(("tool_choice",), "`tool_choice` needs `tools`.", dropping(("tool_choice",)))
+    if is_chat and context.get("parallel_tool_calls") is not None:
+        yield Violation(
             ("parallel_tool_calls",), "`parallel_tool_calls` needs `tools`.", dropping(("parallel_tool_calls",))
         )
 
 
 @rule(chat(tools=[function()], tool_choice=function(name="get_tides")), CHAT, MESSAGES + RESPONSES)
-def unknown_tool_choice(subject: Subject) -> Iterator[Fault]:
+def unknown_tool_choice(context: LintContext) -> Iterator[Violation]:
     """`tool_choice` names a tool that `tools` does not define."""
-    chosen, offered = subject.outline.chosen, objects(subject.body, "tools")
-    if chosen and offered and isinstance(name := subject.get(*chosen, "name"), str) and not subject.gaps:
-        names = [str(holder.get("name")) for _, holder in (*subject.outline.tools, *offered)]
+    chosen, offered = context.index.chosen, objects(context.body, "tools")
+    if chosen and offered and isinstance(name := context.get(*chosen, "name"), str) and not context.gaps:
+        names = [str(holder.get("name")) for _, holder in (*context.index.tools, *offered)]
         if name not in names and not any(holder.get("type") == "namespace" for _, holder in offered):
             close = difflib.get_close_matches(name[:128], [known[:128] for known in names], 1)
             fix = unsafe(f"Choose `{close[0]}`", setting((*chosen, "name"), close[0])) if close else None
-            yield Fault((*chosen, "name"), f"There is no tool named {brief(name)}.", fix)
+            yield Violation((*chosen, "name"), f"There is no tool named {brief(name)}.", fix)
 
 
 @rule(messages(tools=[tool(defer_loading=True)]), MESSAGES)
-def every_tool_deferred(subject: Subject) -> Iterator[Fault]:
+def every_tool_deferred(context: LintContext) -> Iterator[Violation]:
     """At least one tool must load at once."""
-    tools = objects(subject.body, "tools")
+    tools = objects(context.body, "tools")
     if tools and all(definition.get("defer_loading") is True for _, definition in tools):
         path = (*tools[0][0], "defer_loading")
-        yield Fault(path, "Every tool has `defer_loading`.", safe("Load this one at once", removing(path)))
+        yield Violation(path, "Every tool has `defer_loading`.", safe("Load this one at once", removing(path)))
 
 
 @rule(messages(tools=[_SEARCH | {"allowed_domains": ["a.example"], "blocked_domains": ["b.example"]}]), MESSAGES)
-def allowed_and_blocked_domains(subject: Subject) -> Iterator[Fault]:
+def allowed_and_blocked_domains(context: LintContext) -> Iterator[Violation]:
     """A web tool takes `allowed_domains` or `blocked_domains`, not both."""
-    for path, definition in objects(subject.body, "tools"):
+    for path, definition in objects(context.body, "tools"):
         if definition.get("allowed_domains") and definition.get("blocked_domains"):
             fix = unsafe("Keep the allowed ones", removing((*path, "blocked_domains")))
-            yield Fault((*path, "blocked_domains"), "Give `allowed_domains` or `blocked_domains`, not both.", fix)
+            yield Violation((*path, "blocked_domains"), "Give `allowed_domains` or `blocked_domains`, not both.", fix)

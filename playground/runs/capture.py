@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from playground.dialects.registry import WIRES, dialect_at
+from playground.connections import urls
+from playground.connections.connection import SIMULATOR, Connection, Credentials
+from playground.dialects.registry import DIALECTS, dialect_at
 from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
 from playground.model.gaps import gap
 from playground.model.secret_text import MASK, PUBLIC_HEADER, StandIn
-from playground.runs import urls
 from playground.runs.codings import unpacked
-from playground.runs.connections import SIMULATOR, Connection, Credentials
 from playground.runs.redaction import Redactor
 from playground.runs.request import Headers, Request
 
@@ -102,7 +102,7 @@ def _upstream(base_url: str, rest: str, own_port: int) -> str:
     path, _, query = rest.partition("?")
     if {".", ".."} & set(re.split(r"[/\\]", unquote(path))):
         raise InputError("A captured path may not hold `.` or `..`.")
-    root = urls.api_root(base_url, WIRES[dialect_at(path) or "openai-chat"], as_sdk=False)
+    root = urls.api_root(base_url, DIALECTS[dialect_at(path) or "openai-chat"], as_sdk=False)
     url = urls.below(root, re.sub(r"^/v1(?=/|$)", "", path))
     parts = urlsplit(url)
     if (

@@ -6,7 +6,7 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 from playground.catalog import prices
-from playground.runs.progress import Progress
+from playground.runs.parsed_run import ParsedRun
 
 _HEAD_START_SECONDS = 0.5
 _USUAL_SECONDS = 0.01
@@ -14,21 +14,21 @@ _USUAL_SECONDS = 0.01
 
 class Costs:
     def __init__(self) -> None:
-        self._estimates: WeakKeyDictionary[Progress, Future[float | None]] = WeakKeyDictionary()
+        self._estimates: WeakKeyDictionary[ParsedRun, Future[float | None]] = WeakKeyDictionary()
 
     @cached_property
     def _worker(self) -> ThreadPoolExecutor:
         # Loading the price tables holds the interpreter, so the reply that first asks for them is painted before.
         return ThreadPoolExecutor(1, "playground-prices", time.sleep, (_HEAD_START_SECONDS,))
 
-    def of(self, progress: Progress) -> Future[float | None] | None:
+    def of(self, parsed: ParsedRun) -> Future[float | None] | None:
         """None for a run with no token counts. The estimate is None where no price is known."""
-        run, usage = progress.run, progress.reply.usage
+        run, usage = parsed.run, parsed.reply.usage
         if not run.done or usage.input_tokens is None:
             return None
-        if progress not in self._estimates:
+        if parsed not in self._estimates:
             is_loaded = any(estimate.done() for estimate in list(self._estimates.values()))
             facts = (run.request.model, run.request.url, usage, run.attempt.started)
-            self._estimates[progress] = self._worker.submit(prices.estimate, *facts)
-            wait([self._estimates[progress]], _USUAL_SECONDS if is_loaded else 0)
-        return self._estimates[progress]
+            self._estimates[parsed] = self._worker.submit(prices.estimate, *facts)
+            wait([self._estimates[parsed]], _USUAL_SECONDS if is_loaded else 0)
+        return self._estimates[parsed]

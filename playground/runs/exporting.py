@@ -2,23 +2,23 @@
 
 import re
 
-from playground.dialects.registry import WIRES
+from playground.connections.connection import VENDORS
+from playground.connections.registry import SIMULATOR_PACE_HEADER, Endpoint
+from playground.dialects.registry import DIALECTS
 from playground.export import Call, Secret
-from playground.runs.connections import VENDORS
-from playground.runs.directory import SIMULATOR_PACE_HEADER, Endpoint
-from playground.runs.request import Draft
+from playground.runs.request import PreparedRequest
 
 
-def as_call(draft: Draft) -> Call:
-    endpoint, wire = draft.endpoint, WIRES[draft.dialect]
+def as_call(prepared: PreparedRequest) -> Call:
+    endpoint, dialect = prepared.endpoint, DIALECTS[prepared.dialect]
     headers: dict[str, str | Secret] = {"content-type": "application/json"}
     headers |= {name: value for name, value in endpoint.headers.items() if name != SIMULATOR_PACE_HEADER}
     if endpoint.credentials.key or endpoint.is_vendor:
-        variable = VENDORS[wire.vendor].key_variables[0] if endpoint.is_vendor else _key_variable(endpoint)
+        variable = VENDORS[dialect.vendor].key_variables[0] if endpoint.is_vendor else _key_variable(endpoint)
         headers["authorization"] = Secret(endpoint.key_variable or variable, "Bearer ")
     headers |= {name: Secret(_variable(f"header {name}")) for name, _ in endpoint.credentials.headers}
     remark = "This goes to the playground's simulator, so the reply is simulated." if endpoint.is_simulator else ""
-    return Call(wire, draft.url, headers, draft.conversion.body, remark)
+    return Call(dialect, prepared.url, headers, prepared.conversion.body, remark)
 
 
 def _key_variable(endpoint: Endpoint) -> str:

@@ -4,7 +4,7 @@ import time
 from bisect import bisect
 from dataclasses import replace
 
-from playground.runs.progress import Progress
+from playground.runs.parsed_run import ParsedRun
 from playground.runs.run import Attempt, Run
 
 _PAUSE_SECONDS = 0.8  # between runs, where the recording has however long a person took
@@ -17,7 +17,7 @@ class Playback:
         self._starts = [attempt.started - recorded.attempts[0].started for attempt in recorded.attempts]
         self.ends = self.held_until = begins + self._starts[-1] + (recorded.attempt.seconds or 0)
         copy = replace(recorded, attempts=[Attempt(recorded.attempts[0].started)], stopped=False, done=False)
-        self.progress = Progress(copy, self._advance)
+        self.parsed = ParsedRun(copy, self._advance)
 
     @property
     def has_begun(self) -> bool:
@@ -25,11 +25,11 @@ class Playback:
 
     @property
     def is_playing(self) -> bool:
-        self.progress.readings()
-        return self.has_begun and (time.time() < self.held_until or not self.progress.run.done)
+        self.parsed.parsed_attempts()
+        return self.has_begun and (time.time() < self.held_until or not self.parsed.run.done)
 
     def _advance(self) -> None:
-        copy, now = self.progress.run, time.time()
+        copy, now = self.parsed.run, time.time()
         for number, (start, whole) in enumerate(zip(self._starts, self._recorded.attempts, strict=True)):
             elapsed = now - self._begins - start
             if elapsed < 0:
@@ -54,4 +54,4 @@ def schedule(recorded: list[Run]) -> dict[str, Playback]:
         for last in playbacks[-1:]:
             last.held_until += _PAUSE_SECONDS
         playbacks.append(Playback(run, playbacks[-1].held_until if playbacks else time.time()))
-    return {playback.progress.run.key: playback for playback in playbacks}
+    return {playback.parsed.run.key: playback for playback in playbacks}

@@ -6,22 +6,22 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from playground import catalog
+from playground.connections import urls
+from playground.connections.registry import Endpoint
+from playground.connections.vault import Vault
 from playground.dialects.api import write_request
-from playground.dialects.registry import WIRES
-from playground.dialects.shared.outline import Outline
+from playground.dialects.registry import DIALECTS
+from playground.dialects.shared.body_index import BodyIndex
 from playground.model.changes import Change, ChangeKind, Conversion
-from playground.model.conversation import Conversation, Dialect, fingerprint
+from playground.model.conversation import Conversation, DialectName, fingerprint
 from playground.model.errors import InputError
 from playground.model.findings import Finding
 from playground.model.jsontext import Json, encode, step, steps
 from playground.model.secret_text import MASK, filled_in, placeholder_names
 from playground.model.settings import Settings
 from playground.model.workspace import Pane
-from playground.rules.audience import Audience
-from playground.runs import urls
-from playground.runs.directory import Endpoint
+from playground.rules.options import LintOptions
 from playground.runs.redaction import Redactor
-from playground.runs.vault import Vault
 
 Headers = tuple[tuple[str, str], ...]
 
@@ -33,7 +33,7 @@ class Request:
     url: str
     headers: Headers
     body: bytes
-    dialect: Dialect
+    dialect: DialectName
     model: str
     connection: str
     simulated: bool
@@ -45,14 +45,14 @@ class Request:
         return self.body.decode(errors="replace")
 
     @property
-    def audience(self) -> Audience:
-        return _audience(self.dialect, self.headers, self.compatible)
+    def lint_options(self) -> LintOptions:
+        return _lint_options(self.dialect, self.headers, self.compatible)
 
 
-def _audience(dialect: Dialect, given: Headers, compatible: bool) -> Audience:
+def _lint_options(dialect: DialectName, given: Headers, compatible: bool) -> LintOptions:
     version, betas = dict(given).get("anthropic-version"), ",".join(v for name, v in given if name == "anthropic-beta")
     named = None if MASK in betas else betas.replace(",", " ").split()
-    return Audience(dialect, None if version == MASK else version, named, compatible)
+    return LintOptions(dialect, None if version == MASK else version, named, compatible)
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,10 @@ def lost_key_message(endpoint: Endpoint) -> str:
 
 
 @dataclass(frozen=True)
-class Draft:
+class PreparedRequest:
     """A pane's request, with what it was made from. Its bytes are made only once they are needed."""
 
-    dialect: Dialect
+    dialect: DialectName
     model: str
     endpoint: Endpoint
     conversion: Conversion
@@ -93,7 +93,7 @@ class Draft:
 
     @property
     def url(self) -> str:
-        return urls.below(self.endpoint.root, WIRES[self.dialect].endpoint)
+        return urls.below(self.endpoint.root, DIALECTS[self.dialect].endpoint)
 
     @property
     def body(self) -> bytes:
@@ -103,12 +103,12 @@ class Draft:
         return outgoing(self.body, self.dialect, self.model, self.endpoint, self.vault)
 
     @cached_property
-    def outline(self) -> Outline:
-        return WIRES[self.dialect].outline(self.conversion.body)
+    def index(self) -> BodyIndex:
+        return DIALECTS[self.dialect].index(self.conversion.body)
 
     @cached_property
     def _abridged(self) -> bytes:
-        return self.outline.abridged(_checksum)
+        return self.index.abridged(_checksum)
 
     @cached_property
     def _placeholders(self) -> list[str]:
@@ -127,7 +127,7 @@ class Draft:
     @cached_property
     def findings(self) -> list[Finding]:
         given = headers(self.endpoint, self.url, None, masked=True)
-        return _audience(self.dialect, given, self.endpoint.is_compatible).lint(self.conversion.body)
+        return _lint_options(self.dialect, given, self.endpoint.is_compatible).lint(self.conversion.body)
 
     @property
     def problems(self) -> list[str]:
@@ -139,8 +139,8 @@ def _checksum(media: str) -> str:
     return f"{len(media)}:{zlib.crc32(media.encode())}"
 
 
-def outgoing(body: bytes, dialect: Dialect, model: str, endpoint: Endpoint, vault: Vault) -> Outgoing:
-    url, secrets = urls.below(endpoint.root, WIRES[dialect].endpoint), vault.secrets(placeholder_names(body))
+def outgoing(body: bytes, dialect: DialectName, model: str, endpoint: Endpoint, vault: Vault) -> Outgoing:
+    url, secrets = urls.below(endpoint.root, DIALECTS[dialect].endpoint), vault.secrets(placeholder_names(body))
     shown = headers(endpoint, url, filled_in(body, secrets), masked=True)
     title, is_simulated = endpoint.connection.title, endpoint.is_simulator
     return Outgoing(
@@ -152,7 +152,7 @@ def settings_of(conversation: Conversation, pane: Pane) -> Settings:
     return replace(conversation.settings, **pane.overrides)
 
 
-def draft(conversation: Conversation, pane: Pane, endpoint: Endpoint, vault: Vault) -> Draft:
+def prepare(conversation: Conversation, pane: Pane, endpoint: Endpoint, vault: Vault) -> PreparedRequest:
     conversion = write_request(
         conversation.replace(settings=settings_of(conversation, pane)),
         pane.dialect,
@@ -161,7 +161,7 @@ def draft(conversation: Conversation, pane: Pane, endpoint: Endpoint, vault: Vau
         compatible=not endpoint.is_vendor and catalog.find(pane.model) is None,
     )
     conversion.body = _patched(conversion.body, pane.extra_body, "", conversion.changes)
-    return Draft(pane.dialect, pane.model, endpoint, conversion, conversation, vault)
+    return PreparedRequest(pane.dialect, pane.model, endpoint, conversion, conversation, vault)
 
 
 def _patched(body: Json, patch: Json, at: str, changes: list[Change]) -> Json:

@@ -8,14 +8,14 @@ from email.utils import parsedate_to_datetime
 from playground.catalog import Vendor
 from playground.runs.run import Attempt
 
-MOST_RETRIES = 2
+MAX_RETRIES = 2
 _TRANSIENT_FAILURES = ("connection_error", "timeout")
 _OPENAI_PATIENCE = 120  # seconds; Anthropic's SDK waits for as long as it is told
 
 
 def delay(attempt: Attempt, retries_so_far: int, vendor: Vendor) -> float | None:
     """Seconds to wait before the next attempt, or None if there is to be none."""
-    if retries_so_far >= MOST_RETRIES or not _is_transient(attempt):
+    if retries_so_far >= MAX_RETRIES or not _is_transient(attempt):
         return None
     if (asked := _asked_delay(attempt)) is not None:
         return None if vendor == "openai" and asked > _OPENAI_PATIENCE else asked

@@ -10,7 +10,7 @@ from playground.model.jsontext import Json
 from playground.model.reply import ProviderError
 from playground.runs.request import Headers, Request
 
-Origin = Literal["pane", "debug", "capture", "import", "paste"]
+RunOrigin = Literal["pane", "debug", "capture", "import", "paste"]
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Run:
     """The fingerprint of the conversation that was sent, to which the reply's thinking is bound."""
     output_schema: Json | None = None
     """What the reply's text should fit. It is empty where any JSON will do."""
-    origin: Origin = "pane"
+    origin: RunOrigin = "pane"
     follows: str | None = None
     """The key of the run before it in its thread."""
     said: tuple[Message, ...] = ()

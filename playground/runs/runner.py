@@ -8,12 +8,12 @@ from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import partial
 from weakref import WeakValueDictionary
 
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model.secret_text import filled_in
 from playground.runs import retries
-from playground.runs.client import Client
+from playground.runs.background_loop import BackgroundLoop
+from playground.runs.parsed_run import ParsedRun
 from playground.runs.playback import Playback, schedule
-from playground.runs.progress import Progress
 from playground.runs.request import Outgoing, headers
 from playground.runs.run import Attempt, Run
 
@@ -24,28 +24,30 @@ _RECENT = 12
 
 
 class Runner:
-    def __init__(self, client: Client, load: Callable[[str], Run | None], sink: Callable[[Progress], None]) -> None:
-        self._client = client
+    def __init__(
+        self, background: BackgroundLoop, load: Callable[[str], Run | None], sink: Callable[[ParsedRun], None]
+    ) -> None:
+        self._background = background
         self._load = load
         self._sink = sink
-        self._known: WeakValueDictionary[str, Progress] = WeakValueDictionary()
+        self._known: WeakValueDictionary[str, ParsedRun] = WeakValueDictionary()
         """A run stays in memory while it is in flight, among the recent ones, or held by a thread."""
-        self._recent: deque[Progress] = deque(maxlen=_RECENT)
+        self._recent: deque[ParsedRun] = deque(maxlen=_RECENT)
         self._in_flight: dict[str, threading.Event] = {}
         self._playbacks: dict[str, Playback] = {}
 
-    def recorded(self, key: str) -> Progress | None:
+    def recorded(self, key: str) -> ParsedRun | None:
         """None for a run that was deleted, or could not be stored."""
-        progress = self._known.get(key)
-        if progress is None and (run := self._load(key)):
+        parsed = self._known.get(key)
+        if parsed is None and (run := self._load(key)):
             if not run.done:
                 run.end_abruptly()
-            self._recent.append(progress := self._known.setdefault(key, Progress(run)))
-        return progress
+            self._recent.append(parsed := self._known.setdefault(key, ParsedRun(run)))
+        return parsed
 
-    def get(self, key: str) -> Progress | None:
+    def get(self, key: str) -> ParsedRun | None:
         """The run, or as much of it as has been replayed."""
-        return playback.progress if (playback := self._playbacks.get(key)) else self.recorded(key)
+        return playback.parsed if (playback := self._playbacks.get(key)) else self.recorded(key)
 
     def is_live(self, key: str) -> bool:
         """It stays so until whatever follows it has been started."""
@@ -56,18 +58,18 @@ class Runner:
         return not (playback := self._playbacks.get(key)) or playback.has_begun
 
     def send(
-        self, run: Run, outgoing: Outgoing, *, may_retry: bool, then: Callable[[Progress], None] = lambda _: None
+        self, run: Run, outgoing: Outgoing, *, may_retry: bool, then: Callable[[ParsedRun], None] = lambda _: None
     ) -> None:
         outgoing.check()
         self.start(run, partial(self._exchange, run, outgoing, may_retry), then)
 
-    def start(self, run: Run, work: Callable[[], Awaitable[None]], then: Callable[[Progress], None]) -> None:
-        self._known[run.key] = progress = Progress(run)
-        self._recent.append(progress)
+    def start(self, run: Run, work: Callable[[], Awaitable[None]], then: Callable[[ParsedRun], None]) -> None:
+        self._known[run.key] = parsed = ParsedRun(run)
+        self._recent.append(parsed)
         self._in_flight[run.key] = over = threading.Event()
 
         async def work_and_save() -> None:
-            saving = asyncio.create_task(self._keep_saving(progress))
+            saving = asyncio.create_task(self._keep_saving(parsed))
             try:
                 await work()
             finally:
@@ -76,18 +78,18 @@ class Runner:
         def ended(stopped: bool) -> None:
             run.stopped, run.retry_at, run.done = stopped, None, True
             try:
-                self._sink(progress)
+                self._sink(parsed)
                 over.set()
                 if not stopped:
-                    then(progress)
+                    then(parsed)
             finally:
                 del self._in_flight[run.key]
 
-        self._client.start(run.key, work_and_save, ended)
+        self._background.start(run.key, work_and_save, ended)
 
     def replay(self, keys: Sequence[str]) -> None:
         """Play recorded runs one after the other, at their own pace. Nothing is sent, and nothing is stored."""
-        recorded = [progress.run for key in keys if (progress := self.recorded(key)) and progress.run.done]
+        recorded = [parsed.run for key in keys if (parsed := self.recorded(key)) and parsed.run.done]
         self._playbacks = self._playbacks | schedule(recorded)
 
     def end_replays(self) -> None:
@@ -100,7 +102,7 @@ class Runner:
         self._playbacks = {key: each for key, each in self._playbacks.items() if keys is not None and key not in keys}
         stopping = {key: over for key, over in dict(self._in_flight).items() if keys is None or key in keys}
         for key in stopping:
-            self._client.stop(key)
+            self._background.stop(key)
         for over in stopping.values():
             over.wait(_STOP_SECONDS)
 
@@ -114,8 +116,8 @@ class Runner:
         url, body = run.request.url, filled_in(run.request.body, outgoing.secrets)
         while True:
             sent = headers(outgoing.endpoint, url, body)
-            await self._client.transport.exchange(run.attempt, url, sent, body, outgoing.redactor())
-            delay = retries.delay(run.attempt, len(run.attempts) - 1, WIRES[run.request.dialect].vendor)
+            await self._background.transport.exchange(run.attempt, url, sent, body, outgoing.redactor())
+            delay = retries.delay(run.attempt, len(run.attempts) - 1, DIALECTS[run.request.dialect].vendor)
             if delay is None or not may_retry:
                 return
             run.retry_at = time.time() + delay
@@ -123,11 +125,11 @@ class Runner:
             run.retry_at = None
             run.attempts.append(Attempt())
 
-    async def _keep_saving(self, progress: Progress) -> None:
+    async def _keep_saving(self, parsed: ParsedRun) -> None:
         """So that history shows a run as it happens, and a crash loses only the last moments of a long reply."""
         saved = None
         await asyncio.sleep(_FIRST_SAVE_SECONDS)
         while True:
-            if saved != (saved := len(progress.run.attempt.chunks)):
-                await asyncio.to_thread(self._sink, progress)
+            if saved != (saved := len(parsed.run.attempt.chunks)):
+                await asyncio.to_thread(self._sink, parsed)
             await asyncio.sleep(_SAVE_SECONDS)

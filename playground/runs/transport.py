@@ -15,8 +15,8 @@ from playground.runs.redaction import Redactor
 from playground.runs.request import Headers
 from playground.runs.run import Attempt
 
-MOST_RESPONSE_BYTES = 64_000_000
-MOST_RESPONSE_LINES = 1_000_000
+MAX_RESPONSE_BYTES = 64_000_000
+MAX_RESPONSE_LINES = 1_000_000
 _BOUNDED_CODINGS = ("", "identity", "gzip", "deflate")  # with others, or several, one read can unpack to any size
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
@@ -98,8 +98,8 @@ class Transport:
                 lines = 0
                 async for chunk in response.aiter_bytes():
                     size, lines = size + len(chunk), lines + max(chunk.count(b"\n"), chunk.count(b"\r"), 1)
-                    if size > MOST_RESPONSE_BYTES or lines > MOST_RESPONSE_LINES:
-                        limits = f"{MOST_RESPONSE_BYTES // 10**6} MB or {MOST_RESPONSE_LINES:,} lines"
+                    if size > MAX_RESPONSE_BYTES or lines > MAX_RESPONSE_LINES:
+                        limits = f"{MAX_RESPONSE_BYTES // 10**6} MB or {MAX_RESPONSE_LINES:,} lines"
                         attempt.failure = ProviderError(f"The response passed the limit of {limits}.", "too_long")
                         break
                     if relay:

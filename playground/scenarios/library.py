@@ -3,7 +3,7 @@
 import base64
 from importlib.resources import files
 
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model.conversation import Blob, CacheMark, Document, Image, Text
 from playground.model.mocks import Mock
 from playground.scenarios.scenario import Line, Scenario, says, tool
@@ -84,7 +84,7 @@ AGENT = Scenario(
         "get_order": [Mock('{"order_id": "{{order_id}}", "items": [{"sku": "LAMP-2", "price": 39}]}')],
         "refund_item": [Mock('{"refunded": "{{sku}}", "amount": 39}')],
     },
-    dialects=list(WIRES),
+    dialects=list(DIALECTS),
     script=[
         Line(calls=(("find_orders", {"customer_id": 4711}),)),
         Line(calls=(("get_order", {"order_id": "A-1042"}),)),

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from playground.dialects.registry import WIRES
-from playground.model.conversation import AnyTool, Conversation, Dialect, Message, Part, Role, Text, Tool
+from playground.dialects.registry import DIALECTS
+from playground.model.conversation import AnyTool, Conversation, DialectName, Message, Part, Role, Text, Tool
 from playground.model.edits import rekeyed
 from playground.model.jsontext import Json
 from playground.model.mocks import Mock
 from playground.model.settings import Settings
 from playground.model.workspace import Pane, Workspace
 
-BOTH_VENDORS: tuple[Dialect, ...] = ("openai-chat", "anthropic")
+BOTH_VENDORS: tuple[DialectName, ...] = ("openai-chat", "anthropic")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ class Scenario:
     tools: Sequence[AnyTool] = ()
     mocks: Mapping[str, Sequence[Mock]] = field(default_factory=dict)
     settings: Json = field(default_factory=dict)
-    dialects: Sequence[Dialect] = BOTH_VENDORS
+    dialects: Sequence[DialectName] = BOTH_VENDORS
     pane: Json = field(default_factory=dict)
     """Fields that every pane has."""
     script: Sequence[Line] = ()
@@ -48,7 +48,7 @@ class Scenario:
             settings=replace(Settings(stream=True), **self.settings),
         )
         panes = tuple(
-            Pane(dialect, WIRES[dialect].default_model, key=dialect, **self.pane) for dialect in self.dialects
+            Pane(dialect, DIALECTS[dialect].default_model, key=dialect, **self.pane) for dialect in self.dialects
         )
         mocks = {
             name: tuple(replace(mock, key=f"{name}-{number}") for number, mock in enumerate(given))

@@ -11,10 +11,10 @@ from starlette.middleware import Middleware
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
-from playground.server import invitation, tuning
+from playground.server import auth, tuning
 from playground.server.address import app_port
 from playground.server.guard import Guard
-from playground.server.stopping import when_told_to_stop
+from playground.server.shutdown import when_told_to_stop
 
 if TYPE_CHECKING:
     from playground.server.services import Services
@@ -29,9 +29,9 @@ def wait_until_loaded() -> None:
 
 @cache
 def _router() -> Router:
-    from playground.server import capture, offers, simulator
+    from playground.server import capture, downloads, simulator
 
-    return Router([*simulator.ROUTES, *capture.ROUTES, *offers.ROUTES])
+    return Router([*simulator.ROUTES, *capture.ROUTES, *downloads.ROUTES])
 
 
 class _OurRoutes:
@@ -41,8 +41,8 @@ class _OurRoutes:
         await _router()(scope, receive, send)
 
 
-ROUTES = [Route(f"/{name}/{{rest:path}}", _OurRoutes()) for name in ("simulator", "capture", "offers")]
-MIDDLEWARE = [Middleware(Guard, invitation.TOKENS, app_port)]
+ROUTES = [Route(f"/{name}/{{rest:path}}", _OurRoutes()) for name in ("simulator", "capture", "downloads")]
+MIDDLEWARE = [Middleware(Guard, auth.TOKENS, app_port)]
 
 
 def _load(load_pages: Callable[[], object]) -> None:
@@ -65,7 +65,7 @@ def _services() -> "Services":
 async def lifespan(load_pages: Callable[[], object], _: object) -> AsyncIterator[None]:
     tuning.for_loading()
     threading.Thread(target=_load, args=(load_pages,), daemon=True).start()
-    invitation.announce(app_port())
+    auth.announce(app_port())
     when_told_to_stop(lambda: _services().runner.stop())
     yield
     _services().close()

@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
-from playground.dialects.registry import WIRES, dialect_at
+from playground.dialects.registry import DIALECTS, dialect_at
 from playground.model.conversation import new_key
 from playground.model.errors import InputError
 from playground.model.jsontext import encode
@@ -77,17 +77,17 @@ class _Capture:
 def _start(request: Request, body: bytes, relay: _Relay, attempt: Attempt) -> Callable[[], None]:
     """Returns what stops it."""
     app, name = services(), request.path_params["connection"]
-    if name not in app.directory.connections:
-        raise InputError(f"There is no connection named `{name}`. Choose from {', '.join(app.directory.connections)}.")
-    connection = app.directory.connections[name]
+    if name not in app.registry.active:
+        raise InputError(f"There is no connection named `{name}`. Choose from {', '.join(app.registry.active)}.")
+    connection = app.registry.active[name]
     path = "/" + request.scope["raw_path"].decode("latin-1").split("/", 3)[3]
     rest = f"{path}?{request.scope['query_string'].decode('latin-1')}"
     headers = tuple(request.headers.items())
-    sent = forwarded(connection, app.directory.base_url(connection), rest, headers, body, app_port(), app.vault.hold)
+    sent = forwarded(connection, app.registry.base_url(connection), rest, headers, body, app_port(), app.vault.hold)
 
     async def exchange() -> None:
         try:
-            await app.client.transport.exchange(attempt, sent.url, sent.headers, body or None, sent.redactor, relay)
+            await app.background.transport.exchange(attempt, sent.url, sent.headers, body or None, sent.redactor, relay)
         except asyncio.CancelledError:
             relay.is_stopped = True
             raise
@@ -98,14 +98,14 @@ def _start(request: Request, body: bytes, relay: _Relay, attempt: Attempt) -> Ca
     if sent.record:
         app.runner.start(Run(sent.record, origin="capture", attempts=[attempt], key=key), exchange, lambda _: None)
     else:
-        app.client.start(key, exchange, lambda _: None)
-    return partial(app.client.stop, key)
+        app.background.start(key, exchange, lambda _: None)
+    return partial(app.background.stop, key)
 
 
 def _failure(request: Request, message: str, status: int) -> Response:
-    wire = WIRES[dialect_at(request.url.path) or "openai-chat"]
+    dialect = DIALECTS[dialect_at(request.url.path) or "openai-chat"]
     error = ProviderError(f"Playground capture: {message}", "api_error" if status >= 500 else "invalid_request_error")
-    return Response(encode(wire.write_error(error)), status, media_type="application/json")
+    return Response(encode(dialect.write_error(error)), status, media_type="application/json")
 
 
 ROUTES = [Route("/capture/{connection}/{path:path}", _Capture())]

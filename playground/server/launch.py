@@ -14,14 +14,14 @@ from starlette.routing import Router
 from starlette.types import Receive, Scope, Send
 
 from playground.model.errors import NetworkError
-from playground.server import front_end, invitation, tuning
+from playground.server import auth, front_end, tuning
 from playground.server.guard import Guard
 
 if TYPE_CHECKING:
     import streamlit as st
 
 _USUAL_PORTS = range(8501, 8601)
-_LONGEST_MESSAGE = 200_000_000  # as in Streamlit's own server
+_MAX_MESSAGE_LENGTH = 200_000_000  # as in Streamlit's own server
 
 
 def serve(entry: Path, port: int | None) -> None:
@@ -58,9 +58,9 @@ class _Launch:
         self._port = port
         router = Router(front_end.ROUTES, redirect_slashes=False, default=self._forward, lifespan=self._lifespan)
         config = uvicorn.Config(
-            Guard(router, invitation.TOKENS, lambda: port),
+            Guard(router, auth.TOKENS, lambda: port),
             log_level="warning",
-            ws_max_size=_LONGEST_MESSAGE,
+            ws_max_size=_MAX_MESSAGE_LENGTH,
             ws_ping_interval=None,
             ws_per_message_deflate=False,
         )
@@ -68,7 +68,7 @@ class _Launch:
 
     @asynccontextmanager
     async def _lifespan(self, _: object) -> AsyncIterator[None]:
-        invitation.announce(self._port)
+        auth.announce(self._port)
         async with AsyncExitStack() as running:
             self._app = asyncio.create_task(self._start(running))
             yield

@@ -6,19 +6,19 @@ import threading
 from collections.abc import Callable
 from functools import cache, cached_property, partial
 
+from playground.connections.connection import Connection
+from playground.connections.registry import ConnectionRegistry
+from playground.connections.vault import Vault
+from playground.debug.diagnosis import DebugInput
+from playground.debug.state import DebugState
 from playground.model.errors import StorageError
 from playground.model.workspace import Workspace
-from playground.runs.bench import Bench
-from playground.runs.case import Case
-from playground.runs.client import Client
-from playground.runs.connections import Connection
+from playground.runs.background_loop import BackgroundLoop
 from playground.runs.costs import Costs
-from playground.runs.directory import Directory
-from playground.runs.drafts import Drafts
-from playground.runs.progress import Progress
+from playground.runs.parsed_run import ParsedRun
+from playground.runs.preparer import RequestPreparer
 from playground.runs.run import Run
 from playground.runs.runner import Runner
-from playground.runs.vault import Vault
 from playground.server.address import app_url
 from playground.store import sharing
 from playground.store.connections import load_connections, save_connection
@@ -41,35 +41,35 @@ class Services:
         self.database = database
         self.history = History(database)
         self.keyring = Keyring()
-        self.client = Client()
-        self.runner = Runner(self.client, self._load_run, self._save_run)
+        self.background = BackgroundLoop()
+        self.runner = Runner(self.background, self._load_run, self._save_run)
         self.costs = Costs()
         self.vault = Vault(self.keyring, os.environ)
         connections = load_connections(database)
-        self.directory = Directory(connections, self._save_connection, self.keyring, os.environ, simulator_url)
-        self.drafts = Drafts(self.directory, self.vault)
+        self.registry = ConnectionRegistry(connections, self._save_connection, self.keyring, os.environ, simulator_url)
+        self.preparer = RequestPreparer(self.registry, self.vault)
         self.workspaces = WorkspaceManager(database, self.notices, self._make_open)
         with self.notices.reading("The list of runs"):
             self.history.mark_interrupted()
 
     @cached_property
-    def bench(self) -> Bench:
-        case = Case()
+    def debug(self) -> DebugState:
+        debug_input = DebugInput()
         with self.notices.reading("The body on the Debug page"):
-            case = load_state(self.database, "debug", case)
-        return Bench(case, self._save_case, self.directory, self.vault, self.runner)
+            debug_input = load_state(self.database, "debug", debug_input)
+        return DebugState(debug_input, self._save_debug_input, self.registry, self.vault, self.runner)
 
     def export_workspace(self, workspace: OpenWorkspace, *, with_runs: bool) -> bytes:
         value = workspace.value
         keys = [key for pane in value.panes for key in pane.thread.run_keys] if with_runs else []
-        runs = [progress.run for progress in map(self.runner.recorded, keys) if progress and progress.run.done]
+        runs = [parsed.run for parsed in map(self.runner.recorded, keys) if parsed and parsed.run.done]
         return sharing.export(sharing.Shared(workspace.name, value, runs))
 
     def import_workspace(self, data: bytes) -> OpenWorkspace:
-        shared = sharing.read(data, self.directory.connections)
+        shared = sharing.read(data, self.registry.active)
         for run in shared.runs:
             if self.runner.recorded(run.key) is None:
-                self.history.save(Progress(run))
+                self.history.save(ParsedRun(run))
         workspace = self.workspaces.create(shared.name, shared.workspace)
         workspace.threads.adopt_threads()
         return workspace
@@ -90,19 +90,19 @@ class Services:
         """Stop the runs, save what is still unsaved, and leave all the data in the database's main file."""
         self.runner.stop()
         self.saver.retry()
-        self.client.close()
+        self.background.close()
         self.database.close()
         if self.saver.warning:
             print(self.saver.warning, file=sys.stderr)
 
     def _make_open(self, file: WorkspaceFile, value: Workspace) -> OpenWorkspace:
-        return OpenWorkspace(file, value, self.saver, self.drafts, self.runner, self.history)
+        return OpenWorkspace(file, value, self.saver, self.preparer, self.runner, self.history)
 
-    def _save_run(self, progress: Progress) -> None:
-        self.saver.save("run", progress.run.key, partial(self.history.save, progress))
+    def _save_run(self, parsed: ParsedRun) -> None:
+        self.saver.save("run", parsed.run.key, partial(self.history.save, parsed))
 
-    def _save_case(self, case: Case) -> None:
-        self.saver.save("body on the Debug page", "", partial(save_state, self.database, "debug", case))
+    def _save_debug_input(self, debug_input: DebugInput) -> None:
+        self.saver.save("body on the Debug page", "", partial(save_state, self.database, "debug", debug_input))
 
     def _save_connection(self, name: str, connection: Connection | None) -> None:
         self.saver.save("connection", name, partial(save_connection, self.database, name, connection))

@@ -8,7 +8,7 @@ from playground.model.conversation import (
     Audio,
     Blob,
     Conversation,
-    Dialect,
+    DialectName,
     Document,
     Image,
     Message,
@@ -26,9 +26,9 @@ from playground.simulator.sampling import sample
 
 LABEL = "**Simulated reply.**"
 SCRIPTED = "(Simulated)"
-_MOST_QUOTED = 24
+_MAX_QUOTED = 24
 _CREATED = 1_798_761_600  # fixed, so that the same request gives the same bytes
-_MOST_CHOICES = 128
+_MAX_CHOICES = 128
 _JSON = ("json_schema", "json_object")
 _ID_PREFIXES = {
     "openai-chat": ("chatcmpl-", "call_"),
@@ -37,15 +37,15 @@ _ID_PREFIXES = {
 }
 
 
-def answer(conversation: Conversation, dialect: Dialect, model: str) -> Reply:
+def answer(conversation: Conversation, dialect: DialectName, model: str) -> Reply:
     seed = "simulated_" + fingerprint((conversation.contexts()[-1] + model).encode(errors="replace"))[:12]
-    seeds = [seed, *(f"{seed}_{number}" for number in range(1, min(conversation.settings.n or 1, _MOST_CHOICES)))]
+    seeds = [seed, *(f"{seed}_{number}" for number in range(1, min(conversation.settings.n or 1, _MAX_CHOICES)))]
     choices = [_choice(conversation, dialect, each) for each in seeds]
     usage = tokens.usage(conversation, [part for choice in choices for part in choice.message.parts])
     return Reply(choices, usage, id=_ID_PREFIXES[dialect][0] + seed, model=model, created=_CREATED)
 
 
-def _choice(conversation: Conversation, dialect: Dialect, seed: str) -> Choice:
+def _choice(conversation: Conversation, dialect: DialectName, seed: str) -> Choice:
     settings = conversation.settings
     turn = Turn(conversation, dialect)
     line, question = turn.line, _excerpt(turn.question)
@@ -93,7 +93,7 @@ def _recital(turn: Turn) -> str:
     messages = turn.conversation.messages
     names = {part.id: part.name for message in messages for part in message.parts if isinstance(part, ToolCall)}
     paragraphs = [f"{LABEL} You asked:", f"> {_excerpt(turn.question)}"] if turn.question else [LABEL]
-    for part in turn.parts[-_MOST_QUOTED:]:
+    for part in turn.parts[-_MAX_QUOTED:]:
         if isinstance(part, ToolResult):
             outcome = "failed with" if part.is_error else "returned"
             paragraphs += [f"`{names.get(part.call_id, 'A tool')}` {outcome}:", f"> {_excerpt(text_of(part.content))}"]

@@ -10,7 +10,7 @@ from playground.model.conversation import (
     Blob,
     Citation,
     Conversation,
-    Dialect,
+    DialectName,
     Document,
     Opaque,
     Part,
@@ -24,7 +24,7 @@ _PAGE = {"url": "https://example.com/", "title": "A simulated page"}
 _CODE, _OUTPUT = "print('Simulated: no code was run.')", "Simulated: no code was run.\n"
 
 
-def thinking(conversation: Conversation, dialect: Dialect, text: str, seed: str) -> list[Part]:
+def thinking(conversation: Conversation, dialect: DialectName, text: str, seed: str) -> list[Part]:
     settings = conversation.settings
     if dialect == "anthropic" and settings.thinking in ("adaptive", "enabled"):
         text = "" if settings.thinking_display == "omitted" else text
@@ -36,7 +36,7 @@ def thinking(conversation: Conversation, dialect: Dialect, text: str, seed: str)
     return []
 
 
-def vendor_work(conversation: Conversation, dialect: Dialect, question: str, seed: str) -> list[Part]:
+def vendor_work(conversation: Conversation, dialect: DialectName, question: str, seed: str) -> list[Part]:
     """The blocks of the tools that a vendor runs itself."""
     names = {tool.name for tool in conversation.tools if isinstance(tool, VendorTool)}
     blocks = _search(dialect, question, f"{seed}_search") if "web_search" in names else []
@@ -44,7 +44,7 @@ def vendor_work(conversation: Conversation, dialect: Dialect, question: str, see
     return [Opaque(dialect, block) for block in blocks]
 
 
-def _search(dialect: Dialect, query: str, seed: str) -> list[Json]:
+def _search(dialect: DialectName, query: str, seed: str) -> list[Json]:
     if dialect == "anthropic":
         found = [{"type": "web_search_result", "encrypted_content": seed, **_PAGE}]
         return _server_use("web_search", {"query": query}, found, seed)
@@ -52,7 +52,7 @@ def _search(dialect: Dialect, query: str, seed: str) -> list[Json]:
     return [call | {"action": {"type": "search", "query": query}}] if dialect == "openai-responses" else []
 
 
-def _code(dialect: Dialect, seed: str) -> list[Json]:
+def _code(dialect: DialectName, seed: str) -> list[Json]:
     if dialect == "anthropic":
         ran = {"type": "code_execution_result", "stdout": _OUTPUT, "stderr": "", "return_code": 0, "content": []}
         return _server_use("code_execution", {"code": _CODE}, ran, seed)
@@ -67,7 +67,7 @@ def _server_use(name: str, arguments: Json, result: object, seed: str) -> list[J
     ]
 
 
-def cited(conversation: Conversation, dialect: Dialect, seed: str) -> list[Part]:
+def cited(conversation: Conversation, dialect: DialectName, seed: str) -> list[Part]:
     """A sentence for each source that the request lets a model cite."""
     sentence = "\n\nThis sentence cites the start of a document."
     said: list[Part] = [Text(sentence, citations=[citation]) for citation in _citations(conversation, "")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from playground.dialects.shared.schema_check import faults
-from playground.model.conversation import Conversation, Dialect, Message, Part, Text, Tool, ToolCall
+from playground.model.conversation import Conversation, DialectName, Message, Part, Text, Tool, ToolCall
 from playground.model.jsontext import Json, encode
 from playground.model.settings import NamedTool
 from playground.scenarios.scenario import Line
@@ -15,7 +15,7 @@ from playground.simulator.script import ScriptState, script_state
 
 Call = tuple[str, Json | str]
 
-_MOST_CALLS = 4
+_MAX_CALLS = 4
 _NAME = r"[A-Z][\w-]+(?: [A-Z][\w-]+)?"
 _NAMES = re.compile(rf"(?<=[a-z] ){_NAME}(?:, {_NAME}){{0,4}},? (?:and|or) {_NAME}")
 
@@ -43,7 +43,7 @@ class Turn:
     """The user's last question, and what has been done about it so far."""
 
     conversation: Conversation
-    dialect: Dialect
+    dialect: DialectName
 
     @cached_property
     def _start(self) -> int:
@@ -103,7 +103,7 @@ class Turn:
         fit = {tool.name: len(asked & _words(f"{tool.name} {tool.description or ''}")) for tool in self._tools}
         best = max(self._tools, key=lambda tool: fit[tool.name])
         named = [tool for tool in self._tools if tool is not best and (words := _words(tool.name)) and words <= asked]
-        wanted = [call for tool in (best, *named[:_MOST_CALLS]) for call in self._calls_to(tool)][:_MOST_CALLS]
+        wanted = [call for tool in (best, *named[:_MAX_CALLS]) for call in self._calls_to(tool)][:_MAX_CALLS]
         made = Counter(part.name for part in self.parts if isinstance(part, ToolCall))
         due = _not_yet_made(wanted, made)
         has_called = any(isinstance(p, ToolCall) for message in self.conversation.messages for p in message.parts)

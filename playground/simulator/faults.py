@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 
-from playground.dialects.shared.wire import Wire
+from playground.dialects.shared.dialect import Dialect
 from playground.model.conversation import Vendor
 from playground.model.findings import Finding
 from playground.model.jsontext import steps
@@ -40,10 +40,10 @@ def invalid(message: str) -> Failure:
     return Failure(400, ProviderError(f"Simulator: {message}", "invalid_request_error"))
 
 
-def refusal(finding: Finding, wire: Wire) -> Failure:
+def refusal(finding: Finding, dialect: Dialect) -> Failure:
     """Like the vendors, it names the first fault alone, by a path in their own notation."""
     path, message = steps(finding.pointer), f"{finding.message} (Simulated: {finding.rule})"
-    if wire.vendor == "openai":
+    if dialect.vendor == "openai":
         param = "".join(f"[{name}]" if name.isdecimal() else f".{name}" for name in path).lstrip(".") or None
         return Failure(
             400, ProviderError(message, "invalid_request_error", _CODES.get(finding.rule, "invalid_value"), param)

@@ -8,9 +8,9 @@ from typing import Any
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
 
-_DEEPEST = 8
-_MOST_ITEMS = 100
-_MOST_VALUES = 20_000
+_MAX_DEPTH = 8
+_MAX_ITEMS = 100
+_MAX_VALUES = 20_000
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w-]+(?: [A-Z][\w-]+)*")
 _FORMATS = {
     "date": "2027-01-02",
@@ -35,9 +35,9 @@ class Sampler:
         self._numbers = cycle([int(digits) for digits in re.findall(r"\b[0-9]{1,9}\b", question)] or [1])
 
     def value(self, schema: Any, depth: int = 0) -> Any:
-        if next(self._made) > _MOST_VALUES:
-            raise InputError(f"The schema calls for over {_MOST_VALUES:,} values.")
-        if not isinstance(schema, dict) or depth > _DEEPEST:
+        if next(self._made) > _MAX_VALUES:
+            raise InputError(f"The schema calls for over {_MAX_VALUES:,} values.")
+        if not isinstance(schema, dict) or depth > _MAX_DEPTH:
             return None
         match schema:
             case {"$ref": str(reference)}:
@@ -59,7 +59,7 @@ class Sampler:
             names: Any = schema.get("required", properties if depth == 1 else ())
             return {name: self.value(properties.get(name, {}), depth) for name in names}
         if kind == "array":
-            length = min(schema.get("minItems", int(depth < _DEEPEST // 2)), schema.get("maxItems", _MOST_ITEMS))
+            length = min(schema.get("minItems", int(depth < _MAX_DEPTH // 2)), schema.get("maxItems", _MAX_ITEMS))
             return [self.value(schema.get("items", {}), depth) for _ in range(length)]
         if kind in ("integer", "number"):
             return self._number(kind, schema)

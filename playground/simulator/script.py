@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model import mocks
-from playground.model.conversation import Dialect, Message, Text, ToolCall, ToolResult
+from playground.model.conversation import DialectName, Message, Text, ToolCall, ToolResult
 from playground.model.jsontext import Json
 from playground.scenarios.library import BY_QUESTION
 from playground.scenarios.scenario import Line, Scenario
@@ -30,7 +30,7 @@ class _Exchange(NamedTuple):
     is_error: bool
 
 
-def script_state(question: str, messages: list[Message], dialect: Dialect) -> ScriptState:
+def script_state(question: str, messages: list[Message], dialect: DialectName) -> ScriptState:
     """Compare the messages from a question onwards with the script for that question."""
     scenario = BY_QUESTION.get(question)
     position = sum(message.role == "assistant" for message in messages)
@@ -43,7 +43,7 @@ def script_state(question: str, messages: list[Message], dialect: Dialect) -> Sc
     return ScriptState(has_other_result=[each.call for each in given] == [each.call for each in scripted])
 
 
-def _given(messages: list[Message], dialect: Dialect) -> list[_Exchange]:
+def _given(messages: list[Message], dialect: DialectName) -> list[_Exchange]:
     parts = [part for message in messages for part in message.parts]
     calls = {part.id: part for part in parts if isinstance(part, ToolCall)}
     exchanges = []
@@ -55,7 +55,7 @@ def _given(messages: list[Message], dialect: Dialect) -> list[_Exchange]:
     return sorted(exchanges)
 
 
-def _scripted(scenario: Scenario, position: int, dialect: Dialect) -> list[_Exchange]:
+def _scripted(scenario: Scenario, position: int, dialect: DialectName) -> list[_Exchange]:
     exchanges = []
     for line in scenario.script[:position]:
         for name, arguments in line.calls:
@@ -64,9 +64,9 @@ def _scripted(scenario: Scenario, position: int, dialect: Dialect) -> list[_Exch
     return sorted(exchanges)
 
 
-def _exchange(name: str, arguments: Json | None, text: str, is_error: bool, dialect: Dialect) -> _Exchange:
+def _exchange(name: str, arguments: Json | None, text: str, is_error: bool, dialect: DialectName) -> _Exchange:
     call = json.dumps([name, arguments], sort_keys=True)
-    has_no_flag = "is_error" in WIRES[dialect].paths  # such a dialect says it in the result's text
+    has_no_flag = "is_error" in DIALECTS[dialect].paths  # such a dialect says it in the result's text
     if is_error and has_no_flag:
         return _Exchange(call, f"Error: {text}", False)
     return _Exchange(call, text, is_error)

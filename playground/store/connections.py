@@ -1,6 +1,6 @@
 """Saved connections. Their secrets are in the keyring, never here."""
 
-from playground.runs.connections import Connection
+from playground.connections.connection import Connection
 from playground.store.database import Database
 from playground.store.records import dump, load
 

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from playground.runs.entry import Entry, entry_of
-from playground.runs.progress import Progress
-from playground.runs.run import Origin, Run
+from playground.runs.parsed_run import ParsedRun
+from playground.runs.run import Run, RunOrigin
+from playground.runs.run_summary import RunSummary, summarize_run
 from playground.store.database import Database
 from playground.store.media import delete_unused_media
 from playground.store.records import dump, load
 from playground.store.runs import read_run, write_run
 
-_MOST_WORDS = 20
+_MAX_WORDS = 20
 _MAX_CANDIDATES = 200
 
 
@@ -24,13 +24,13 @@ class History:
         self.revision = 0
         """Grows with every save, so that a page can tell when to look again."""
 
-    def save(self, progress: Progress) -> None:
-        run = progress.run
-        entry_of(progress)  # the slow part is done, and kept, before the database is held
+    def save(self, parsed: ParsedRun) -> None:
+        run = parsed.run
+        summarize_run(parsed)  # the slow part is done, and kept, before the database is held
         # The run is read inside the transaction, so that a later save never holds less.
         with self._database.transaction() as sql:
             is_done = run.done
-            entry, words = entry_of(progress)
+            entry, words = summarize_run(parsed)
             write_run(sql, run)
             basis = run.basis if entry.is_complete else None
             row = (run.key, entry.started, run.origin, run.follows, basis, _searchable(words), dump(entry), is_done)
@@ -44,23 +44,24 @@ class History:
         """
         with self._database.transaction() as sql:
             for key, text in sql.execute("SELECT key, entry FROM history WHERE NOT is_done").fetchall():
-                entry = replace(load(Entry, text), state="Interrupted")
+                entry = replace(load(RunSummary, text), state="Interrupted")
                 sql.execute("UPDATE history SET entry = ?, is_done = 1 WHERE key = ?", (dump(entry), key))
 
     def load(self, key: str) -> Run | None:
         with self._database.transaction() as sql:
             return read_run(sql, key)
 
-    def search(self, text: str = "", origin: Origin | None = None, *, skip: int = 0, most: int) -> list[Entry]:
+    def search(self, text: str = "", origin: RunOrigin | None = None, *, skip: int = 0, limit: int) -> list[RunSummary]:
         """The newest first, of those that hold every word."""
-        words = _searchable(text).split()[:_MOST_WORDS]
+        words = _searchable(text).split()[:_MAX_WORDS]
         conditions = ["instr(words, ?)"] * len(words) + ["origin = ?"] * bool(origin)
         query = (
             f"SELECT entry FROM history WHERE {' AND '.join(conditions) or 1} ORDER BY started DESC LIMIT ? OFFSET ?"
         )
         with self._database.transaction() as sql:
             return [
-                load(Entry, entry) for (entry,) in sql.execute(query, (*words, *filter(None, [origin]), most, skip))
+                load(RunSummary, entry)
+                for (entry,) in sql.execute(query, (*words, *filter(None, [origin]), limit, skip))
             ]
 
     def count(self) -> int:

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from playground.connections.connection import Credentials
 from playground.model.errors import StorageError
-from playground.runs.connections import Credentials
 from playground.store.records import dump, load
 
 if TYPE_CHECKING:

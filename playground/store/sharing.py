@@ -9,14 +9,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from playground.connections.connection import SIMULATOR
 from playground.model.body_secrets import replace_in_body, replace_in_value
 from playground.model.conversation import Part, ToolResult
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, decode, encode, parse
 from playground.model.secret_text import PLACEHOLDER, StandIn, new_placeholder, replace_keys
 from playground.model.settings import Settings
-from playground.model.workspace import MOST_PANES, Pane, Thread, Workspace
-from playground.runs.connections import SIMULATOR
+from playground.model.workspace import MAX_PANES, Pane, Thread, Workspace
 from playground.runs.redaction import Redactor
 from playground.runs.run import Attempt, Run
 from playground.simulator.faults import FAULTS
@@ -142,8 +142,8 @@ def _with_runs(workspace: Workspace, keys: set[str]) -> Workspace:
 def _check(workspace: Workspace) -> None:
     """Pages and edits tell things apart by their keys."""
     conversation = workspace.conversation
-    if not 1 <= len(workspace.panes) <= MOST_PANES or not 1 <= workspace.most_rounds <= 100:
-        raise ValueError(f"it needs 1 to {MOST_PANES} panes, and a limit of 1 to 100 rounds")
+    if not 1 <= len(workspace.panes) <= MAX_PANES or not 1 <= workspace.max_rounds <= 100:
+        raise ValueError(f"it needs 1 to {MAX_PANES} panes, and a limit of 1 to 100 rounds")
     if not all(_KEY.fullmatch(pane.key) for pane in workspace.panes):
         raise ValueError("a pane has no valid key")
     groups = (

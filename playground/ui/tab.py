@@ -9,7 +9,7 @@ import streamlit as st
 
 from playground.model.errors import InputError, StorageError
 from playground.server.services import services
-from playground.ui import markup
+from playground.ui.widgets import markup
 from playground.workspaces.open_workspace import OpenWorkspace
 
 _URL_PARAMETER = "workspace"

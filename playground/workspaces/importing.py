@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from playground.connections.connection import SIMULATOR
 from playground.dialects.api import read_request
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model import edits
 from playground.model.jsontext import Json, parse
-from playground.model.workspace import MOST_PANES, Pane, Thread, Workspace
-from playground.runs.connections import SIMULATOR
+from playground.model.workspace import MAX_PANES, Pane, Thread, Workspace
 from playground.runs.run import Run
 
 
@@ -19,15 +19,17 @@ def with_body(workspace: Workspace, body: Json, dialect: str | None = None) -> W
     """
     conversation = edits.with_thinking_bound(read_request(body, dialect))
     assert conversation.origin
-    wire = WIRES[conversation.origin.dialect]
+    definition = DIALECTS[conversation.origin.dialect]
     panes = [replace(pane, thread=Thread()) for pane in workspace.panes]
-    same_dialect = next((pane for pane in panes if pane.dialect == wire.dialect), None)
-    same_vendor = same_dialect or next((pane for pane in panes if WIRES[pane.dialect].vendor == wire.vendor), None)
+    same_dialect = next((pane for pane in panes if pane.dialect == definition.name), None)
+    same_vendor = same_dialect or next(
+        (pane for pane in panes if DIALECTS[pane.dialect].vendor == definition.vendor), None
+    )
     connection = same_vendor.connection if same_vendor else None
-    own = Pane(wire.dialect, conversation.origin.model or wire.default_model, connection)
-    others = [pane for pane in panes if pane is not same_dialect][: MOST_PANES - 1]
+    own = Pane(definition.name, conversation.origin.model or definition.default_model, connection)
+    others = [pane for pane in panes if pane is not same_dialect][: MAX_PANES - 1]
     mocks = {tool.key: workspace.mocks_of(tool.name) for tool in conversation.tools if workspace.mocks_of(tool.name)}
-    return Workspace(conversation, (own, *others), mocks=mocks, most_rounds=workspace.most_rounds)
+    return Workspace(conversation, (own, *others), mocks=mocks, max_rounds=workspace.max_rounds)
 
 
 def with_loop(workspace: Workspace, first: Run, thread: Thread) -> Workspace:

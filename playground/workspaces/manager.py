@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import count
 from weakref import WeakSet
 
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError, StorageError
 from playground.model.example import example
 from playground.model.workspace import Pane, Thread, Workspace
@@ -23,7 +23,7 @@ _MAX_NAME_LENGTH = 80
 
 
 def first_workspace() -> Workspace:
-    return example(tuple(Pane(dialect, WIRES[dialect].default_model) for dialect in ("openai-chat", "anthropic")))
+    return example(tuple(Pane(dialect, DIALECTS[dialect].default_model) for dialect in ("openai-chat", "anthropic")))
 
 
 class WorkspaceManager:

@@ -1,7 +1,7 @@
 """A workspace that is open in this process."""
 
 from playground.model.workspace import Workspace
-from playground.runs.drafts import Drafts
+from playground.runs.preparer import RequestPreparer
 from playground.runs.runner import Runner
 from playground.store.history import History
 from playground.store.saver import Saver
@@ -15,11 +15,17 @@ class OpenWorkspace(Document):
     """A document with its stored rows and its running panes. All tabs that show one workspace share one of these."""
 
     def __init__(
-        self, file: WorkspaceFile, value: Workspace, saver: Saver, drafts: Drafts, runner: Runner, history: History
+        self,
+        file: WorkspaceFile,
+        value: Workspace,
+        saver: Saver,
+        preparer: RequestPreparer,
+        runner: Runner,
+        history: History,
     ) -> None:
         super().__init__(value, self._after_change)
         self.file = file
-        self.threads = PaneRunner(self, drafts, runner, history)
+        self.threads = PaneRunner(self, preparer, runner, history)
         self.loop = ToolLoop(self, self.threads)
         self.opened_id = file.id
         """It differs from `id` once another process's change has made this one go on in a copy."""

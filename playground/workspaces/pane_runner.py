@@ -10,9 +10,9 @@ from playground.model.conversation import Conversation, Message, Text, ToolCall,
 from playground.model.errors import InputError
 from playground.model.jsontext import parse_object
 from playground.model.workspace import Pane, Thread
-from playground.runs.drafts import Drafts
-from playground.runs.progress import Progress
-from playground.runs.request import Draft, settings_of
+from playground.runs.parsed_run import ParsedRun
+from playground.runs.preparer import RequestPreparer
+from playground.runs.request import PreparedRequest, settings_of
 from playground.runs.run import Run
 from playground.runs.runner import Runner
 from playground.store.history import History
@@ -25,25 +25,25 @@ MAX_RESUMPTIONS = 5
 class PaneRunner:
     """Sends the panes' requests. Each is the whole conversation as it is now, followed by the pane's own thread."""
 
-    def __init__(self, document: Document, drafts: Drafts, runner: Runner, history: History) -> None:
+    def __init__(self, document: Document, preparer: RequestPreparer, runner: Runner, history: History) -> None:
         self._document = document
-        self._drafts = drafts
+        self._preparer = preparer
         self._runner = runner
         self._history = history
-        self._held: dict[str, Progress | None] = {}
+        self._held: dict[str, ParsedRun | None] = {}
         """Keeps the threads' runs in memory."""
-        self.on_reply: Callable[[str, Progress], None] = lambda _pane_key, _ended: None
+        self.on_reply: Callable[[str, ParsedRun], None] = lambda _pane_key, _ended: None
         """Called once a pane's last run has ended well, and whatever it was holding back has been sent."""
 
-    def draft(self, pane: Pane) -> Draft:
+    def prepared(self, pane: Pane) -> PreparedRequest:
         """Return what Run would send now."""
-        return self._drafts.remembered(self._document.conversation, pane)
+        return self._preparer.remembered(self._document.conversation, pane)
 
-    def turns(self, pane: Pane) -> list[Message | Progress]:
+    def turns(self, pane: Pane) -> list[Message | ParsedRun]:
         return turns_of(pane.thread, self._runner) if self._is_whole(pane.thread) else []
 
-    def runs(self, pane: Pane) -> list[Progress]:
-        return [turn for turn in self.turns(pane) if isinstance(turn, Progress)]
+    def runs(self, pane: Pane) -> list[ParsedRun]:
+        return [turn for turn in self.turns(pane) if isinstance(turn, ParsedRun)]
 
     def live_runs(self) -> set[str]:
         with self._document.transaction():  # or it could look between the end of one round and the start of the next
@@ -53,7 +53,7 @@ class PaneRunner:
         """Return whether the request has changed since the thread's last reply."""
         runs = self.runs(pane)
         try:
-            return bool(runs) and self.draft(pane).digest not in (runs[-1].run.basis, pane.thread.basis)
+            return bool(runs) and self.prepared(pane).digest not in (runs[-1].run.basis, pane.thread.basis)
         except InputError:
             return False
 
@@ -79,8 +79,8 @@ class PaneRunner:
         with self._document.transaction():
             for pane in self._document.value.panes:
                 with suppress(InputError):
-                    if any(self._would_send(pane, progress.run) for progress in self.runs(pane)[::-1]):
-                        self._set_thread(pane, replace(pane.thread, basis=self.draft(pane).digest))
+                    if any(self._would_send(pane, parsed.run) for parsed in self.runs(pane)[::-1]):
+                        self._set_thread(pane, replace(pane.thread, basis=self.prepared(pane).digest))
 
     def run(self) -> None:
         """Start every pane's thread afresh."""
@@ -91,7 +91,7 @@ class PaneRunner:
 
     def start(self, pane: Pane) -> None:
         """Start a pane's thread afresh. Undo brings back one that held more than a reply, or that was imported."""
-        is_imported = any(progress.run.origin == "import" for progress in self.runs(pane))
+        is_imported = any(parsed.run.origin == "import" for parsed in self.runs(pane))
         self._send(pane, self._fresh(), is_undoable=len(pane.thread.turns) > 1 or is_imported)
 
     def follow_up(self, text: str) -> None:
@@ -199,9 +199,9 @@ class PaneRunner:
             if isinstance(turn, Message):
                 messages.append(turn)
                 continue
-            progress = self._runner.recorded(turn)
-            if progress and progress.run.done and progress.message:
-                messages.append(progress.message)
+            parsed = self._runner.recorded(turn)
+            if parsed and parsed.run.done and parsed.message:
+                messages.append(parsed.message)
         return messages
 
     def _conversation(self, thread: Thread) -> Conversation:
@@ -211,12 +211,12 @@ class PaneRunner:
     def _would_send(self, pane: Pane, run: Run) -> bool:
         """Return whether a run of the pane's thread asked what the pane would ask at that point, in any layout."""
         conversation = self._conversation(pane.thread.before(pane.thread.turns.index(run.key)))
-        draft = self._drafts.write_like(conversation, pane, run.request)
-        return draft.conversion.body == parse_object(run.request.text)
+        prepared = self._preparer.write_like(conversation, pane, run.request)
+        return prepared.conversion.body == parse_object(run.request.text)
 
     def _restore_last_loop(self, pane: Pane) -> None:
         with suppress(InputError):
-            thread = last_loop(self.draft(pane).digest, self._history, self._runner)
+            thread = last_loop(self.prepared(pane).digest, self._history, self._runner)
             if thread:
                 self._set_thread(pane, replace(thread, after=self._fresh().after), is_undoable=True)
 
@@ -226,24 +226,24 @@ class PaneRunner:
 
     def _send(self, pane: Pane, thread: Thread, held: tuple[Message, ...] = (), *, is_undoable: bool = False) -> None:
         """Send a thread, and make it the pane's. The `held` messages wait for the reply."""
-        basis = self.draft(pane)
-        draft = self._drafts.write(self._conversation(thread), pane) if thread.turns else basis
-        settings = settings_of(draft.conversation, pane)
-        outgoing = draft.outgoing()
+        basis = self.prepared(pane)
+        prepared = self._preparer.write(self._conversation(thread), pane) if thread.turns else basis
+        settings = settings_of(prepared.conversation, pane)
+        outgoing = prepared.outgoing()
         run = Run(
             outgoing.request,
-            draft.conversion.changes,
+            prepared.conversion.changes,
             basis=basis.digest,
-            context=draft.conversation.contexts()[-1],
+            context=prepared.conversation.contexts()[-1],
             output_schema={"json_schema": settings.output_schema, "json_object": {}}.get(settings.output_format or ""),
             follows=thread.run_keys[-1] if thread.run_keys else None,
             said=thread.unsent,
-            tool_keys={tool.name: tool.key for tool in reversed(draft.conversation.tools)},
+            tool_keys={tool.name: tool.key for tool in reversed(prepared.conversation.tools)},
         )
         self._runner.send(run, outgoing, may_retry=True, then=partial(self._go_on, pane.key))
         self._set_thread(pane, Thread(self._fresh().after, (*thread.turns, run.key, *held)), is_undoable=is_undoable)
 
-    def _go_on(self, pane_key: str, ended: Progress) -> None:
+    def _go_on(self, pane_key: str, ended: ParsedRun) -> None:
         """Resume a turn that the provider paused, or send a follow-up that was typed meanwhile."""
         with self._document.transaction(is_automatic=True), suppress(InputError):
             pane = self._pane(pane_key)
@@ -251,7 +251,7 @@ class PaneRunner:
                 return
             if ended.is_paused:
                 recent = self.runs(pane)[-MAX_RESUMPTIONS - 1 :]
-                if sum(progress.is_paused for progress in recent) <= MAX_RESUMPTIONS:
+                if sum(parsed.is_paused for parsed in recent) <= MAX_RESUMPTIONS:
                     self._send(pane, pane.thread.sent, pane.thread.unsent)
             elif pane.thread.unsent and not self.waiting_calls(pane):
                 self._send(pane, pane.thread)

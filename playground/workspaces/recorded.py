@@ -4,12 +4,12 @@ from itertools import takewhile
 
 from playground.model.conversation import Message
 from playground.model.workspace import Thread
-from playground.runs.progress import Progress
+from playground.runs.parsed_run import ParsedRun
 from playground.runs.runner import Runner
 from playground.store.history import History
 
 
-def turns_of(thread: Thread, runner: Runner) -> list[Message | Progress]:
+def turns_of(thread: Thread, runner: Runner) -> list[Message | ParsedRun]:
     """List a thread's messages and runs. During a replay, the list ends where the replay stands."""
     due = takewhile(lambda turn: not isinstance(turn, str) or runner.is_due(turn), thread.turns)
     turns = [runner.get(turn) if isinstance(turn, str) else turn for turn in due]
@@ -19,8 +19,8 @@ def turns_of(thread: Thread, runner: Runner) -> list[Message | Progress]:
 def thread_of(keys: list[str], runner: Runner) -> Thread:
     """Return the thread in which these recorded runs were made."""
     thread = Thread()
-    for progress in filter(None, map(runner.recorded, keys)):
-        thread = thread.then(*progress.run.said, progress.run.key)
+    for parsed in filter(None, map(runner.recorded, keys)):
+        thread = thread.then(*parsed.run.said, parsed.run.key)
     return thread
 
 
@@ -34,5 +34,5 @@ def last_loop(basis: str, history: History, runner: Runner) -> Thread | None:
     return thread_of(loop[: loop.index(last) + 1], runner)
 
 
-def _is_answer(progress: Progress | None) -> bool:
-    return progress is not None and not progress.reply.tool_calls and not progress.is_paused
+def _is_answer(parsed: ParsedRun | None) -> bool:
+    return parsed is not None and not parsed.reply.tool_calls and not parsed.is_paused

@@ -7,8 +7,8 @@ from functools import partial
 from playground.model.conversation import Message, Part, Text, ToolResult
 from playground.model.errors import InputError
 from playground.model.workspace import Pane, Workspace
-from playground.runs.asked import text_of
-from playground.runs.progress import Progress
+from playground.runs.parsed_run import ParsedRun
+from playground.runs.request_summary import text_of
 from playground.workspaces.document import Document
 from playground.workspaces.pane_runner import PaneRunner
 from playground.workspaces.results import Proposal, proposal
@@ -38,7 +38,7 @@ class ToolLoop:
         with self._document.transaction():
             if not self._advance():
                 self._threads.run()
-            self._rounds_left = dict.fromkeys(self._threads.live_runs(), self._document.value.most_rounds - 1)
+            self._rounds_left = dict.fromkeys(self._threads.live_runs(), self._document.value.max_rounds - 1)
 
     def stop(self) -> None:
         with self._document.transaction():
@@ -91,7 +91,7 @@ class ToolLoop:
         Ids would not do, since they differ from pane to pane.
         """
         match self._threads.turns(pane)[position - 1 : position + 1]:
-            case [Progress() as reply, Message(role="tool") as message]:
+            case [ParsedRun() as reply, Message(role="tool") as message]:
                 asked = {
                     call.id: json.dumps([call.name, call.input], sort_keys=True) for call in reply.reply.tool_calls
                 }
@@ -134,7 +134,7 @@ class ToolLoop:
             threads.start(pane)
         elif self._has_results(pane):
             self.answer(pane.key)
-        elif not all(progress.is_complete for progress in threads.runs(pane)[-1:]):
+        elif not all(parsed.is_complete for parsed in threads.runs(pane)[-1:]):
             threads.retry(pane.key)
         elif pane.thread.unsent and not threads.waiting_calls(pane):
             threads.send_rest(pane.key)
@@ -146,7 +146,7 @@ class ToolLoop:
         proposals = self.proposals(pane)
         return bool(proposals) and all(made.source for made in proposals)
 
-    def _go_on(self, pane_key: str, ended: Progress) -> None:
+    def _go_on(self, pane_key: str, ended: ParsedRun) -> None:
         """Answer the calls of a run that Run to the end was waiting for, and pass its rounds on to the next run."""
         rounds_left = self._rounds_left.get(ended.run.key)
         pane = self._document.value.pane(pane_key)

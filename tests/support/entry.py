@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-from playground.ui import frame
+from playground.ui import shell
 
-frame.draw(Path(__file__).parents[2] / "pages")
+shell.draw(Path(__file__).parents[2] / "pages")

@@ -83,7 +83,7 @@ def panes():
 
 
 def bodies():
-    return [json.loads(workspace().threads.draft(pane).body) for pane in panes()]
+    return [json.loads(workspace().threads.prepared(pane).body) for pane in panes()]
 
 
 def workspace(app=None):

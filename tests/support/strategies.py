@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from playground.catalog import EFFORTS
 from playground.catalog.models import MODELS
-from playground.dialects.registry import WIRES
+from playground.dialects.registry import DIALECTS
 from playground.model.conversation import (
     Audio,
     Blob,
@@ -157,5 +157,5 @@ def conversations(draw):
 
 
 targets = st.sampled_from(
-    [(wire.dialect, model.id) for wire in WIRES.values() for model in MODELS if model.vendor == wire.vendor]
+    [(dialect.name, model.id) for dialect in DIALECTS.values() for model in MODELS if model.vendor == dialect.vendor]
 )

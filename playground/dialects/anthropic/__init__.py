@@ -1,28 +1,28 @@
 """Anthropic Messages."""
 
-from playground.dialects.anthropic import adapt, outline, read, replies, shape, spelling, stream, write
-from playground.dialects.shared.wire import Wire
+from playground.dialects.anthropic import adapt, body_index, field_map, read, replies, request_schema, stream, write
+from playground.dialects.shared.dialect import Dialect
 
-WIRE = Wire(
-    dialect=spelling.DIALECT,
+DEFINITION = Dialect(
+    name=field_map.DIALECT,
     title="Messages",
     vendor="anthropic",
     endpoint="/messages",
     default_model="claude-haiku-5-5",
-    history="messages",
-    paths=spelling.PATHS,
-    fields=spelling.FIELDS,
-    marks=spelling.MARKS,
-    settings=spelling.SETTINGS,
-    shape=shape.SHAPE,
-    outline=outline.MessagesOutline,
+    messages_field="messages",
+    paths=field_map.PATHS,
+    fields=field_map.FIELDS,
+    marks=field_map.MARKS,
+    settings=field_map.SETTINGS,
+    request_schema=request_schema.REQUEST_SCHEMA,
+    index=body_index.MessagesIndex,
     read_request=read.read_request,
     adapt=adapt.adapt,
     write_request=write.write_request,
     read_reply=replies.read_reply,
     write_reply=replies.write_reply,
     write_error=replies.write_error,
-    fold=stream.EventFold,
-    unfold=stream.unfold,
-    counting=("/messages/count_tokens", spelling.COUNTED),
+    accumulator=stream.EventAccumulator,
+    to_events=stream.to_events,
+    counting=("/messages/count_tokens", field_map.COUNTED),
 )

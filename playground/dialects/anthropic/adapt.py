@@ -3,22 +3,22 @@
 from dataclasses import replace
 
 from playground.catalog import ANTHROPIC_VERSIONS, Model
+from playground.dialects.anthropic.field_map import CACHE_LIFETIMES, SAMPLING, SERVICE_TIERS, THINKING_OFF, THINKING_ON
 from playground.dialects.anthropic.limits import (
     DEFAULT_MAX_TOKENS,
     FIXED_SAMPLING_SINCE,
     IDS,
-    LEAST_BUDGET,
-    LONGEST_USER_ID,
+    MAX_USER_ID_LENGTH,
+    MIN_BUDGET,
     NAMES,
     STRICT,
     takes_user_id,
 )
-from playground.dialects.anthropic.spelling import CACHE_LIFETIMES, SAMPLING, SERVICE_TIERS, THINKING_OFF, THINKING_ON
-from playground.dialects.shared.fitting import SCHEMA_SETTINGS, Fitting
+from playground.dialects.shared.adapt import SCHEMA_SETTINGS, Adapter
 from playground.dialects.shared.history import fit_history
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.names import hashed
 from playground.dialects.shared.tools import fit_tools
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import (
     Conversation,
     Document,
@@ -32,12 +32,12 @@ from playground.model.conversation import (
 )
 
 
-def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
-    facts = ledger.target.facts
-    conversation = fit_tools(_only_allowed_tools(conversation, ledger), ledger, NAMES, STRICT, lambda *_: None)
-    messages = _without_emptied(fit_history(conversation, ledger, ids=IDS, names=NAMES), ledger)
-    messages = _place_instructions(messages, ledger)
-    fit = Fitting(conversation, ledger)
+def adapt(conversation: Conversation, context: WriteContext) -> Conversation:
+    facts = context.target.facts
+    conversation = fit_tools(_only_allowed_tools(conversation, context), context, NAMES, STRICT, lambda *_: None)
+    messages = _without_emptied(fit_history(conversation, context, ids=IDS, names=NAMES), context)
+    messages = _place_instructions(messages, context)
+    fit = Adapter(conversation, context)
     fit.tool_settings()
     if fit.settings.max_tokens is None:
         limit = DEFAULT_MAX_TOKENS + (fit.settings.thinking_budget or 0)
@@ -59,17 +59,17 @@ def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
         _forced_tool(fit, facts)
         _stops_and_user(fit)
         messages = _prefill(messages, fit, facts)
-        messages = _without_citations(messages, ledger) if fit.settings.output_format else messages
+        messages = _without_citations(messages, context) if fit.settings.output_format else messages
     return conversation.replace(messages=messages, settings=fit.settings)
 
 
-def _without_emptied(messages: list[Message], ledger: Ledger) -> list[Message]:
+def _without_emptied(messages: list[Message], context: WriteContext) -> list[Message]:
     """What is left out here decides what the messages beside it may be."""
     if messages and messages[-1].role == "user" and not messages[-1].parts:
-        ledger.problem("Nothing of the last message can be sent. Add text to it.")
+        context.problem("Nothing of the last message can be sent. Add text to it.")
     emptied = [message for message in messages if not message.parts and not message.extra]
     for message in emptied:
-        ledger.leave_out(message)
+        context.leave_out(message)
     return [message for message in messages if message.parts or message.extra] if emptied else messages
 
 
@@ -82,9 +82,9 @@ def _is_loop_without_thinking(messages: list[Message]) -> bool:
     return any(isinstance(part, ToolCall) for part in opening) and not isinstance(opening[0], Thinking)
 
 
-def _place_instructions(messages: list[Message], ledger: Ledger) -> list[Message]:
+def _place_instructions(messages: list[Message], context: WriteContext) -> list[Message]:
     """A later system message stays only where the model takes one: after a user turn, and before no other."""
-    facts = ledger.target.facts
+    facts = context.target.facts
     prompt: list[Message] = []
     turns: list[Message] = []
     start = 0
@@ -93,51 +93,51 @@ def _place_instructions(messages: list[Message], ledger: Ledger) -> list[Message
         turns += messages[start:index]
         start = index + 1
         if message.role == "developer":
-            ledger.changed(message.key, "Messages has no developer role, so this goes as system text.")
+            context.changed(message.key, "Messages has no developer role, so this goes as system text.")
         follows_user = bool(turns) and turns[-1].role in ("user", "tool")
         precedes_reply = index + 1 == len(messages) or messages[index + 1].role == "assistant"
         if follows_user and precedes_reply and (facts is None or facts.system_role):
             turns.append(message)
             continue
         if turns:
-            reason = f"{ledger.target.model} takes no system message here, so it joins the system prompt."
-            ledger.changed(message.key, reason)
+            reason = f"{context.target.model} takes no system message here, so it joins the system prompt."
+            context.changed(message.key, reason)
         prompt.append(message)
     return prompt + turns + messages[start:]
 
 
-def _prefill(messages: list[Message], fit: Fitting, facts: Model) -> list[Message]:
+def _prefill(messages: list[Message], fit: Adapter, facts: Model) -> list[Message]:
     """Only plain speech is a prefill. A turn that holds server tool blocks is a paused one being resumed."""
     while messages and (last := messages[-1]).role == "assistant":
         if not all(isinstance(part, Text | Thinking) for part in last.parts):
             break
         if not facts.prefill or fit.settings.output_format or fit.settings.thinking == "enabled":
             when = " with an output schema or thinking" if facts.prefill else ""
-            fit.ledger.dropped(last.key, f"{facts.id} refuses a last assistant message{when}. Add a user message.")
+            fit.context.dropped(last.key, f"{facts.id} refuses a last assistant message{when}. Add a user message.")
             messages = messages[:-1]
             continue
         if last.parts and isinstance(end := last.parts[-1], Text) and end.text != end.text.rstrip():
-            fit.ledger.changed(end.key, "A prefill may not end in white space, so that is trimmed.")
+            fit.context.changed(end.key, "A prefill may not end in white space, so that is trimmed.")
             return [*messages[:-1], replace(last, parts=[*last.parts[:-1], replace(end, text=end.text.rstrip())])]
         break
     return messages
 
 
-def _only_allowed_tools(conversation: Conversation, ledger: Ledger) -> Conversation:
+def _only_allowed_tools(conversation: Conversation, context: WriteContext) -> Conversation:
     allowed = conversation.settings.allowed_tools
     if allowed is None:
         return conversation
-    ledger.dropped("allowed_tools", "Messages cannot narrow the choice to some tools, so only those are sent.")
+    context.dropped("allowed_tools", "Messages cannot narrow the choice to some tools, so only those are sent.")
     tools = []
     for tool in conversation.tools:
         if isinstance(tool, Tool) and tool.name in allowed:
             tools.append(tool)
         else:
-            ledger.dropped(tool.key, "This tool is not among the allowed ones.")
+            context.dropped(tool.key, "This tool is not among the allowed ones.")
     return conversation.replace(tools=tools, settings=replace(conversation.settings, allowed_tools=None))
 
 
-def _output(fit: Fitting) -> None:
+def _output(fit: Adapter) -> None:
     fit.tidy_output()
     if fit.settings.output_format == "json_object":
         fit.drop("output_format", because="Messages has no JSON mode. Give a schema, or ask for JSON in the prompt.")
@@ -146,20 +146,20 @@ def _output(fit: Fitting) -> None:
     elif obstacle := fit.output_schema(STRICT):
         fit.drop("output_format", *SCHEMA_SETTINGS, because=f"An output schema on Messages cannot be {obstacle}.")
     elif fit.settings.output_format and not fit.settings.output_strict:
-        fit.ledger.changed("output_format", "Messages always holds the reply strictly to its schema.")
+        fit.context.changed("output_format", "Messages always holds the reply strictly to its schema.")
 
 
-def _without_citations(messages: list[Message], ledger: Ledger) -> list[Message]:
+def _without_citations(messages: list[Message], context: WriteContext) -> list[Message]:
     def plain(part: Part) -> Part:
         if isinstance(part, Document) and part.citable:
-            ledger.dropped(part.key, "Messages cannot cite documents in a reply that follows a schema.", "citable")
+            context.dropped(part.key, "Messages cannot cite documents in a reply that follows a schema.", "citable")
             return replace(part, citable=None)
         return replace(part, content=[*map(plain, part.content)]) if isinstance(part, ToolResult) else part
 
     return [replace(message, parts=[*map(plain, message.parts)]) for message in messages]
 
 
-def _caching_and_tier(fit: Fitting) -> None:
+def _caching_and_tier(fit: Adapter) -> None:
     settings = fit.settings
     if settings.cache_mode != "implicit":
         fit.drop("cache_mode", "cache_ttl", because="Messages caches only at breakpoints unless asked for more.")
@@ -169,7 +169,7 @@ def _caching_and_tier(fit: Fitting) -> None:
         fit.drop("service_tier", because=f"Messages has no `{settings.service_tier}` tier.")
 
 
-def _thinking(fit: Fitting, facts: Model) -> None:
+def _thinking(fit: Adapter, facts: Model) -> None:
     settings = fit.settings
     if settings.effort == "none" and settings.thinking is None and any(off in facts.thinking for off in THINKING_OFF):
         fit.drop("effort", because="Messages has no effort `none`; thinking is turned off instead.")
@@ -191,18 +191,18 @@ def _thinking(fit: Fitting, facts: Model) -> None:
         fit.set("effort", "high", f"With thinking off, {fit.model} takes no effort above `high`.")
 
 
-def _budget(fit: Fitting) -> None:
+def _budget(fit: Adapter) -> None:
     limit = fit.settings.max_tokens or 0
-    if limit <= LEAST_BUDGET:
-        fit.drop("thinking", "thinking_budget", because=f"Thinking needs a token limit above {LEAST_BUDGET:,}.")
+    if limit <= MIN_BUDGET:
+        fit.drop("thinking", "thinking_budget", because=f"Thinking needs a token limit above {MIN_BUDGET:,}.")
     else:
-        budget = min(max(fit.settings.thinking_budget or limit // 2, LEAST_BUDGET), limit - 1)
-        fit.set("thinking_budget", budget, f"Thinking needs a budget from {LEAST_BUDGET:,} to below the token limit.")
+        budget = min(max(fit.settings.thinking_budget or limit // 2, MIN_BUDGET), limit - 1)
+        fit.set("thinking_budget", budget, f"Thinking needs a budget from {MIN_BUDGET:,} to below the token limit.")
 
 
-def _sampling_for_version(fit: Fitting) -> None:
+def _sampling_for_version(fit: Adapter) -> None:
     """This rule is the API's, so it also holds for Claude models that the catalog does not know yet."""
-    version = fit.ledger.target.api_version or ANTHROPIC_VERSIONS[0]
+    version = fit.context.target.api_version or ANTHROPIC_VERSIONS[0]
     if fit.facts and not fit.facts.sampling:
         fit.drop(*SAMPLING, because=f"{fit.model} refuses {{name}}.")
     elif version >= FIXED_SAMPLING_SINCE and fit.model.startswith("claude-"):
@@ -210,7 +210,7 @@ def _sampling_for_version(fit: Fitting) -> None:
         fit.drop(*SAMPLING, because=f"API version {version} refuses {{name}}. {remedy}")
 
 
-def _sampling(fit: Fitting, facts: Model) -> None:
+def _sampling(fit: Adapter, facts: Model) -> None:
     if fit.settings.thinking in THINKING_ON:
         fit.drop(*SAMPLING, because=f"{facts.id} refuses {{name}} while it thinks.")
     if fit.settings.temperature is not None:
@@ -218,7 +218,7 @@ def _sampling(fit: Fitting, facts: Model) -> None:
     fit.cap("temperature", 1)
 
 
-def _forced_tool(fit: Fitting, facts: Model) -> None:
+def _forced_tool(fit: Adapter, facts: Model) -> None:
     if fit.settings.tool_choice in (None, "auto", "none"):
         return
     if not facts.forced_tools:
@@ -227,14 +227,14 @@ def _forced_tool(fit: Fitting, facts: Model) -> None:
         fit.set("tool_choice", "auto", "A tool cannot be forced while thinking has a budget.")
 
 
-def _stops_and_user(fit: Fitting) -> None:
+def _stops_and_user(fit: Adapter) -> None:
     settings = fit.settings
     stops = settings.stop or []
     for index, stop in enumerate(stops):
         if not stop.strip():
             path = str(index) if len(stops) > 1 else ""
-            fit.ledger.dropped("stop", "Anthropic refuses a stop sequence that is only white space.", path)
+            fit.context.dropped("stop", "Anthropic refuses a stop sequence that is only white space.", path)
     settings.stop = [stop for stop in stops if stop.strip()] or None
     if settings.user_id and not takes_user_id(settings.user_id):
-        refused = f"an email address or over {LONGEST_USER_ID} characters"
+        refused = f"an email address or over {MAX_USER_ID_LENGTH} characters"
         fit.set("user_id", hashed(settings.user_id), f"Anthropic refuses {refused} as a user id, so its hash is sent.")

@@ -8,9 +8,9 @@ from playground.dialects.shared.schemas import FORMATS, StrictSubset
 
 DEFAULT_MAX_TOKENS = 4096
 """Messages requires a token limit and has no default, so this one is ours."""
-LEAST_BUDGET = 1024
-MOST_CACHE_MARKS = 4
-LONGEST_USER_ID = 512
+MIN_BUDGET = 1024
+MAX_CACHE_MARKS = 4
+MAX_USER_ID_LENGTH = 512
 NAMES = Names(128)
 IDS = Names(4096)
 
@@ -38,4 +38,4 @@ STRICT = StrictSubset(
 
 
 def takes_user_id(user_id: str) -> bool:
-    return len(user_id) <= LONGEST_USER_ID and not _EMAIL.fullmatch(user_id)
+    return len(user_id) <= MAX_USER_ID_LENGTH and not _EMAIL.fullmatch(user_id)

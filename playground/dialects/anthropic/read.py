@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from playground.dialects.anthropic.read_messages import read_content, read_message
-from playground.dialects.anthropic.spelling import (
+from playground.dialects.anthropic.field_map import (
     DIALECT,
     OPENED,
     SERIAL_CALLS,
@@ -12,6 +11,7 @@ from playground.dialects.anthropic.spelling import (
     TOOL_CHOICES,
     VENDOR_TOOLS,
 )
+from playground.dialects.anthropic.read_messages import read_content, read_message
 from playground.dialects.shared.caching import CONTROL, take_mark
 from playground.dialects.shared.reading import Fields, expected, take, take_location, take_strings, unread
 from playground.model.conversation import (
@@ -19,7 +19,7 @@ from playground.model.conversation import (
     Conversation,
     Message,
     Opaque,
-    Origin,
+    SourceBody,
     Tool,
     VendorTool,
 )
@@ -41,7 +41,7 @@ def read_request(body: Json) -> Conversation:
         tools=[_tool(tool, f"/tools/{index}") for index, tool in enumerate(fields.take_list("tools"))],
         settings=_settings(fields),
         extra=fields.extra(),
-        origin=Origin(DIALECT, model, fields.pointers),
+        origin=SourceBody(DIALECT, model, fields.pointers),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playground.dialects.anthropic.spelling import DIALECT, source_type
+from playground.dialects.anthropic.field_map import DIALECT, source_type
 from playground.dialects.shared.caching import CONTROL, take_mark
 from playground.dialects.shared.reading import expected, string, take, take_objects, unread
 from playground.model.conversation import (

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from playground.dialects.anthropic.field_map import DIALECT, STOPS, USAGE
 from playground.dialects.anthropic.read_messages import read_content
-from playground.dialects.anthropic.spelling import DIALECT, STOPS, USAGE
 from playground.dialects.anthropic.write_messages import Writer, text_block
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.reading import Fields
 from playground.dialects.shared.replies import first_choice
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Message, Text, Thinking, ToolCall
 from playground.model.jsontext import Json
 from playground.model.reply import Choice, ProviderError, Reply, Usage
@@ -55,53 +55,53 @@ def _choice(fields: Fields) -> Choice:
     return Choice(Message("assistant", parts, key="/content"), stop, reason, sequence, detail, frozenset(unfinished))
 
 
-def write_reply(reply: Reply, ledger: Ledger) -> Json:
-    choice = first_choice(reply, ledger)
+def write_reply(reply: Reply, context: WriteContext) -> Json:
+    choice = first_choice(reply, context)
     if reply.created is not None and reply.dialect:
-        ledger.dropped("created", "A Messages reply has no timestamp.")
+        context.dropped("created", "A Messages reply has no timestamp.")
     body = {
         "id": reply.id or "",
         "type": "message",
         "role": "assistant",
         "model": reply.model or "",
-        "content": _content(choice, ledger),
-        "stop_reason": _stop_reason(choice, ledger),
+        "content": _content(choice, context),
+        "stop_reason": _stop_reason(choice, context),
         "stop_sequence": choice.stop_sequence,
     }
-    _write_usage(reply.usage, body, ledger)
-    ledger.restore(reply.extra, body)
+    _write_usage(reply.usage, body, context)
+    context.restore(reply.extra, body)
     return body
 
 
-def _content(choice: Choice, ledger: Ledger) -> list[Json]:
+def _content(choice: Choice, context: WriteContext) -> list[Json]:
     blocks: list[Json] = []
     for part in choice.message.parts:
         if isinstance(part, Text):  # unlike a request, a reply may hold blank text
-            blocks.append(ledger.place(part, text_block(part, ledger), f"/content/{len(blocks)}"))
+            blocks.append(context.place(part, text_block(part, context), f"/content/{len(blocks)}"))
         else:
-            Writer(ledger).blocks([part], blocks, "/content", "assistant")
+            Writer(context).blocks([part], blocks, "/content", "assistant")
     return blocks
 
 
-def _stop_reason(choice: Choice, ledger: Ledger) -> str | None:
-    if ledger.faithful or choice.stop is None:
+def _stop_reason(choice: Choice, context: WriteContext) -> str | None:
+    if context.round_trip or choice.stop is None:
         return choice.stop_reason
     if any(isinstance(part, Text) and part.refusal for part in choice.message.parts):
         return "refusal"
     if choice.stop not in _STOP_REASONS:
-        ledger.places["stop_reason"] = "/stop_reason"
-        ledger.changed("stop_reason", f"Messages has no `{choice.stop_reason}`, so it says `end_turn`.")
+        context.places["stop_reason"] = "/stop_reason"
+        context.changed("stop_reason", f"Messages has no `{choice.stop_reason}`, so it says `end_turn`.")
     return _STOP_REASONS.get(choice.stop, "end_turn")
 
 
-def _write_usage(usage: Usage, body: Json, ledger: Ledger) -> None:
+def _write_usage(usage: Usage, body: Json, context: WriteContext) -> None:
     if usage.input_tokens is None or usage.output_tokens is None:
-        ledger.places["usage"] = "/usage"
-        ledger.added("usage", "Messages always counts tokens, so a count that is not known is 0.")
-    if _cached(usage) and not ledger.faithful:
-        ledger.changed("input_tokens", "`input_tokens` leaves out the tokens read from the cache or written to it.")
+        context.places["usage"] = "/usage"
+        context.added("usage", "Messages always counts tokens, so a count that is not known is 0.")
+    if _cached(usage) and not context.round_trip:
+        context.changed("input_tokens", "`input_tokens` leaves out the tokens read from the cache or written to it.")
     uncached = (usage.input_tokens or 0) - _cached(usage)
-    ledger.set_all(body, replace(usage, input_tokens=uncached, output_tokens=usage.output_tokens or 0), USAGE)
+    context.set_all(body, replace(usage, input_tokens=uncached, output_tokens=usage.output_tokens or 0), USAGE)
 
 
 def write_error(error: ProviderError) -> Json:

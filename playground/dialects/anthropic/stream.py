@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.dialects.anthropic.replies import read_reply
 from playground.dialects.shared import sse
-from playground.dialects.shared.folding import assembled, grow
+from playground.dialects.shared.accumulate import assembled, grow
 from playground.model.conversation import Text, ToolCall
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.reply import Reply
@@ -20,7 +20,7 @@ _GROWING = {
 _ENDING = ("stop_reason", "stop_sequence", "stop_details")
 
 
-class EventFold:
+class EventAccumulator:
     def __init__(self) -> None:
         self.has_output = False
         self._message: Json = {"usage": {}}
@@ -92,7 +92,7 @@ def _event(kind: str, **fields: Any) -> bytes:
     return sse.frame({"type": kind} | fields, kind)
 
 
-def unfold(body: Json, error: Json | None) -> Iterator[bytes]:
+def to_events(body: Json, error: Json | None) -> Iterator[bytes]:
     ending = {name: body[name] for name in _ENDING if name in body}
     start: Json = body | dict.fromkeys(ending) | {"content": [], "usage": body["usage"] | {"output_tokens": 0}}
     yield _event("message_start", message=start)

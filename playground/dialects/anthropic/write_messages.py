@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from playground.dialects.anthropic.spelling import CACHE_LIFETIMES, DIALECT, source_type
+from playground.dialects.anthropic.field_map import CACHE_LIFETIMES, DIALECT, source_type
 from playground.dialects.shared import parts as shared
 from playground.dialects.shared.caching import CONTROL, write_mark
-from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.write_context import WriteContext
 from playground.model import media
 from playground.model.conversation import (
     Audio,
@@ -34,91 +34,91 @@ _NOT_IN: dict[str, tuple[type, ...]] = {
 
 
 class Writer:
-    def __init__(self, ledger: Ledger) -> None:
-        self.ledger = ledger
+    def __init__(self, context: WriteContext) -> None:
+        self.context = context
         self.marked: list[tuple[Node, Json]] = []
         """What has a cache breakpoint, in the order that it was written."""
 
     def place(self, node: Node, wire: Json, at: str) -> Json:
         if node.cache:
-            write_mark(node, wire, CONTROL, CACHE_LIFETIMES, self.ledger)
+            write_mark(node, wire, CONTROL, CACHE_LIFETIMES, self.context)
             self.marked.append((node, wire))
-        return self.ledger.place(node, wire, at)
+        return self.context.place(node, wire, at)
 
     def system(self, prompt: list[Message]) -> str | list[Any]:
         for message in prompt:
-            self.ledger.places[message.key] = "/system"
-            self.ledger.discard(message.extra, message.key)
+            self.context.places[message.key] = "/system"
+            self.context.discard(message.extra, message.key)
         return self._content([part for message in prompt for part in message.parts], "/system", "system")
 
     def messages(self, messages: list[Message]) -> list[Any]:
-        ledger = self.ledger
+        context = self.context
         written: list[Any] = []
         results: list[Any] | None = None  # the blocks of the user turn that is gathering tool results
         for message in messages:
             parts, role = message.parts, _ROLES[message.role]
-            if ledger.place_plain(message, role, written):
+            if context.place_plain(message, role, written):
                 results = None
                 continue
             first, at = parts[0] if parts else None, f"/messages/{len(written)}"
             if message.role == "tool" and type(first) is Opaque:
-                ledger.opaque(first, "item", written, "/messages")
+                context.opaque(first, "item", written, "/messages")
             elif results is not None and type(first) is ToolResult:
-                ledger.places[message.key] = at = f"/messages/{len(written) - 1}"
-                ledger.discard(message.extra, message.key)
+                context.places[message.key] = at = f"/messages/{len(written) - 1}"
+                context.discard(message.extra, message.key)
                 self.blocks(parts, results, f"{at}/content", role)
-            elif (content := self._content(parts, f"{at}/content", role)) or ledger.faithful:
-                written.append(ledger.place(message, {"role": role, "content": content}, at))
-                gathers = type(first) is ToolResult and not (ledger.faithful and message.role == "user")
+            elif (content := self._content(parts, f"{at}/content", role)) or context.round_trip:
+                written.append(context.place(message, {"role": role, "content": content}, at))
+                gathers = type(first) is ToolResult and not (context.round_trip and message.role == "user")
                 results = content if gathers and type(parts[-1]) is ToolResult and isinstance(content, list) else None
             else:
-                ledger.leave_out(message)
+                context.leave_out(message)
         return written
 
     def _content(self, parts: list[Part], at: str, role: str) -> str | list[Any]:
         if len(parts) == 1 and type(only := parts[0]) is Text:
             is_plain = not (only.extra or only.cache or only.refusal or only.citations or only.logprobs)
-            if is_plain and ((only.text and not only.text.isspace()) or self.ledger.faithful):
-                self.ledger.places[only.key] = at
+            if is_plain and ((only.text and not only.text.isspace()) or self.context.round_trip):
+                self.context.places[only.key] = at
                 return only.text
         return self.blocks(parts, [], at, role)
 
     def blocks(self, parts: list[Part], written: list[Any], at: str, role: str) -> list[Any]:
         for part in parts:
             if type(part) is Opaque:
-                self.ledger.opaque(part, "part", written, at)
-            elif type(part) in _NOT_IN[role] and not self.ledger.faithful:
-                self.ledger.dropped(part.key, f"A message of role `{role}` cannot hold this {part.kind}.")
+                self.context.opaque(part, "part", written, at)
+            elif type(part) in _NOT_IN[role] and not self.context.round_trip:
+                self.context.dropped(part.key, f"A message of role `{role}` cannot hold this {part.kind}.")
             elif wire := self._block(part, place := f"{at}/{len(written)}"):
                 written.append(self.place(part, wire, place))
         return written
 
     def _block(self, part: Part, at: str) -> Json | None:
-        ledger = self.ledger
+        context = self.context
         if type(part) is ToolCall:
-            return {"type": "tool_use", "id": part.id, "name": part.name, "input": _input(part, ledger)}
+            return {"type": "tool_use", "id": part.id, "name": part.name, "input": _input(part, context)}
         if type(part) is ToolResult:
             return self._result(part, at)
-        if type(part) is Text and (part.text.strip() or ledger.faithful):
-            return text_block(part, ledger)
+        if type(part) is Text and (part.text.strip() or context.round_trip):
+            return text_block(part, context)
         match part:
             case Text():
-                ledger.dropped(part.key, "Messages refuses blank text.")
-            case Image() | Document() if not shared.is_reachable(part, "anthropic", ledger):
+                context.dropped(part.key, "Messages refuses blank text.")
+            case Image() | Document() if not shared.is_reachable(part, "anthropic", context):
                 pass
             case Image():
-                return _image(part, ledger)
+                return _image(part, context)
             case Document():
-                return _document(part, ledger)
+                return _document(part, context)
             case Thinking() if part.dialect == DIALECT:
                 return dict(part.wire)
             case Audio(transcript=str(transcript)) if transcript.strip():
-                ledger.changed(part.key, "Messages has no audio, so its transcript is sent.")
+                context.changed(part.key, "Messages has no audio, so its transcript is sent.")
                 return {"type": "text", "text": transcript}
             case Audio():
-                ledger.dropped(part.key, "Messages has no audio.")
+                context.dropped(part.key, "Messages has no audio.")
             case _:
-                ledger.dropped(part.key, "Messages takes only thinking that Anthropic has signed.")
+                context.dropped(part.key, "Messages takes only thinking that Anthropic has signed.")
         return None
 
     def _result(self, result: ToolResult, at: str) -> Json:
@@ -128,51 +128,55 @@ class Writer:
         if result.is_error:
             wire["is_error"] = True
             if not content or not all(type(part) is Text for part in result.content):
-                self.ledger.problem("A tool result that is marked as an error must hold text, and only text.")
+                self.context.problem("A tool result that is marked as an error must hold text, and only text.")
         return wire
 
 
-def text_block(text: Text, ledger: Ledger) -> Json:
+def text_block(text: Text, context: WriteContext) -> Json:
     if text.refusal:
-        ledger.changed(text.key, "Messages has no refusal field, so this goes as text.")
+        context.changed(text.key, "Messages has no refusal field, so this goes as text.")
     if text.item:
-        ledger.discard(text.item.extra, text.item.key)
-    shared.drop_logprobs(text, ledger)
+        context.discard(text.item.extra, text.item.key)
+    shared.drop_logprobs(text, context)
     block = {"type": "text", "text": text.text}
-    return block | {"citations": cited} if text.citations and (cited := shared.citations(text, ledger)) else block
+    return block | {"citations": cited} if text.citations and (cited := shared.citations(text, context)) else block
 
 
-def _input(call: ToolCall, ledger: Ledger) -> Json:
+def _input(call: ToolCall, context: WriteContext) -> Json:
     if call.freeform:
-        ledger.changed(call.key, "Messages has no plain-text calls, so the text goes under `input`.")
+        context.changed(call.key, "Messages has no plain-text calls, so the text goes under `input`.")
     if (arguments := call.input) is not None:
         return arguments
     reason = "Messages takes only an object as a call's input, so malformed arguments go under `invalid_json`."
-    ledger.changed(call.key, reason, "arguments")
+    context.changed(call.key, reason, "arguments")
     return {"invalid_json": call.arguments}
 
 
-def _image(image: Image, ledger: Ledger) -> Json | None:
+def _image(image: Image, context: WriteContext) -> Json | None:
     source = image.source
-    if isinstance(source, Blob) and not ledger.faithful:
+    if isinstance(source, Blob) and not context.round_trip:
         real_type = media.sniff_image(source.data) or source.media_type
         if real_type not in media.IMAGE_TYPES:
-            ledger.dropped(image.key, f"Messages takes no {real_type} image. Convert it to PNG or JPEG.")
+            context.dropped(image.key, f"Messages takes no {real_type} image. Convert it to PNG or JPEG.")
             return None
         if real_type != source.media_type:
-            ledger.changed(image.key, f"The image is labelled {source.media_type} but holds {real_type}.")
+            context.changed(image.key, f"The image is labelled {source.media_type} but holds {real_type}.")
             source = Blob(real_type, source.data)
     if image.detail:
-        ledger.dropped(image.key, "Messages has no image `detail`.", "detail")
+        context.dropped(image.key, "Messages has no image `detail`.", "detail")
     return {"type": "image", "source": _source(source)}
 
 
-def _document(document: Document, ledger: Ledger) -> Json | None:
+def _document(document: Document, context: WriteContext) -> Json | None:
     source = document.source
-    if isinstance(source, Blob) and source.media_type not in ("application/pdf", "text/plain") and not ledger.faithful:
-        ledger.dropped(document.key, f"Messages takes no {source.media_type} document. Convert it to PDF or text.")
+    if (
+        isinstance(source, Blob)
+        and source.media_type not in ("application/pdf", "text/plain")
+        and not context.round_trip
+    ):
+        context.dropped(document.key, f"Messages takes no {source.media_type} document. Convert it to PDF or text.")
         return None
-    shared.note_encoding(document, "plain text", ledger)
+    shared.note_encoding(document, "plain text", context)
     citations = None if document.citable is None else {"enabled": document.citable}
     return present(type="document", source=_source(source), title=document.title, citations=citations)
 

@@ -1,24 +1,24 @@
 """Changing what Chat Completions can say but an OpenAI model would refuse."""
 
 from playground.catalog import Model
-from playground.dialects.openai_chat.spelling import CACHE_LIFETIMES
+from playground.dialects.openai_chat.field_map import CACHE_LIFETIMES
 from playground.dialects.shared import openai_rules
-from playground.dialects.shared.fitting import Fitting
+from playground.dialects.shared.adapt import Adapter
 from playground.dialects.shared.history import fit_history
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.names import Names
 from playground.dialects.shared.tools import fit_tools
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Conversation, Tool, VendorTool
 
 IDS = Names(40, r"\s\S")
 
 
-def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
-    facts = ledger.target.facts
-    conversation = fit_tools(conversation, ledger, openai_rules.NAMES, openai_rules.STRICT, _lacks)
-    messages = fit_history(conversation, ledger, ids=IDS if facts else openai_rules.ANY_ID, names=openai_rules.NAMES)
-    openai_rules.note_prefill(messages, ledger)
-    fit = Fitting(conversation, ledger)
+def adapt(conversation: Conversation, context: WriteContext) -> Conversation:
+    facts = context.target.facts
+    conversation = fit_tools(conversation, context, openai_rules.NAMES, openai_rules.STRICT, _lacks)
+    messages = fit_history(conversation, context, ids=IDS if facts else openai_rules.ANY_ID, names=openai_rules.NAMES)
+    openai_rules.note_prefill(messages, context)
+    fit = Adapter(conversation, context)
     fit.tools = [tool for tool in fit.tools if not isinstance(tool, VendorTool)]  # web search is an option here
     fit.tool_settings()
     openai_rules.thinking_as_effort(fit)
@@ -30,35 +30,35 @@ def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
     return conversation.replace(messages=messages, settings=fit.settings)
 
 
-def _lacks(tool: VendorTool, ledger: Ledger) -> str | None:
-    facts = ledger.target.facts
-    if tool.name == "web_search" and (facts.chat_search if facts else ledger.source == ledger.target.dialect):
+def _lacks(tool: VendorTool, context: WriteContext) -> str | None:
+    facts = context.target.facts
+    if tool.name == "web_search" and (facts.chat_search if facts else context.source == context.target.dialect):
         return None
-    reason = f"{ledger.target.model} has no `{tool.name}` tool on Chat Completions."
+    reason = f"{context.target.model} has no `{tool.name}` tool on Chat Completions."
     if facts and not facts.only_on and tool.name != "text_editor":
-        ledger.shortfall(reason)
+        context.shortfall(reason)
     return reason
 
 
-def _effort(fit: Fitting, facts: Model) -> None:
+def _effort(fit: Adapter, facts: Model) -> None:
     asked = fit.settings.effort
     if asked == "max" and "max" in facts.efforts:
-        fit.ledger.shortfall("Chat Completions has no effort `max`.")
+        fit.context.shortfall("Chat Completions has no effort `max`.")
     if fit.settings.thinking_display not in (None, "omitted") and facts.efforts:
-        fit.ledger.shortfall("Chat Completions never shows a model's thinking.")
+        fit.context.shortfall("Chat Completions never shows a model's thinking.")
     fit.nearest_effort()
     if facts.chat_tools == "always" or not any(isinstance(tool, Tool) and tool.freeform is None for tool in fit.tools):
         return
     if facts.chat_tools == "never":
-        fit.ledger.problem(reason := f"{fit.model} takes no function tools on Chat Completions.")
-        fit.ledger.shortfall(reason)
+        fit.context.problem(reason := f"{fit.model} takes no function tools on Chat Completions.")
+        fit.context.shortfall(reason)
     elif facts.chat_tools == "with-effort-none" or asked is not None:
         fit.set("effort", "none", f"{fit.model} takes tools on Chat Completions only with `reasoning_effort: none`.")
         if asked not in (None, "none"):
-            fit.ledger.shortfall(f"{fit.model} cannot both reason and use tools on Chat Completions.")
+            fit.context.shortfall(f"{fit.model} cannot both reason and use tools on Chat Completions.")
 
 
-def _limits(fit: Fitting, facts: Model) -> None:
+def _limits(fit: Adapter, facts: Model) -> None:
     settings = fit.settings
     if not facts.stop:
         fit.drop("stop", because=f"{fit.model} refuses {{name}}.")
@@ -70,13 +70,13 @@ def _limits(fit: Fitting, facts: Model) -> None:
         fit.drop("metadata", because="Chat Completions takes `metadata` only with `store: true`.")
     if settings.service_tier == "ultrafast":
         fit.set("service_tier", "fast", "Chat Completions has no tier above `fast`.")
-    if not facts.speaks:
+    if not facts.supports_audio_output:
         fit.drop("voice", "audio_format", because=f"{fit.model} does not speak. Choose an audio model.")
     if len(fit.tools) > 128:
-        fit.ledger.problem("OpenAI takes at most 128 tools. Remove some.")
+        fit.context.problem("OpenAI takes at most 128 tools. Remove some.")
 
 
-def _speech(fit: Fitting) -> None:
+def _speech(fit: Adapter) -> None:
     if fit.settings.voice is None:
         fit.drop("audio_format", because="There is no audio without a voice.")
         return

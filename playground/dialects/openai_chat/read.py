@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from playground.dialects.openai_chat.field_map import DIALECT, OLDER_SETTINGS, OPENED, SETTINGS
 from playground.dialects.openai_chat.read_messages import read_message
-from playground.dialects.openai_chat.spelling import DIALECT, OLDER_SETTINGS, OPENED, SETTINGS
 from playground.dialects.shared.reading import Fields, expected, take, unread
-from playground.model.conversation import AnyTool, Conversation, Opaque, Origin, Tool, VendorTool
+from playground.model.conversation import AnyTool, Conversation, Opaque, SourceBody, Tool, VendorTool
 from playground.model.jsontext import Json
 from playground.model.settings import NamedTool, Settings
 
@@ -21,7 +21,7 @@ def read_request(body: Json) -> Conversation:
         tools=_tools(fields),
         settings=_settings(fields),
         extra=fields.extra(),
-        origin=Origin(DIALECT, model, fields.pointers),
+        origin=SourceBody(DIALECT, model, fields.pointers),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playground.dialects.openai_chat.spelling import DIALECT, REASONING_FIELDS
+from playground.dialects.openai_chat.field_map import DIALECT, REASONING_FIELDS
 from playground.dialects.shared.caching import BREAKPOINT, CONTROL, take_mark
 from playground.dialects.shared.reading import expected, read_span, string, take, unread
 from playground.model import media

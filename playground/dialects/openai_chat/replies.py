@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import Any
 
+from playground.dialects.openai_chat.field_map import DIALECT, STOPS, USAGE
 from playground.dialects.openai_chat.read_messages import read_message
-from playground.dialects.openai_chat.spelling import DIALECT, STOPS, USAGE
 from playground.dialects.openai_chat.write_messages import write_message
 from playground.dialects.shared.errors import read_error
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.parts import citations
 from playground.dialects.shared.reading import Fields, take, unread
 from playground.dialects.shared.replies import timestamp
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Audio, Opaque, Part, Text, ToolCall
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.reply import Choice, Reply, Usage
@@ -78,74 +78,74 @@ def _tidied_call(call: Json) -> Json:
     return call
 
 
-def write_reply(reply: Reply, ledger: Ledger) -> Json:
-    body: Json = {"id": reply.id or "", "object": "chat.completion", "created": timestamp(reply, "/created", ledger)}
+def write_reply(reply: Reply, context: WriteContext) -> Json:
+    body: Json = {"id": reply.id or "", "object": "chat.completion", "created": timestamp(reply, "/created", context)}
     body["model"] = reply.model or ""
-    body["choices"] = [_write_choice(choice, index, ledger) for index, choice in enumerate(reply.choices)]
+    body["choices"] = [_write_choice(choice, index, context) for index, choice in enumerate(reply.choices)]
     usage = reply.usage
-    ledger.set_all(body, usage, USAGE)
+    context.set_all(body, usage, USAGE)
     if "usage" in body:
         body["usage"]["total_tokens"] = (usage.input_tokens or 0) + (usage.output_tokens or 0)
-    ledger.restore(reply.extra, body)
+    context.restore(reply.extra, body)
     return body
 
 
-def _write_choice(choice: Choice, index: int, ledger: Ledger) -> Json:
+def _write_choice(choice: Choice, index: int, context: WriteContext) -> Json:
     at = f"/choices/{index}"
     texts = [part for part in choice.message.parts if isinstance(part, Text) and not part.refusal]
     parts = [replace(part, logprobs=None) if isinstance(part, Text) else part for part in choice.message.parts]
     message = write_message(
-        choice.message, parts if ledger.faithful else _besides(parts, ledger), f"{at}/message", ledger
+        choice.message, parts if context.round_trip else _besides(parts, context), f"{at}/message", context
     )
-    if texts and not ledger.faithful:
-        _join(texts, message, f"{at}/message/content", ledger)
+    if texts and not context.round_trip:
+        _join(texts, message, f"{at}/message/content", context)
     for part in parts:
         if isinstance(part, Audio) and part.source and "audio" in message:
             message["audio"] |= {"data": part.source.data, "transcript": part.transcript or ""}
-            ledger.restore(part.extra, message["audio"], part.key)
-    wire = {"index": index, "message": message, "finish_reason": _finish_reason(choice, at, ledger)}
+            context.restore(part.extra, message["audio"], part.key)
+    wire = {"index": index, "message": message, "finish_reason": _finish_reason(choice, at, context)}
     if tokens := [token for text in texts for token in text.logprobs or ()]:
         wire["logprobs"] = {"content": tokens, "refusal": None}
-    return ledger.place(choice, wire, at)
+    return context.place(choice, wire, at)
 
 
-def _besides(parts: list[Part], ledger: Ledger) -> list[Part]:
+def _besides(parts: list[Part], context: WriteContext) -> list[Part]:
     """What stands beside a reply's content."""
     kept: list[Part] = []
     for part in parts:
         if isinstance(part, Text):
             if part.item:
-                ledger.discard(part.item.extra, part.item.key)
+                context.discard(part.item.extra, part.item.key)
             if part.refusal:
                 kept.append(part)
         elif isinstance(part, ToolCall | Audio):
             kept.append(part)
         else:
             label = part.name if isinstance(part, Opaque) else part.kind
-            ledger.dropped(part.key, f"A Chat Completions reply has no place for a `{label}` block.")
+            context.dropped(part.key, f"A Chat Completions reply has no place for a `{label}` block.")
     return kept
 
 
-def _join(texts: list[Text], message: Json, at: str, ledger: Ledger) -> None:
+def _join(texts: list[Text], message: Json, at: str, context: WriteContext) -> None:
     """A reply's content is one string, never an array of parts."""
     offset = 0
     for text in texts:
-        ledger.place(text, {}, at)
+        context.place(text, {}, at)
         if offset:
-            ledger.changed(text.key, "Text blocks are joined into one string.")
-        if links := citations(text, ledger, lambda link: {"type": "url_citation", "url_citation": link}, offset):
+            context.changed(text.key, "Text blocks are joined into one string.")
+        if links := citations(text, context, lambda link: {"type": "url_citation", "url_citation": link}, offset):
             message.setdefault("annotations", []).extend(links)
         offset += len(text.text)
     message["content"] = "".join(text.text for text in texts)
 
 
-def _finish_reason(choice: Choice, at: str, ledger: Ledger) -> Any:
-    if ledger.faithful or choice.stop is None:
+def _finish_reason(choice: Choice, at: str, context: WriteContext) -> Any:
+    if context.round_trip or choice.stop is None:
         return choice.stop_reason
     reason = _FINISH_REASONS.get(choice.stop, "stop")
     if choice.stop_reason and choice.stop not in _FINISH_REASONS:
-        ledger.places["stop_reason"] = f"{at}/finish_reason"
-        ledger.changed("stop_reason", f"Chat Completions has no `{choice.stop_reason}`, so it says `{reason}`.")
+        context.places["stop_reason"] = f"{at}/finish_reason"
+        context.changed("stop_reason", f"Chat Completions has no `{choice.stop_reason}`, so it says `{reason}`.")
     if choice.stop_sequence is not None:
-        ledger.dropped("stop_sequence", "Chat Completions does not say which stop sequence matched.")
+        context.dropped("stop_sequence", "Chat Completions does not say which stop sequence matched.")
     return reason

@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.dialects.openai_chat.replies import read_reply
 from playground.dialects.shared import sse
-from playground.dialects.shared.folding import Pieces, assembled, grow
+from playground.dialects.shared.accumulate import Pieces, assembled, grow
 from playground.model.jsontext import Json
 from playground.model.reply import Reply
 
@@ -14,7 +14,7 @@ _GROWING = ("content", "refusal", "reasoning", "reasoning_content")
 _CHUNK_ONLY = ("choices", "obfuscation")
 
 
-class ChunkFold:
+class ChunkAccumulator:
     def __init__(self) -> None:
         self.has_output = False
         self._envelope: Json = {}
@@ -133,7 +133,7 @@ def _add_reasoning_detail(details: list[Json], delta: Json) -> None:
             details[-1][name] = value
 
 
-def unfold(body: Json, error: Json | None) -> Iterator[bytes]:
+def to_events(body: Json, error: Json | None) -> Iterator[bytes]:
     envelope = {name: value for name, value in body.items() if name not in ("choices", "usage")}
     envelope["object"] = "chat.completion.chunk"
     for choice in body["choices"]:

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from playground.dialects.openai_responses.shape import LEAST_TOKENS
-from playground.dialects.openai_responses.spelling import CACHE_LIFETIMES, DIALECT, VENDOR_TOOLS
+from playground.dialects.openai_responses.field_map import CACHE_LIFETIMES, DIALECT, VENDOR_TOOLS
+from playground.dialects.openai_responses.request_schema import MIN_TOKENS
 from playground.dialects.shared import openai_rules
-from playground.dialects.shared.fitting import Fitting
+from playground.dialects.shared.adapt import Adapter
 from playground.dialects.shared.history import fit_history
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.names import Names
 from playground.dialects.shared.tools import fit_tools
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Conversation, Extra, Message, Node, Part, Text, Thinking, VendorTool
 
 N = TypeVar("N", bound=Node)
@@ -18,12 +18,12 @@ N = TypeVar("N", bound=Node)
 IDS = Names(64, r"\s\S")
 
 
-def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
-    facts = ledger.target.facts
-    conversation = fit_tools(conversation, ledger, openai_rules.NAMES, openai_rules.STRICT, _lacks)
-    messages = fit_history(conversation, ledger, ids=IDS if facts else openai_rules.ANY_ID, names=openai_rules.NAMES)
-    openai_rules.note_prefill(messages, ledger)
-    fit = Fitting(conversation, ledger)
+def adapt(conversation: Conversation, context: WriteContext) -> Conversation:
+    facts = context.target.facts
+    conversation = fit_tools(conversation, context, openai_rules.NAMES, openai_rules.STRICT, _lacks)
+    messages = fit_history(conversation, context, ids=IDS if facts else openai_rules.ANY_ID, names=openai_rules.NAMES)
+    openai_rules.note_prefill(messages, context)
+    fit = Adapter(conversation, context)
     settings = fit.settings
     fit.tool_settings()
     openai_rules.thinking_as_effort(fit)
@@ -32,19 +32,19 @@ def adapt(conversation: Conversation, ledger: Ledger) -> Conversation:
     openai_rules.fit_settings(fit, messages, CACHE_LIFETIMES)
     if settings.store is None:
         fit.set("store", False, "OpenAI keeps a response unless told not to. Set `store` to have it kept.")
-    if facts and settings.max_tokens is not None and settings.max_tokens < LEAST_TOKENS:
-        fit.set("max_tokens", LEAST_TOKENS, f"Responses takes no token limit below {LEAST_TOKENS}.")
+    if facts and settings.max_tokens is not None and settings.max_tokens < MIN_TOKENS:
+        fit.set("max_tokens", MIN_TOKENS, f"Responses takes no token limit below {MIN_TOKENS}.")
     reasoned = {message.key for message in conversation.messages if _has_reasoning(message.parts)}
     if reasoned and facts:
-        messages = [_replayable(m, bool(settings.store), ledger) if m.key in reasoned else m for m in messages]
+        messages = [_replayable(m, bool(settings.store), context) if m.key in reasoned else m for m in messages]
     return conversation.replace(messages=messages, settings=settings)
 
 
-def _lacks(tool: VendorTool, _: Ledger) -> str | None:
+def _lacks(tool: VendorTool, _: WriteContext) -> str | None:
     return None if tool.name in VENDOR_TOOLS else f"Responses has no `{tool.name}` tool."
 
 
-def _summary(fit: Fitting) -> None:
+def _summary(fit: Adapter) -> None:
     if fit.settings.thinking_display == "omitted":
         fit.drop("thinking_display", because="Responses omits the summary unless it is asked for.")
     elif fit.facts and not fit.facts.efforts:
@@ -57,28 +57,30 @@ def _has_reasoning(parts: list[Part]) -> bool:
     return any(type(part) is Thinking and part.dialect == DIALECT for part in parts)
 
 
-def _replayable(message: Message, is_stored: bool, ledger: Ledger) -> Message:
+def _replayable(message: Message, is_stored: bool, context: WriteContext) -> Message:
     """A reasoning item and the items after it are tied by their ids: OpenAI refuses either without the other."""
     parts: list[Part] = []
     for part in message.parts:
         if isinstance(part, Thinking) and not (is_stored or part.wire.get("encrypted_content")):
-            ledger.dropped(part.key, "Reasoning that is not stored can be sent back only with its `encrypted_content`.")
+            context.dropped(
+                part.key, "Reasoning that is not stored can be sent back only with its `encrypted_content`."
+            )
         else:
             parts.append(part)
     while parts and isinstance(parts[-1], Thinking):
-        ledger.dropped(parts.pop().key, "Reasoning cannot be sent back without the output that followed it.")
+        context.dropped(parts.pop().key, "Reasoning cannot be sent back without the output that followed it.")
     if not _has_reasoning(parts):
         parts = [
-            replace(part, item=_untied(part.item, ledger))
+            replace(part, item=_untied(part.item, context))
             if isinstance(part, Text) and part.item
-            else _untied(part, ledger)
+            else _untied(part, context)
             for part in parts
         ]
     return replace(message, parts=parts)
 
 
-def _untied(node: N, ledger: Ledger) -> N:
+def _untied(node: N, context: WriteContext) -> N:
     if node.extra is None or "/id" not in node.extra.fields:
         return node
-    ledger.dropped(node.key, "An item's id ties it to reasoning that is not sent.", "/id")
+    context.dropped(node.key, "An item's id ties it to reasoning that is not sent.", "/id")
     return replace(node, extra=Extra(DIALECT, {at: value for at, value in node.extra.fields.items() if at != "/id"}))

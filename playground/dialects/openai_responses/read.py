@@ -2,10 +2,20 @@
 
 from typing import Any
 
+from playground.dialects.openai_responses.field_map import DIALECT, LOGPROBS, OPENED, SETTINGS
 from playground.dialects.openai_responses.read_items import read_items
-from playground.dialects.openai_responses.spelling import DIALECT, LOGPROBS, OPENED, SETTINGS
 from playground.dialects.shared.reading import Fields, expected, take, take_location, take_strings, unread
-from playground.model.conversation import AnyTool, Conversation, Image, Message, Opaque, Origin, Text, Tool, VendorTool
+from playground.model.conversation import (
+    AnyTool,
+    Conversation,
+    Image,
+    Message,
+    Opaque,
+    SourceBody,
+    Text,
+    Tool,
+    VendorTool,
+)
 from playground.model.jsontext import Json
 from playground.model.settings import NamedTool, Settings
 
@@ -26,7 +36,7 @@ def read_request(body: Json) -> Conversation:
         tools=[_tool(tool, f"/tools/{index}") for index, tool in enumerate(fields.take_list("tools"))],
         settings=_settings(fields),
         extra=fields.extra(),
-        origin=Origin(DIALECT, model, fields.pointers),
+        origin=SourceBody(DIALECT, model, fields.pointers),
     )
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from playground.dialects.openai_responses.spelling import DIALECT
+from playground.dialects.openai_responses.field_map import DIALECT
 from playground.dialects.shared.caching import BREAKPOINT, take_mark
 from playground.dialects.shared.reading import expected, read_span, string, take, take_objects, unread
 from playground.model import media

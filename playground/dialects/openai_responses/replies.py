@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from playground.dialects.openai_responses.field_map import DIALECT, INCOMPLETE, USAGE
 from playground.dialects.openai_responses.read_items import read_output
-from playground.dialects.openai_responses.spelling import DIALECT, INCOMPLETE, USAGE
 from playground.dialects.openai_responses.write_items import write_output
 from playground.dialects.shared.errors import read_error
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.reading import NUMBER, Fields
 from playground.dialects.shared.replies import first_choice, timestamp
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Message, Part, Text, ToolCall
 from playground.model.jsontext import Json, parse_object
 from playground.model.reply import Choice, Outcome, ProviderError, Reply, Usage
@@ -64,48 +64,48 @@ def _choice(fields: Fields, status: str | None) -> Choice:
     return choice
 
 
-def write_reply(reply: Reply, ledger: Ledger) -> Json:
-    choice = first_choice(reply, ledger)
+def write_reply(reply: Reply, context: WriteContext) -> Json:
+    choice = first_choice(reply, context)
     output: list[Any] = []
-    write_output(choice.message.parts, output, "/output", ledger)
-    body: Json = {"id": reply.id or "", "object": "response", "created_at": timestamp(reply, "/created_at", ledger)}
-    body |= _ending(choice, ledger) | {"model": reply.model or "", "output": output}
-    if not ledger.faithful:
-        _complete(output, choice, reply.id or "", ledger)
-    ledger.set_all(body, reply.usage, USAGE)
+    write_output(choice.message.parts, output, "/output", context)
+    body: Json = {"id": reply.id or "", "object": "response", "created_at": timestamp(reply, "/created_at", context)}
+    body |= _ending(choice, context) | {"model": reply.model or "", "output": output}
+    if not context.round_trip:
+        _complete(output, choice, reply.id or "", context)
+    context.set_all(body, reply.usage, USAGE)
     if usage := body.get("usage"):
         usage["total_tokens"] = usage.get("input_tokens", 0) + usage.get("output_tokens", 0)
-    ledger.restore(reply.extra, body)
+    context.restore(reply.extra, body)
     return body
 
 
-def _ending(choice: Choice, ledger: Ledger) -> Json:
+def _ending(choice: Choice, context: WriteContext) -> Json:
     if choice.stop is None:
         return {"status": "in_progress"}
-    if ledger.faithful and choice.stop_reason == "cancelled":
+    if context.round_trip and choice.stop_reason == "cancelled":
         return {"status": "cancelled"}
-    reason = choice.stop_reason if ledger.faithful and choice.stop == "other" else _REASONS.get(choice.stop)
+    reason = choice.stop_reason if context.round_trip and choice.stop == "other" else _REASONS.get(choice.stop)
     if reason:
         return {"status": "incomplete", "incomplete_details": {"reason": reason}}
     if choice.stop not in ("end", "tool_calls") and choice.stop_reason:
-        ledger.places["stop_reason"] = "/status"
-        ledger.changed("stop_reason", f"Responses has no `{choice.stop_reason}`, so it says `completed`.")
-    if choice.stop_sequence is not None and ledger.source:
-        ledger.dropped("stop_sequence", "Responses has no stop sequences.")
+        context.places["stop_reason"] = "/status"
+        context.changed("stop_reason", f"Responses has no `{choice.stop_reason}`, so it says `completed`.")
+    if choice.stop_sequence is not None and context.source:
+        context.dropped("stop_sequence", "Responses has no stop sequences.")
     return {"status": "completed"}
 
 
-def _complete(output: list[Json], choice: Choice, reply_id: str, ledger: Ledger) -> None:
+def _complete(output: list[Json], choice: Choice, reply_id: str, context: WriteContext) -> None:
     """Every item of a reply has an id and a status, and every text its annotations."""
-    cut = {ledger.places.get(key) for key in choice.unfinished}
+    cut = {context.places.get(key) for key in choice.unfinished}
     for index, item in enumerate(output):
         if prefix := _ITEM_PREFIXES.get(item["type"]):
             item |= {
                 "id": f"{prefix}_{reply_id}_{index}",
                 "status": "incomplete" if f"/output/{index}" in cut else "completed",
             }
-            ledger.places[f"item {index}"] = f"/output/{index}/id"
-            ledger.added(f"item {index}", "Each item has an id and a status of its own.")
+            context.places[f"item {index}"] = f"/output/{index}/id"
+            context.added(f"item {index}", "Each item has an id and a status of its own.")
         for part in item["content"] if item["type"] == "message" else ():
             if part["type"] == "output_text":
                 part.setdefault("annotations", [])

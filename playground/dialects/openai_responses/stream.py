@@ -5,7 +5,7 @@ from typing import Any
 
 from playground.dialects.openai_responses.replies import read_reply
 from playground.dialects.shared import sse
-from playground.dialects.shared.folding import assembled, grow
+from playground.dialects.shared.accumulate import assembled, grow
 from playground.model.jsontext import Json
 from playground.model.reply import Reply
 
@@ -26,7 +26,7 @@ _IN_ITEMS = {
 _BLANK: dict[str, Json] = {"message": {"content": []}, "reasoning": {"summary": []}, "function_call": {"arguments": ""}}
 
 
-class EventFold:
+class EventAccumulator:
     def __init__(self) -> None:
         self.has_output = False
         self._response: Json = {}
@@ -81,7 +81,7 @@ class EventFold:
         return read_reply(body if self._ended else body | {"status": "in_progress"})
 
 
-def unfold(body: Json, error: Json | None) -> Iterator[bytes]:
+def to_events(body: Json, error: Json | None) -> Iterator[bytes]:
     for number, (kind, fields) in enumerate(_events(body, error)):
         yield sse.frame({"type": kind, "sequence_number": number} | fields, kind)
 

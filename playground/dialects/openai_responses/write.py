@@ -2,56 +2,56 @@
 
 from typing import Any
 
-from playground.dialects.openai_responses.spelling import DIALECT, LOGPROBS, SETTINGS, VENDOR_TOOLS
+from playground.dialects.openai_responses.field_map import DIALECT, LOGPROBS, SETTINGS, VENDOR_TOOLS
 from playground.dialects.openai_responses.write_items import bare_text, write_items
 from playground.dialects.shared.caching import drop_mark
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.tools import own_spelling
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Message, Opaque, Tool, VendorTool
 from playground.model.jsontext import Json, present
 from playground.model.settings import NamedTool
 
 
-def write_request(conversation: Conversation, ledger: Ledger) -> Json:
+def write_request(conversation: Conversation, context: WriteContext) -> Json:
     body: Json = {}
-    ledger.set(body, "model", "/model", ledger.target.model or None)
+    context.set(body, "model", "/model", context.target.model or None)
     messages = conversation.messages
-    if messages and messages[0].role == "system" and _as_string(messages[0], "instructions", body, ledger):
+    if messages and messages[0].role == "system" and _as_string(messages[0], "instructions", body, context):
         messages = messages[1:]
     is_string = len(messages) == 1 and messages[0].key == "/input" and messages[0].role == "user"
-    had_none = ledger.source == DIALECT and "input" not in ledger.as_read and not messages
-    if not (is_string and _as_string(messages[0], "input", body, ledger)) and not had_none:
-        body["input"] = write_items(messages, ledger)
-    ledger.set(body, "tools", "/tools", _tools(conversation.tools, ledger) or None)
-    ledger.set(body, "tool_choice", "/tool_choice", _tool_choice(conversation, ledger))
-    spelling = dict(SETTINGS)
-    if ledger.faithful and ledger.as_read.get("user_id") == "/user":
-        spelling["user_id"] = ("/user", (str,))
-    ledger.set_all(body, conversation.settings, spelling)
+    had_none = context.source == DIALECT and "input" not in context.as_read and not messages
+    if not (is_string and _as_string(messages[0], "input", body, context)) and not had_none:
+        body["input"] = write_items(messages, context)
+    context.set(body, "tools", "/tools", _tools(conversation.tools, context) or None)
+    context.set(body, "tool_choice", "/tool_choice", _tool_choice(conversation, context))
+    field_map = dict(SETTINGS)
+    if context.round_trip and context.as_read.get("user_id") == "/user":
+        field_map["user_id"] = ("/user", (str,))
+    context.set_all(body, conversation.settings, field_map)
     if conversation.settings.logprobs is not None:
-        _ask_for_logprobs(conversation, body, ledger)
+        _ask_for_logprobs(conversation, body, context)
     return body
 
 
-def _as_string(message: Message, name: str, body: Json, ledger: Ledger) -> bool:
+def _as_string(message: Message, name: str, body: Json, context: WriteContext) -> bool:
     """What was read as an item stays one: unlike `instructions`, an item outlives its own response."""
     text = None if message.extra or message.key.startswith("/input/") else bare_text(message.parts)
     if text:
         body[name] = text.text
-        ledger.places[message.key] = ledger.places[text.key] = f"/{name}"
+        context.places[message.key] = context.places[text.key] = f"/{name}"
     return bool(text)
 
 
-def _ask_for_logprobs(conversation: Conversation, body: Json, ledger: Ledger) -> None:
+def _ask_for_logprobs(conversation: Conversation, body: Json, context: WriteContext) -> None:
     extra = conversation.extra
     given = extra.fields.get("/include") if extra and extra.dialect == DIALECT else None
     include = list(given) if isinstance(given, list) else []
     if conversation.settings.logprobs and LOGPROBS not in include:
         include.append(LOGPROBS)
-    ledger.set(body, "logprobs", "/include", include or None)
+    context.set(body, "logprobs", "/include", include or None)
 
 
-def _tool_choice(conversation: Conversation, ledger: Ledger) -> Any:
+def _tool_choice(conversation: Conversation, context: WriteContext) -> Any:
     def reference(name: str) -> Json:
         for tool in conversation.tools:
             if isinstance(tool, VendorTool) and tool.name == name and name in VENDOR_TOOLS:
@@ -65,39 +65,39 @@ def _tool_choice(conversation: Conversation, ledger: Ledger) -> Any:
         return reference(choice.name)
     if allowed is None or choice == "none":
         return choice
-    ledger.places["allowed_tools"] = "/tool_choice"
+    context.places["allowed_tools"] = "/tool_choice"
     return {"type": "allowed_tools", "mode": choice or "auto", "tools": [reference(name) for name in allowed]}
 
 
-def _tools(tools: list[AnyTool], ledger: Ledger) -> list[Any]:
+def _tools(tools: list[AnyTool], context: WriteContext) -> list[Any]:
     written: list[Any] = []
     for tool in tools:
-        drop_mark(tool, ledger)
+        drop_mark(tool, context)
         if isinstance(tool, Opaque):
-            ledger.opaque(tool, "tool", written, "/tools")
-        elif wire := _function(tool, ledger) if isinstance(tool, Tool) else _vendor_tool(tool, ledger):
-            written.append(ledger.place(tool, wire, f"/tools/{len(written)}"))
+            context.opaque(tool, "tool", written, "/tools")
+        elif wire := _function(tool, context) if isinstance(tool, Tool) else _vendor_tool(tool, context):
+            written.append(context.place(tool, wire, f"/tools/{len(written)}"))
     return written
 
 
-def _function(tool: Tool, ledger: Ledger) -> Json:
+def _function(tool: Tool, context: WriteContext) -> Json:
     if tool.freeform is not None:
         return present(type="custom", name=tool.name, description=tool.description, format=tool.freeform or None)
     strict = None if tool.strict and tool.strict_by_default else tool.strict
     if tool.strict is None:
         strict = False
-        ledger.added(tool.key, "On Responses a tool is strict unless it says otherwise.", "strict")
+        context.added(tool.key, "On Responses a tool is strict unless it says otherwise.", "strict")
     wire = present(
         type="function", name=tool.name, description=tool.description, parameters=tool.parameters, strict=strict
     )
-    return wire if ledger.faithful else wire | {"parameters": tool.parameters}
+    return wire if context.round_trip else wire | {"parameters": tool.parameters}
 
 
-def _vendor_tool(tool: VendorTool, ledger: Ledger) -> Json | None:
+def _vendor_tool(tool: VendorTool, context: WriteContext) -> Json | None:
     if tool.name not in VENDOR_TOOLS:
-        ledger.dropped(tool.key, f"Responses has no `{tool.name}` tool.")
+        context.dropped(tool.key, f"Responses has no `{tool.name}` tool.")
         return None
-    return own_spelling(tool, ledger, VENDOR_TOOLS[tool.name]) | present(
+    return own_spelling(tool, context, VENDOR_TOOLS[tool.name]) | present(
         filters=None if tool.allowed_domains is None else {"allowed_domains": tool.allowed_domains},
         user_location=None if tool.location is None else {"type": "approximate"} | tool.location,
         search_context_size=tool.context_size,

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from playground.dialects.openai_responses.spelling import CACHE_LIFETIMES, DIALECT
+from playground.dialects.openai_responses.field_map import CACHE_LIFETIMES, DIALECT
 from playground.dialects.shared import parts as shared
 from playground.dialects.shared.caching import BREAKPOINT, drop_mark, write_mark
-from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.write_context import WriteContext
 from playground.model import media
 from playground.model.conversation import (
     Audio,
@@ -31,126 +31,126 @@ def bare_text(parts: list[Part]) -> Text | None:
     return None
 
 
-def write_items(messages: list[Message], ledger: Ledger) -> list[Any]:
+def write_items(messages: list[Message], context: WriteContext) -> list[Any]:
     items: list[Any] = []
     freeform_calls: set[str] = set()
     for message in messages:
         start = len(items)
         if message.role == "assistant":
-            write_output(message.parts, items, "/input", ledger)
-            ledger.discard(message.extra, message.key)
+            write_output(message.parts, items, "/input", context)
+            context.discard(message.extra, message.key)
             freeform_calls.update(part.id for part in message.parts if type(part) is ToolCall and part.freeform)
         else:
-            _input_message(message, items, freeform_calls, ledger)
+            _input_message(message, items, freeform_calls, context)
         if len(items) > start:
-            ledger.places.setdefault(message.key, f"/input/{start}")
+            context.places.setdefault(message.key, f"/input/{start}")
         elif message.role != "tool":
-            ledger.leave_out(message)
+            context.leave_out(message)
     return items
 
 
-def _input_message(message: Message, items: list[Any], freeform_calls: set[str], ledger: Ledger) -> None:
+def _input_message(message: Message, items: list[Any], freeform_calls: set[str], context: WriteContext) -> None:
     others: list[Part] = []
     for part in message.parts:
         at = f"/input/{len(items)}"
         if type(part) is ToolResult:
             kind = "custom_tool_call_output" if part.call_id in freeform_calls else "function_call_output"
-            output = _content(shared.result_parts(part, part.content, ledger), f"{at}/output", ledger) or ""
-            items.append(ledger.place(part, {"type": kind, "call_id": part.call_id, "output": output}, at))
+            output = _content(shared.result_parts(part, part.content, context), f"{at}/output", context) or ""
+            items.append(context.place(part, {"type": kind, "call_id": part.call_id, "output": output}, at))
         elif message.role == "tool" and isinstance(part, Opaque):
-            ledger.opaque(part, "message", items, "/input")
+            context.opaque(part, "message", items, "/input")
         else:
             others.append(part)
     role, at = "user" if message.role == "tool" else message.role, f"/input/{len(items)}"
-    if role != "user" and not ledger.faithful:
-        others = shared.without_media(others, ledger)
-    content = _content(others, f"{at}/content", ledger)
-    if content != [] or (ledger.faithful and not message.parts):
-        items.append(ledger.place(message, {"role": role, "content": content}, at))
+    if role != "user" and not context.round_trip:
+        others = shared.without_media(others, context)
+    content = _content(others, f"{at}/content", context)
+    if content != [] or (context.round_trip and not message.parts):
+        items.append(context.place(message, {"role": role, "content": content}, at))
     else:
-        ledger.discard(message.extra, message.key)
+        context.discard(message.extra, message.key)
 
 
-def _content(parts: list[Part], at: str, ledger: Ledger) -> str | list[Any]:
+def _content(parts: list[Part], at: str, context: WriteContext) -> str | list[Any]:
     if (text := bare_text(parts)) and not text.citations:
-        ledger.places[text.key] = at
+        context.places[text.key] = at
         return text.text
     written: list[Any] = []
     for part in parts:
         if isinstance(part, Opaque):
-            ledger.opaque(part, "block", written, at)
-        elif wire := _input_part(part, ledger):
-            write_mark(part, wire, BREAKPOINT, CACHE_LIFETIMES, ledger)
-            written.append(ledger.place(part, wire, f"{at}/{len(written)}"))
+            context.opaque(part, "block", written, at)
+        elif wire := _input_part(part, context):
+            write_mark(part, wire, BREAKPOINT, CACHE_LIFETIMES, context)
+            written.append(context.place(part, wire, f"{at}/{len(written)}"))
     return written
 
 
-def _input_part(part: Part, ledger: Ledger) -> Json | None:
+def _input_part(part: Part, context: WriteContext) -> Json | None:
     match part:
         case Text():
-            shared.citations(part, ledger)
+            shared.citations(part, context)
             return {"type": "input_text", "text": part.text}
-        case Image() | Document() if not shared.is_reachable(part, "openai", ledger):
+        case Image() | Document() if not shared.is_reachable(part, "openai", context):
             pass
         case Image(source=source, detail=detail):
-            if detail is None and not ledger.faithful:
+            if detail is None and not context.round_trip:
                 detail = "auto"
-                ledger.added(part.key, "Responses wants an image's `detail` stated.", "detail")
+                context.added(part.key, "Responses wants an image's `detail` stated.", "detail")
             where = {"file_id": source.id} if isinstance(source, Uploaded) else {"image_url": media.to_url(source)}
             return present(type="input_image", **where, detail=detail)
         case Document(source=Blob() as source):
-            shared.note_encoding(part, "base64", ledger)
+            shared.note_encoding(part, "base64", context)
             default = "document.txt" if source.media_type == "text/plain" else "document.pdf"
-            name = shared.file_name(part, default, ledger)
+            name = shared.file_name(part, default, context)
             return {"type": "input_file", **name, "file_data": media.to_url(source)}
         case Document(source=source):
             where = {"file_id": source.id} if isinstance(source, Uploaded) else {"file_url": media.to_url(source)}
-            if part.title is not None and not ledger.faithful:
-                ledger.dropped(part.key, "Responses takes a name only for a file that is attached.", "title")
+            if part.title is not None and not context.round_trip:
+                context.dropped(part.key, "Responses takes a name only for a file that is attached.", "title")
                 return {"type": "input_file", **where}
             return present(type="input_file", **where, filename=part.title)
         case Audio(source=Blob() as source):
             return {"type": "input_audio", "audio_url": media.to_url(source)}
         case _:
-            ledger.dropped(part.key, f"Responses has no place for this {part.kind} here.")
+            context.dropped(part.key, f"Responses has no place for this {part.kind} here.")
     return None
 
 
-def write_output(parts: list[Part], items: list[Any], at: str, ledger: Ledger) -> None:
+def write_output(parts: list[Part], items: list[Any], at: str, context: WriteContext) -> None:
     """An assistant's turn is a row of items. Texts that stand together share one."""
     content: list[Json] | None = None
     for part in parts:
         here = f"{at}/{len(items)}"
-        drop_mark(part, ledger)
+        drop_mark(part, context)
         if isinstance(part, Audio) and part.transcript:
-            ledger.changed(part.key, "Responses has no spoken replies, so the transcript stands for this one.")
+            context.changed(part.key, "Responses has no spoken replies, so the transcript stands for this one.")
             part = Text(part.transcript, key=part.key)
         if isinstance(part, Text):
             if content is None or part.item:
                 content = []
                 item = {"type": "message", "role": "assistant", "content": content}
-                items.append(ledger.place(part.item, item, here) if part.item else item)
+                items.append(context.place(part.item, item, here) if part.item else item)
             content.append(
-                ledger.place(part, _output_text(part, ledger), f"{at}/{len(items) - 1}/content/{len(content)}")
+                context.place(part, _output_text(part, context), f"{at}/{len(items) - 1}/content/{len(content)}")
             )
             continue
         before = len(items)
         if isinstance(part, ToolCall):
             kind, field = ("custom_tool_call", "input") if part.freeform else ("function_call", "arguments")
             call = {"type": kind, "call_id": part.id, "name": part.name, field: part.arguments_text}
-            items.append(ledger.place(part, call, here))
+            items.append(context.place(part, call, here))
         elif isinstance(part, Opaque):
-            ledger.opaque(part, "block", items, at)
+            context.opaque(part, "block", items, at)
         elif isinstance(part, Thinking) and part.dialect == DIALECT:
-            items.append(ledger.place(part, dict(part.wire), here))
+            items.append(context.place(part, dict(part.wire), here))
         else:
-            ledger.dropped(part.key, f"Responses has no place for this {part.kind} in an assistant's turn.")
+            context.dropped(part.key, f"Responses has no place for this {part.kind} in an assistant's turn.")
         if len(items) > before:
             content = None
 
 
-def _output_text(text: Text, ledger: Ledger) -> Json:
+def _output_text(text: Text, context: WriteContext) -> Json:
     if text.refusal:
         return {"type": "refusal", "refusal": text.text}
-    annotations = shared.citations(text, ledger, lambda link: {"type": "url_citation"} | link)
+    annotations = shared.citations(text, context, lambda link: {"type": "url_citation"} | link)
     return present(type="output_text", text=text.text, annotations=annotations or None, logprobs=text.logprobs)

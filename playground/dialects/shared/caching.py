@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.reading import take
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import CacheMark, Node
 from playground.model.jsontext import Json
 
@@ -23,25 +23,25 @@ def take_mark(rest: dict[Any, Any], name: str, borrowed: str | None = None) -> C
     return CacheMark(take(dict(rest.pop(name)), "ttl", str))
 
 
-def write_mark(node: Node, wire: Json, name: str, lifetimes: tuple[str, ...], ledger: Ledger) -> None:
-    mark, target = node.cache, ledger.target
+def write_mark(node: Node, wire: Json, name: str, lifetimes: tuple[str, ...], context: WriteContext) -> None:
+    mark, target = node.cache, context.target
     if mark is None:
         return
-    is_own = ledger.faithful or (ledger.source == target.dialect and target.facts is None)
+    is_own = context.round_trip or (context.source == target.dialect and target.facts is None)
     if is_own and mark.field != "cache":
         name = mark.field
     elif not is_own and name == BREAKPOINT and not (target.facts and target.facts.cache_marks):
-        ledger.dropped(node.key, f"{target.model} is not known to take cache breakpoints.", mark.field)
+        context.dropped(node.key, f"{target.model} is not known to take cache breakpoints.", mark.field)
         return
     wire[name] = dict([_TAGS[name]])
     if mark.ttl and (is_own or mark.ttl in lifetimes):
         wire[name]["ttl"] = mark.ttl
     elif mark.ttl:
-        ledger.changed(
+        context.changed(
             node.key, f"{target.title} has no cache lifetime of {mark.ttl}, so its default holds.", mark.field
         )
 
 
-def drop_mark(node: Node, ledger: Ledger) -> None:
+def drop_mark(node: Node, context: WriteContext) -> None:
     if node.cache:
-        ledger.dropped(node.key, f"{ledger.target.title} takes no cache breakpoint in this place.", node.cache.field)
+        context.dropped(node.key, f"{context.target.title} takes no cache breakpoint in this place.", node.cache.field)

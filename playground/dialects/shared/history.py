@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import cached_property
 
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.names import Names
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import (
     Audio,
     Conversation,
@@ -22,27 +22,27 @@ from playground.model.conversation import (
 class Carrier:
     """Decides what goes in place of a part that came from another model or dialect."""
 
-    def __init__(self, conversation: Conversation, ledger: Ledger) -> None:
+    def __init__(self, conversation: Conversation, context: WriteContext) -> None:
         self._conversation = conversation
-        self._ledger = ledger
+        self._ledger = context
 
     @cached_property
     def _contexts(self) -> list[str]:
         return self._conversation.contexts()
 
     def carried(self, part: Part, position: int) -> list[Part]:
-        ledger, target = self._ledger, self._ledger.target
+        context, target = self._ledger, self._ledger.target
         match part:
             case Thinking() if reason := self._refusal(part, position):
-                ledger.dropped(part.key, reason)
+                context.dropped(part.key, reason)
                 return []
             case Text(item=item) if item and item.extra and item.extra.dialect != target.dialect:
-                ledger.discard(item.extra, item.key)
+                context.discard(item.extra, item.key)
                 return [replace(part, item=None)]
             case Opaque(stand_ins=[_, *_] as stand_ins) if part.dialect != target.dialect:
-                ledger.dropped(part.key, f"{target.title} has no `{part.name}` block, so only its content is sent.")
+                context.dropped(part.key, f"{target.title} has no `{part.name}` block, so only its content is sent.")
                 return [stand_in for stand_in in stand_ins if not isinstance(stand_in, Tool)]
-            case Audio() if not ledger.faithful and not self._hears(part):
+            case Audio() if not context.round_trip and not self._hears(part):
                 return self._transcript(part)
         return [part]
 
@@ -58,24 +58,24 @@ class Carrier:
     def _hears(self, audio: Audio) -> bool:
         target = self._ledger.target
         if audio.id:
-            return target.dialect == "openai-chat" and (target.facts is None or target.facts.speaks)
-        return target.facts.hears_on == target.dialect if target.facts else True
+            return target.dialect == "openai-chat" and (target.facts is None or target.facts.supports_audio_output)
+        return target.facts.audio_input_api == target.dialect if target.facts else True
 
     def _transcript(self, audio: Audio) -> list[Part]:
-        ledger, target = self._ledger, self._ledger.target
+        context, target = self._ledger, self._ledger.target
         reason = f"{target.model} takes no audio on {target.title}"
         if audio.transcript:
-            ledger.changed(audio.key, f"{reason}, so its transcript is sent.")
+            context.changed(audio.key, f"{reason}, so its transcript is sent.")
             return [Text(audio.transcript, key=audio.key)]
-        ledger.dropped(audio.key, f"{reason}.")
-        if target.facts and target.facts.hears_on and not audio.id:
-            ledger.shortfall(f"{reason}.")
+        context.dropped(audio.key, f"{reason}.")
+        if target.facts and target.facts.audio_input_api and not audio.id:
+            context.shortfall(f"{reason}.")
         return []
 
 
-def without_stale_thinking(conversation: Conversation, ledger: Ledger) -> Conversation:
+def without_stale_thinking(conversation: Conversation, context: WriteContext) -> Conversation:
     """All that is done to a conversation on its way back to where it came from, since it may have been edited."""
-    carrier, messages = Carrier(conversation, ledger), list(conversation.messages)
+    carrier, messages = Carrier(conversation, context), list(conversation.messages)
     for position, message in enumerate(messages):
         if any(type(part) is Thinking for part in message.parts):
             parts = [kept for part in message.parts for kept in carrier.carried(part, position)]
@@ -83,15 +83,15 @@ def without_stale_thinking(conversation: Conversation, ledger: Ledger) -> Conver
     return conversation.replace(messages=messages)
 
 
-def fit_history(conversation: Conversation, ledger: Ledger, *, ids: Names, names: Names) -> list[Message]:
+def fit_history(conversation: Conversation, context: WriteContext, *, ids: Names, names: Names) -> list[Message]:
     """Give calls ids and names that fit, put results straight after their calls, and carry foreign parts over."""
-    return _History(conversation, ledger, ids, names).fit(conversation.messages)
+    return _History(conversation, context, ids, names).fit(conversation.messages)
 
 
 class _History:
-    def __init__(self, conversation: Conversation, ledger: Ledger, ids: Names, names: Names) -> None:
-        self._carrier = Carrier(conversation, ledger)
-        self._ledger = ledger
+    def __init__(self, conversation: Conversation, context: WriteContext, ids: Names, names: Names) -> None:
+        self._carrier = Carrier(conversation, context)
+        self._ledger = context
         self._ids = ids
         self._names = names
         self._used_ids: set[str] = set()

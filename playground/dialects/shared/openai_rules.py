@@ -1,14 +1,14 @@
 """What OpenAI's models refuse, on either of its APIs."""
 
 from playground.catalog import Model
-from playground.dialects.shared.fitting import Fitting
-from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.adapt import Adapter
 from playground.dialects.shared.names import Names, hashed
-from playground.dialects.shared.reading import NUMBER, Spelling
+from playground.dialects.shared.reading import NUMBER, FieldMap
 from playground.dialects.shared.schemas import FORMATS, StrictSubset
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Message, Text
 
-LONGEST_USER_ID = 128
+MAX_USER_ID_LENGTH = 128
 NAMES = Names(64)
 ANY_ID = Names(4096, r"\s\S")  # some compatible servers carry a signature in a call's id
 STRICT = StrictSubset(
@@ -19,7 +19,7 @@ STRICT = StrictSubset(
     bare_references=True,
 )
 
-SETTINGS: Spelling = {
+SETTINGS: FieldMap = {
     "stream": ("/stream", (bool,)),
     "temperature": ("/temperature", NUMBER),
     "top_p": ("/top_p", NUMBER),
@@ -40,7 +40,7 @@ SETTINGS: Spelling = {
 WHILE_NOT_REASONING = ("temperature", "top_p", "frequency_penalty", "presence_penalty", "logprobs", "top_logprobs")
 
 
-def thinking_as_effort(fit: Fitting) -> None:
+def thinking_as_effort(fit: Adapter) -> None:
     thinking, facts = fit.settings.thinking, fit.facts
     if thinking and facts and facts.efforts:
         if thinking in ("disabled", "between_tools"):
@@ -54,14 +54,14 @@ def is_reasoning(facts: Model, effort: object) -> bool:
     return bool(facts.efforts) and (facts.reasons_by_default if effort is None else effort != "none")
 
 
-def fit_settings(fit: Fitting, messages: list[Message], lifetimes: tuple[str, ...]) -> None:
+def fit_settings(fit: Adapter, messages: list[Message], lifetimes: tuple[str, ...]) -> None:
     """Call it once the effort is settled."""
     settings, facts = fit.settings, fit.facts
     _output(fit, messages)
     if settings.top_logprobs and not settings.logprobs:
         fit.set("logprobs", True, "Alternatives come only with log probabilities.")
     if settings.cache_ttl not in (None, *lifetimes):
-        fit.drop("cache_ttl", because=f"{fit.ledger.target.title} has no cache lifetime of {settings.cache_ttl}.")
+        fit.drop("cache_ttl", because=f"{fit.context.target.title} has no cache lifetime of {settings.cache_ttl}.")
     if facts is None:
         return
     if is_reasoning(facts, settings.effort):
@@ -75,15 +75,15 @@ def fit_settings(fit: Fitting, messages: list[Message], lifetimes: tuple[str, ..
         fit.drop("cache_mode", "cache_ttl", because=f"{fit.model} caches by itself, and takes no {{name}}.")
     elif settings.cache_retention == "in_memory":
         fit.drop("cache_retention", because=f"{fit.model} has no `in_memory` cache.")
-    if settings.user_id and len(settings.user_id) > LONGEST_USER_ID:
-        because = f"The user id is over {LONGEST_USER_ID} characters long, so its hash is sent."
+    if settings.user_id and len(settings.user_id) > MAX_USER_ID_LENGTH:
+        because = f"The user id is over {MAX_USER_ID_LENGTH} characters long, so its hash is sent."
         fit.set("user_id", hashed(settings.user_id), because)
-    if facts.only_on not in (None, fit.ledger.target.dialect):
-        fit.ledger.problem(reason := f"{fit.model} is not served on {fit.ledger.target.title}.")
-        fit.ledger.shortfall(reason)
+    if facts.only_on not in (None, fit.context.target.dialect):
+        fit.context.problem(reason := f"{fit.model} is not served on {fit.context.target.title}.")
+        fit.context.shortfall(reason)
 
 
-def _output(fit: Fitting, messages: list[Message]) -> None:
+def _output(fit: Adapter, messages: list[Message]) -> None:
     settings = fit.settings
     fit.tidy_output()
     if settings.output_format == "json_schema":
@@ -94,10 +94,10 @@ def _output(fit: Fitting, messages: list[Message]) -> None:
     elif settings.output_format == "json_object" and fit.facts:
         texts = (part.text for message in messages for part in message.parts if isinstance(part, Text))
         if not any("json" in text.lower() for text in texts):
-            fit.ledger.problem("JSON mode needs the word JSON in a message. Ask for JSON in the prompt.")
+            fit.context.problem("JSON mode needs the word JSON in a message. Ask for JSON in the prompt.")
 
 
-def note_prefill(messages: list[Message], ledger: Ledger) -> None:
+def note_prefill(messages: list[Message], context: WriteContext) -> None:
     """A last assistant message means the same on both of OpenAI's APIs, and something else at Anthropic."""
-    if messages and messages[-1].role == "assistant" and ledger.target.facts and ledger.source in (None, "anthropic"):
-        ledger.changed(messages[-1].key, "A last assistant message is not continued: the model starts a new reply.")
+    if messages and messages[-1].role == "assistant" and context.target.facts and context.source in (None, "anthropic"):
+        context.changed(messages[-1].key, "A last assistant message is not continued: the model starts a new reply.")

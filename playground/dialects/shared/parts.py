@@ -4,80 +4,82 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from playground.dialects.shared.caching import drop_mark
-from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Audio, Blob, Citation, Document, Image, Part, Text, ToolResult, Uploaded
 from playground.model.jsontext import Json, step
 
 _LINK_FIELDS = ("type", "url_citation", "url", "title", "start_index", "end_index")
 
 
-def result_parts(result: ToolResult, parts: list[Part], ledger: Ledger) -> list[Part]:
+def result_parts(result: ToolResult, parts: list[Part], context: WriteContext) -> list[Part]:
     """For dialects in which a result is only its content: the error flag and the cache mark move into that."""
     if result.is_error:
         if parts and isinstance(first := parts[0], Text):
             parts = [replace(first, text=f"Error: {first.text}"), *parts[1:]]
         else:
             parts = [Text("Error"), *parts]
-        reason = f"{ledger.target.title} has no error flag, so the result's text starts with `Error`."
-        ledger.changed(result.key, reason, "is_error")
+        reason = f"{context.target.title} has no error flag, so the result's text starts with `Error`."
+        context.changed(result.key, reason, "is_error")
     if result.cache and parts and isinstance(last := parts[-1], Text) and not last.cache:
         return [*parts[:-1], replace(last, cache=result.cache, key=result.key if not last.extra else last.key)]
-    drop_mark(result, ledger)
+    drop_mark(result, context)
     return parts
 
 
-def without_media(parts: list[Part], ledger: Ledger) -> list[Part]:
+def without_media(parts: list[Part], context: WriteContext) -> list[Part]:
     kept: list[Part] = []
     for part in parts:
         if isinstance(part, Image | Document | Audio):
-            ledger.dropped(part.key, f"Only a user's message or a tool's result can hold this {part.kind}.")
+            context.dropped(part.key, f"Only a user's message or a tool's result can hold this {part.kind}.")
         else:
             kept.append(part)
     return kept
 
 
-def is_reachable(part: Image | Document, vendor: str, ledger: Ledger) -> bool:
+def is_reachable(part: Image | Document, vendor: str, context: WriteContext) -> bool:
     if isinstance(part.source, Uploaded) and part.source.vendor != vendor:
-        ledger.dropped(
+        context.dropped(
             part.key, f"Only the vendor that holds an uploaded file knows its id. Attach the {part.kind} itself."
         )
         return False
     if isinstance(part, Document) and part.citable and vendor != "anthropic":
-        ledger.dropped(part.key, f"{ledger.target.title} does not cite documents.", "citable")
+        context.dropped(part.key, f"{context.target.title} does not cite documents.", "citable")
     return True
 
 
-def file_name(document: Document, default: str, ledger: Ledger) -> Json:
-    if document.title is None and not ledger.faithful:
-        ledger.added(document.key, "A file needs a name.", "title")
+def file_name(document: Document, default: str, context: WriteContext) -> Json:
+    if document.title is None and not context.round_trip:
+        context.added(document.key, "A file needs a name.", "title")
         return {"filename": default}
     return {} if document.title is None else {"filename": document.title}
 
 
-def as_text(document: Document, text: str, ledger: Ledger) -> str:
-    ledger.changed(document.key, f"{ledger.target.title} takes only PDF files, so this document goes as text.")
+def as_text(document: Document, text: str, context: WriteContext) -> str:
+    context.changed(document.key, f"{context.target.title} takes only PDF files, so this document goes as text.")
     return f"{document.title}\n\n{text}" if document.title else text
 
 
-def note_encoding(document: Document, form: str, ledger: Ledger) -> None:
+def note_encoding(document: Document, form: str, context: WriteContext) -> None:
     is_text = isinstance(document.source, Blob) and document.source.media_type == "text/plain"
-    if is_text and ledger.source not in (None, ledger.target.dialect):
-        ledger.changed(document.key, f"{ledger.target.title} takes a text document as {form}.")
+    if is_text and context.source not in (None, context.target.dialect):
+        context.changed(document.key, f"{context.target.title} takes a text document as {form}.")
 
 
-def citations(text: Text, ledger: Ledger, wrap: Callable[[Json], Json] | None = None, offset: int = 0) -> list[Json]:
+def citations(
+    text: Text, context: WriteContext, wrap: Callable[[Json], Json] | None = None, offset: int = 0
+) -> list[Json]:
     """Citations in the target's form. `wrap` makes one from a link's fields, where the target can hold that."""
     written = []
     for citation in text.citations or ():
-        if citation.dialect == ledger.target.dialect:
+        if citation.dialect == context.target.dialect:
             written.append(citation.wire)
         elif wrap and citation.url:
             written.append(wrap(_link(citation, len(text.text), offset)))
             for name in citation.wire:
                 if name not in _LINK_FIELDS:
-                    ledger.dropped(citation.key, "A citation keeps only its link and its title.", step(name))
+                    context.dropped(citation.key, "A citation keeps only its link and its title.", step(name))
         else:
-            ledger.dropped(citation.key, f"{ledger.target.title} has no place for this citation.")
+            context.dropped(citation.key, f"{context.target.title} has no place for this citation.")
     return written
 
 
@@ -91,7 +93,7 @@ def _link(citation: Citation, length: int, offset: int) -> Json:
     }
 
 
-def drop_logprobs(text: Text, ledger: Ledger) -> None:
+def drop_logprobs(text: Text, context: WriteContext) -> None:
     if text.logprobs:
-        subject, path = ("logprobs_of_reply", "") if "logprobs_of_reply" in ledger.as_read else (text.key, "logprobs")
-        ledger.dropped(subject, f"{ledger.target.title} has no place for log probabilities here.", path)
+        subject, path = ("logprobs_of_reply", "") if "logprobs_of_reply" in context.as_read else (text.key, "logprobs")
+        context.dropped(subject, f"{context.target.title} has no place for log probabilities here.", path)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any, TypeVar
 
 from playground.dialects.shared.wrong_types import meaning
-from playground.model.conversation import Dialect, Extra
+from playground.model.conversation import DialectName, Extra
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, step
 
@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 NUMBER = (int, float)
 
-Spelling = Mapping[str, tuple[str, tuple[type, ...]]]
+FieldMap = Mapping[str, tuple[str, tuple[type, ...]]]
 """For each neutral name, the field's JSON Pointer and the types that it may have."""
 
 
@@ -53,7 +53,9 @@ def string(value: Any) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def unread(dialect: Dialect, rest: Mapping[Any, Any], name: str = "", nested: Mapping[Any, Any] = {}) -> Extra | None:
+def unread(
+    dialect: DialectName, rest: Mapping[Any, Any], name: str = "", nested: Mapping[Any, Any] = {}
+) -> Extra | None:
     """What was left of an object, and of the object nested in it under `name`."""
     if not rest and not nested:
         return None
@@ -68,7 +70,7 @@ def expected(what: str, pointer: str) -> InputError:
 class Fields:
     """A body's top-level fields by JSON Pointer. The objects named in `opened` are taken apart too."""
 
-    def __init__(self, dialect: Dialect, body: Json, opened: Collection[str] = ()) -> None:
+    def __init__(self, dialect: DialectName, body: Json, opened: Collection[str] = ()) -> None:
         self._dialect = dialect
         self._opened = opened
         self.rest: Json = {}
@@ -89,8 +91,8 @@ class Fields:
         self.pointers[name] = pointer
         return self.rest.pop(pointer)
 
-    def take_all(self, spelling: Spelling) -> Json:
-        return {name: self.take(name, pointer, *kinds) for name, (pointer, kinds) in spelling.items()}
+    def take_all(self, field_map: FieldMap) -> Json:
+        return {name: self.take(name, pointer, *kinds) for name, (pointer, kinds) in field_map.items()}
 
     def take_setting(self, name: str, pointer: str, *kinds: type) -> Any:
         """Take a setting, or else what a value of the wrong type plainly means. Such a value stays among the rest."""
@@ -104,8 +106,8 @@ class Fields:
             self.pointers[name] = pointer
         return value
 
-    def take_settings(self, spelling: Spelling) -> Json:
-        return {name: self.take_setting(name, pointer, *kinds) for name, (pointer, kinds) in spelling.items()}
+    def take_settings(self, field_map: FieldMap) -> Json:
+        return {name: self.take_setting(name, pointer, *kinds) for name, (pointer, kinds) in field_map.items()}
 
     def take_list(self, name: str) -> list[Any]:
         """An empty list stays behind, since writers leave those out and it should still come back."""

@@ -18,8 +18,8 @@ from playground.model.jsontext import Json, parse, step
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-_MOST_FAULTS = 5
-_MOST_REFERENCES = 20_000
+_MAX_FAULTS = 5
+_MAX_REFERENCES = 20_000
 _CHECKED_FORMATS = ("date", "email", "ipv4", "ipv6", "uuid")
 _SKIPPED: dict[str, type] = {
     # These would give patterns to Python's own engine, which a hostile one can hang.
@@ -97,7 +97,7 @@ def check(text: str, schema: Json, *, with_formats: bool = True) -> SchemaCheck:
     formats = FormatChecker(_CHECKED_FORMATS) if with_formats else None
     try:
         errors = checker(_without_dialects(schema), registry=Registry(), format_checker=formats).iter_errors(value)
-        found = [f"At `{_pointer(error)}`: {error.message[:300]}." for error in islice(errors, _MOST_FAULTS)]
+        found = [f"At `{_pointer(error)}`: {error.message[:300]}." for error in islice(errors, _MAX_FAULTS)]
     except InputError as error:
         return SchemaCheck(failure=str(error))
     except Exception as error:  # an imported schema may be anything
@@ -161,7 +161,7 @@ class _Keywords:
 
     def _reference(self, validator: Any, target: str, value: Any, schema: Json) -> Any:
         self._references += 1
-        if self._references > _MOST_REFERENCES:
+        if self._references > _MAX_REFERENCES:
             raise InputError("The schema refers to itself too often to be checked.")
         return self._usual["$ref"](validator, target, value, schema)
 

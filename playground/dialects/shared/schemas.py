@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from playground.dialects.shared.ledger import Ledger
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.jsontext import Json, Path, encode, step
 
 FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
@@ -47,28 +47,28 @@ class StrictSubset:
                 return "`allOf`"
         return "a recursive schema" if not self.recursion and is_recursive(root) else None
 
-    def fitted(self, schema: Json, subject: str, path: str, ledger: Ledger) -> Json:
-        mode = f"Strict mode on {ledger.target.title}"
-        fitted = _mapped(schema, lambda inner, at: self.fitted(inner, subject, path + at, ledger))
+    def fitted(self, schema: Json, subject: str, path: str, context: WriteContext) -> Json:
+        mode = f"Strict mode on {context.target.title}"
+        fitted = _mapped(schema, lambda inner, at: self.fitted(inner, subject, path + at, context))
         for keyword in ("oneOf", "allOf") if self.refuses("allOf", None) else ("oneOf",):
             if keyword in fitted and "anyOf" not in fitted:
                 fitted["anyOf"] = fitted.pop(keyword)
-                ledger.changed(subject, f"{mode} has `anyOf` but not `{keyword}`.", path)
+                context.changed(subject, f"{mode} has `anyOf` but not `{keyword}`.", path)
         for keyword in [key for key, value in fitted.items() if self.refuses(key, value)]:
             hint = f"({keyword}: {encode(fitted.pop(keyword)).decode()})"
             fitted["description"] = f"{fitted.get('description', '')} {hint}".lstrip()
-            ledger.changed(subject, f"{mode} refuses `{keyword}`, so the description states it.", path + step(keyword))
+            context.changed(subject, f"{mode} refuses `{keyword}`, so the description states it.", path + step(keyword))
         if self.bare_references and "$ref" in fitted and len(fitted) > 1 and "type" not in fitted:
             fitted["anyOf"] = [{"$ref": fitted.pop("$ref")}]
-            ledger.changed(subject, f"{mode} allows nothing beside `$ref`, so it is wrapped in `anyOf`.", path)
+            context.changed(subject, f"{mode} allows nothing beside `$ref`, so it is wrapped in `anyOf`.", path)
         if is_object(fitted) and "additionalProperties" not in fitted:
             fitted["additionalProperties"] = False
-            ledger.added(subject, f"{mode} needs `additionalProperties: false`.", f"{path}/additionalProperties")
+            context.added(subject, f"{mode} needs `additionalProperties: false`.", f"{path}/additionalProperties")
         for name in () if self.optional_properties else optional(fitted):
             fitted["properties"][name] = {"anyOf": [fitted["properties"][name], {"type": "null"}]}
             fitted["required"] = [*_required(fitted), name]
             reason = f"{mode} has no optional properties, so this one is required and may be null."
-            ledger.changed(subject, reason, f"{path}/properties{step(name)}")
+            context.changed(subject, reason, f"{path}/properties{step(name)}")
         return fitted
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from playground.dialects.shared import schemas
-from playground.dialects.shared.ledger import Ledger
 from playground.dialects.shared.names import Names
+from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Opaque, Tool, VendorTool
 from playground.model.jsontext import Json
 from playground.model.settings import NamedTool
@@ -16,56 +16,56 @@ STRICT_LIMITS = Counter({"strict tools": 20, "optional parameters": 24, "paramet
 
 def fit_tools(
     conversation: Conversation,
-    ledger: Ledger,
+    context: WriteContext,
     names: Names,
     subset: schemas.StrictSubset,
-    lacks: Callable[[VendorTool, Ledger], str | None],
+    lacks: Callable[[VendorTool, WriteContext], str | None],
 ) -> Conversation:
     """`lacks` says why the target cannot offer one of the vendors' own tools, if it cannot."""
     tools: list[AnyTool] = []
     used: Counter[str] = Counter()
-    for tool in _carried(conversation.tools, ledger):
+    for tool in _carried(conversation.tools, context):
         if isinstance(tool, Tool):
-            tools.append(_strict(_named_and_typed(tool, ledger, names), ledger, subset, used))
-        elif isinstance(tool, VendorTool) and (reason := lacks(tool, ledger)):
-            ledger.dropped(tool.key, reason)
+            tools.append(_strict(_named_and_typed(tool, context, names), context, subset, used))
+        elif isinstance(tool, VendorTool) and (reason := lacks(tool, context)):
+            context.dropped(tool.key, reason)
         else:
             tools.append(tool)
     declared = [tool.name for tool in tools if isinstance(tool, Tool)]
     if len(set(declared)) < len(declared):
-        ledger.problem("Two tools have the same name. Rename one of them.")
+        context.problem("Two tools have the same name. Rename one of them.")
     settings = conversation.settings
     if isinstance(choice := settings.tool_choice, NamedTool) and not names.fits(choice.name):
         settings = replace(settings, tool_choice=NamedTool(names.fitted(choice.name)))
-        ledger.changed("tool_choice", f"Rewrote a tool name to fit {ledger.target.title}.")
+        context.changed("tool_choice", f"Rewrote a tool name to fit {context.target.title}.")
     if settings.allowed_tools:
         settings = replace(settings, allowed_tools=[names.fitted(name) for name in settings.allowed_tools])
     return conversation.replace(tools=tools, settings=settings)
 
 
-def _carried(tools: list[AnyTool], ledger: Ledger) -> Iterator[AnyTool]:
+def _carried(tools: list[AnyTool], context: WriteContext) -> Iterator[AnyTool]:
     for tool in tools:
-        if not isinstance(tool, Opaque) or tool.dialect == ledger.target.dialect:
+        if not isinstance(tool, Opaque) or tool.dialect == context.target.dialect:
             yield tool
             continue
         inner = [stand_in for stand_in in tool.stand_ins or () if isinstance(stand_in, Tool)]
         rest = ", so the tools in it stand alone" if inner else ""
-        ledger.dropped(tool.key, f"The `{tool.name}` tool has no counterpart in {ledger.target.title}{rest}.")
+        context.dropped(tool.key, f"The `{tool.name}` tool has no counterpart in {context.target.title}{rest}.")
         yield from inner
 
 
-def _named_and_typed(tool: Tool, ledger: Ledger, names: Names) -> Tool:
+def _named_and_typed(tool: Tool, context: WriteContext, names: Names) -> Tool:
     if not names.fits(tool.name):
         tool = replace(tool, name=names.fitted(tool.name))
-        ledger.changed(tool.key, f"Rewrote a tool name to fit {ledger.target.title}.", "name")
+        context.changed(tool.key, f"Rewrote a tool name to fit {context.target.title}.", "name")
     schema = tool.parameters
     if schema is None:
         return tool
-    if ledger.target.facts and (schema.get("type", "object") != "object" or schema.keys() & schemas.NOT_AT_THE_ROOT):
-        ledger.problem(f"The schema of `{tool.name}` must be a plain object at the top. Nest it under a property.")
+    if context.target.facts and (schema.get("type", "object") != "object" or schema.keys() & schemas.NOT_AT_THE_ROOT):
+        context.problem(f"The schema of `{tool.name}` must be a plain object at the top. Nest it under a property.")
     if "type" in schema:
         return tool
-    ledger.added(tool.key, "A tool's schema must say that it is an object.", "parameters/type")
+    context.added(tool.key, "A tool's schema must say that it is an object.", "parameters/type")
     return replace(tool, parameters={"type": "object", **schema})
 
 
@@ -76,9 +76,9 @@ def strict_load(schema: Json) -> Counter[str]:
     return Counter(dict(zip(STRICT_LIMITS, (1, optional, unions), strict=True)))
 
 
-def _strict(tool: Tool, ledger: Ledger, subset: schemas.StrictSubset, used: Counter[str]) -> Tool:
-    target, schema = ledger.target, tool.parameters
-    if not tool.strict or (tool.strict_by_default and ledger.source == target.dialect):
+def _strict(tool: Tool, context: WriteContext, subset: schemas.StrictSubset, used: Counter[str]) -> Tool:
+    target, schema = context.target, tool.parameters
+    if not tool.strict or (tool.strict_by_default and context.source == target.dialect):
         return tool
     if schema is not None and target.facts:
         obstacle = subset.obstacle(schema)
@@ -89,18 +89,18 @@ def _strict(tool: Tool, ledger: Ledger, subset: schemas.StrictSubset, used: Coun
                 used.update(load)
         if obstacle:
             reason = f"Strict mode on {target.title} cannot take {obstacle}, so this tool is not strict."
-            ledger.dropped(tool.key, reason, "" if tool.strict_by_default else "strict")
+            context.dropped(tool.key, reason, "" if tool.strict_by_default else "strict")
             return replace(tool, strict=None, strict_by_default=False)
-        tool = replace(tool, parameters=subset.fitted(schema, tool.key, "parameters", ledger))
+        tool = replace(tool, parameters=subset.fitted(schema, tool.key, "parameters", context))
     if tool.strict_by_default:
-        ledger.added(tool.key, "The tool was strict by default where it came from.", "strict")
+        context.added(tool.key, "The tool was strict by default where it came from.", "strict")
     return replace(tool, strict_by_default=False)
 
 
-def own_spelling(tool: VendorTool, ledger: Ledger, newest: Json) -> Json:
+def own_spelling(tool: VendorTool, context: WriteContext, newest: Json) -> Json:
     """The fields that name a vendor's tool: the version that it came with, or else the newest."""
-    if tool.spelled and tool.spelled[0] == ledger.target.dialect:
+    if tool.spelled and tool.spelled[0] == context.target.dialect:
         return dict(tool.spelled[1])
     if tool.spelled:
-        ledger.changed(tool.key, f"This goes as the `{tool.name}` tool of {ledger.target.title}, which works alike.")
+        context.changed(tool.key, f"This goes as the `{tool.name}` tool of {context.target.title}, which works alike.")
     return dict(newest)

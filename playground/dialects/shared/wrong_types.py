@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from playground.dialects.shared.shapes import Array, Record, Shape, Tagged, mismatches
+from playground.dialects.shared.request_schema import Array, Record, RequestSchema, Tagged, mismatches
 
-FieldShapes = Mapping[str, list[Shape]]
+FieldShapes = Mapping[str, list[RequestSchema]]
 """For each name of a field, the shapes that it has anywhere in a dialect's requests."""
 
 _NUMBER = re.compile(r"-?[0-9]{1,16}(\.[0-9]{1,16})?")
@@ -28,9 +28,9 @@ def meaning(name: str, value: Any, kinds: Collection[type]) -> Any:
     return None
 
 
-def field_shapes(shape: Shape, settings: Mapping[str, tuple[str, tuple[type, ...]]]) -> FieldShapes:
+def field_shapes(shape: RequestSchema, settings: Mapping[str, tuple[str, tuple[type, ...]]]) -> FieldShapes:
     """Collect the fields of a request's shape, and the settings that are read although the shape lacks them."""
-    shapes: dict[str, list[Shape]] = {}
+    shapes: dict[str, list[RequestSchema]] = {}
     for name, inner in _fields(shape):
         if inner not in shapes.setdefault(name, []):
             shapes[name].append(inner)
@@ -56,7 +56,7 @@ def _number(value: Any, *, is_whole: bool) -> int | float | None:
     return int(value) if value.is_integer() and abs(value) <= _LARGEST_EXACT else None
 
 
-def _fields(shape: Shape) -> Iterator[tuple[str, Shape]]:
+def _fields(shape: RequestSchema) -> Iterator[tuple[str, RequestSchema]]:
     for check in shape.values():
         if isinstance(check, Record):
             for name, inner in check.fields.items():
@@ -69,7 +69,7 @@ def _fields(shape: Shape) -> Iterator[tuple[str, Shape]]:
                 yield from _fields({dict: variant})
 
 
-def _has_type(value: Any, shape: Shape) -> bool:
+def _has_type(value: Any, shape: RequestSchema) -> bool:
     """The items of an array count too, but the fields of an object do not."""
     wrong = (each.path for each in mismatches(value, shape) if each.kind == "type")
     return not any(all(isinstance(step, int) for step in path) for path in wrong)

@@ -12,7 +12,7 @@ from typing import Any
 from playground.model.conversation import Conversation, Message, Thinking, digest_of, fingerprint
 from playground.model.jsontext import Json
 from playground.model.workspace import Thread, Workspace
-from playground.runs.progress import Progress
+from playground.runs.parsed_run import ParsedRun
 from playground.runs.run import Run
 from playground.store.messages import write_messages
 from playground.store.records import build, dump, plain
@@ -95,7 +95,7 @@ def _readable_run(sql: sqlite3.Connection, key: str) -> Run | None:
 
 def _upgraded(fields: Json, recorded: Callable[[str], Run | None], contexts: Contexts) -> Workspace:
     """Return the workspace in format 2, and add the fingerprints of its conversation and threads to `contexts`."""
-    workspace = build(Workspace, fields | _typed_drafts(fields.get("drafts", {})))
+    workspace = build(Workspace, fields | _typed_drafts(fields["drafts"]) | {"max_rounds": fields["most_rounds"]})
     conversation = workspace.conversation
     for pane in workspace.panes:
         _rebound(_with_thread(conversation, pane.thread, recorded), contexts)
@@ -128,7 +128,7 @@ def _with_thread(conversation: Conversation, thread: Thread, recorded: Callable[
             messages.append(turn)
             continue
         run = recorded(turn)
-        reply = Progress(run).message if run else None
+        reply = ParsedRun(run).message if run else None
         if reply:
             messages.append(reply)
     return conversation.replace(messages=messages)

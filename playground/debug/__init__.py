@@ -1,0 +1,1 @@
+"""What the Debug page does, without drawing."""

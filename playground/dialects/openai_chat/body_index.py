@@ -1,0 +1,42 @@
+"""Where things stand in a raw Chat Completions body."""
+
+from playground.dialects.openai_chat import field_map
+from playground.dialects.shared import openai_rules
+from playground.dialects.shared.body_index import BodyIndex, ToolRef, link, objects
+from playground.model.jsontext import Json, at
+
+
+class ChatIndex(BodyIndex):
+    field_map = field_map.SETTINGS
+    names = openai_rules.NAMES
+    strict = openai_rules.STRICT
+
+    def survey(self) -> None:
+        body, turn = self.body, 0
+        self.messages = objects(body, "messages")
+        for path, message in self.messages:
+            if type(message.get("content")) is list:
+                self.add_parts(message, "content", path)
+            if message.get("role") == "tool":
+                link(self.results, path, message, "tool_call_id", turn)
+                continue
+            turn += 1
+            for call_path, call in objects(message, "tool_calls", path) if "tool_calls" in message else ():
+                link(self.calls, call_path, call, "id", turn)
+                if type(function := call.get("function")) is dict:
+                    self.called.append(((*call_path, "function"), function))
+        for path, tool in objects(body, "tools"):
+            kind = "custom" if tool.get("type") == "custom" else "function"
+            self.add_tool((*path, kind), tool.get(kind), "parameters")
+        for path, function in objects(body, "functions"):
+            self.add_tool(path, function, "parameters")
+        if (kind := at(body, "tool_choice", "type")) in ("function", "custom"):
+            self.chosen = ("tool_choice", kind)
+        output = ("response_format", "json_schema")
+        self.add_schema((*output, "schema"), is_strict=at(body, *output, "strict") is True)
+        self.add_media("image", "image_url", "image_url", "url")
+        self.add_media("file", "file", "file", "file_data")
+        self.add_media("audio", "input_audio", "input_audio", "data")
+
+    def result_for(self, call: ToolRef, text: str) -> Json:
+        return {"role": "tool", "tool_call_id": call.id, "content": text}

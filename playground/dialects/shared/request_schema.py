@@ -1,0 +1,160 @@
+"""The fields and types that a dialect's requests may have.
+
+A shape maps each JSON type that it allows to a further check, so `TEXT | array(TEXT)` is a shape too.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from types import NoneType
+from typing import Any, Literal, NamedTuple
+
+from playground.model.jsontext import Json, Path
+
+
+class Mismatch(NamedTuple):
+    kind: Literal["type", "missing", "unknown", "tolerated", "value", "range", "empty", "many"]
+    path: Path
+    value: Any
+    expected: Any = None
+
+
+Check = Callable[[Any, Path, list[Mismatch]], None]
+RequestSchema = dict[type, Check | None]
+
+TEXT: RequestSchema = {str: None}
+FLAG: RequestSchema = {bool: None}
+NULL: RequestSchema = {NoneType: None}
+OBJECT: RequestSchema = {dict: None}
+ANY: RequestSchema = dict.fromkeys((str, bool, int, float, dict, list, NoneType))
+
+
+def mismatches(value: Any, shape: RequestSchema, path: Path = ()) -> list[Mismatch]:
+    found: list[Mismatch] = []
+    _check(value, shape, path, found)
+    return found
+
+
+def _check(value: Any, shape: RequestSchema, path: Path, found: list[Mismatch]) -> None:
+    if type(value) not in shape:
+        found.append(Mismatch("type", path, value, shape))
+    elif further := shape[type(value)]:
+        further(value, path, found)
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    fields: dict[str, RequestSchema]
+    required: frozenset[str]
+    is_open: bool
+    """The vendor takes fields that it does not know, or nothing says that it refuses them."""
+
+    def __call__(self, value: Json, path: Path, found: list[Mismatch]) -> None:
+        fields = self.fields
+        for name, item in value.items():
+            shape = fields.get(name)
+            if shape is None:
+                found.append(Mismatch("tolerated" if self.is_open else "unknown", (*path, name), item, fields))
+            elif type(item) in shape:
+                if further := shape[type(item)]:
+                    further(item, (*path, name), found)
+            elif item is not None or name in self.required:
+                found.append(Mismatch("type", (*path, name), item, shape))
+        if not value.keys() >= self.required:
+            found += [Mismatch("missing", path, value, name) for name in sorted(self.required - value.keys())]
+
+
+@dataclass(frozen=True, slots=True)
+class Array:
+    item: RequestSchema
+    least: int
+    most: float
+
+    def __call__(self, value: list[Any], path: Path, found: list[Mismatch]) -> None:
+        if not self.least <= len(value) <= self.most:
+            found.append(Mismatch("many" if value else "empty", path, value, self.most))
+        for index, item in enumerate(value):
+            _check(item, self.item, (*path, index), found)
+
+
+@dataclass(frozen=True, slots=True)
+class Tagged:
+    tag: str
+    variants: dict[str, Check | None]
+    otherwise: Callable[[Json], RequestSchema | None]
+
+    def __call__(self, value: Json, path: Path, found: list[Mismatch]) -> None:
+        name = value.get(self.tag)
+        if type(name) is str and name in self.variants:
+            if further := self.variants[name]:
+                further(value, path, found)
+        elif shape := self.otherwise(value):
+            _check(value, shape, path, found)
+        elif self.tag in value:
+            found.append(Mismatch("value", (*path, self.tag), name, list(self.variants)))
+        else:
+            found.append(Mismatch("missing", path, value, self.tag))
+
+
+def record(required: str = "", /, **fields: RequestSchema) -> RequestSchema:
+    """`required` names fields, with spaces between. An optional field may be null."""
+    return {dict: Record(fields, frozenset(required.split()), False)}
+
+
+def loose(required: str = "", /, **fields: RequestSchema) -> RequestSchema:
+    return {dict: Record(fields, frozenset(required.split()), True)}
+
+
+def array(item: RequestSchema, least: int = 0, most: float = math.inf) -> RequestSchema:
+    return {list: Array(item, least, most)}
+
+
+def mapping(item: RequestSchema) -> RequestSchema:
+    def check(value: Json, path: Path, found: list[Mismatch]) -> None:
+        for name, inner in value.items():
+            _check(inner, item, (*path, name), found)
+
+    return {dict: check}
+
+
+def one_of(words: str) -> RequestSchema:
+    allowed = words.split()
+
+    def check(value: str, path: Path, found: list[Mismatch]) -> None:
+        if value not in allowed:
+            found.append(Mismatch("value", path, value, allowed))
+
+    return {str: check}
+
+
+def number(least: float = -math.inf, most: float = math.inf) -> RequestSchema:
+    def check(value: float, path: Path, found: list[Mismatch]) -> None:
+        if not least <= value <= most:
+            found.append(Mismatch("range", path, value, (least, most)))
+
+    return {int: check, float: check}
+
+
+def integer(least: float = -math.inf, most: float = math.inf) -> RequestSchema:
+    whole: RequestSchema = {int: number(least, most)[int]}
+
+    def check(value: float, path: Path, found: list[Mismatch]) -> None:
+        _check(int(value) if value.is_integer() else value, whole, path, found)
+
+    return whole | {float: check}
+
+
+def tagged(
+    tag: str, variants: dict[str, RequestSchema], otherwise: Callable[[Json], RequestSchema | None] = lambda _: None
+) -> RequestSchema:
+    """Objects told apart by one field. A key of `variants` may name several, with spaces between."""
+    checks = {
+        name: replace(check, fields=check.fields | {tag: TEXT}) if isinstance(check := shape[dict], Record) else check
+        for names, shape in variants.items()
+        for name in names.split()
+    }
+    return {dict: Tagged(tag, checks, otherwise)}
+
+
+def field_of(shape: RequestSchema, name: str) -> RequestSchema | None:
+    return check.fields.get(name) if isinstance(check := shape.get(dict), Record) else None

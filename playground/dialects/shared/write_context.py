@@ -1,0 +1,164 @@
+"""The record that a writer keeps of where things went and what it changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Protocol
+
+from playground.catalog import Model
+from playground.dialects.shared.reading import FieldMap
+from playground.dialects.shared.wrong_types import FieldShapes, is_wrong_type
+from playground.model.changes import Change, ChangeKind, Conversion
+from playground.model.conversation import DialectName, Extra, Message, Opaque, Text
+from playground.model.jsontext import Json, put, resolve
+from playground.model.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    dialect: DialectName
+    title: str
+    model: str
+    facts: Model | None = None
+    """None for a model that the catalog does not know. It gets what the user set."""
+    api_version: str | None = None
+    compatible: bool = False
+    """The server is not the vendor's own, so it gets the field names that most servers know."""
+
+
+Paths = Mapping[str, str]
+"""Where a node's fields stand in its wire form, for those that are not simply at `/name`."""
+
+_SETTING_NAMES = [setting.name for setting in fields(Settings)]
+
+
+class Placeable(Protocol):
+    key: str
+    extra: Extra | None
+
+
+class WriteContext:
+    """Changes name a subject (a setting's name or a node's key) and a path in it, such as `parameters/type`.
+
+    Pointers are worked out at the end, so that steps which know no dialect can still report on both sides.
+    """
+
+    def __init__(
+        self,
+        target: Target,
+        source: DialectName | None,
+        as_read: Mapping[str, str],
+        *,
+        round_trip: bool,
+        source_fields: FieldShapes | None = None,
+    ) -> None:
+        self._source_fields = source_fields or {}
+        self.target = target
+        self.source = source
+        self.as_read = as_read
+        self.round_trip = round_trip
+        """The body is going back to where it came from, so nothing is adapted."""
+        self.places: dict[str, str] = {}
+        self._notes: list[tuple[ChangeKind, str, str, str]] = []
+        self._problems: list[str] = []
+        self._shortfalls: list[str] = []
+
+    def dropped(self, subject: str, message: str, path: str = "") -> None:
+        self._notes.append(("dropped", subject, path, message))
+
+    def changed(self, subject: str, message: str, path: str = "") -> None:
+        self._notes.append(("changed", subject, path, message))
+
+    def added(self, subject: str, message: str, path: str = "") -> None:
+        self._notes.append(("added", subject, path, message))
+
+    def problem(self, message: str) -> None:
+        self._problems.append(message)
+
+    def shortfall(self, message: str) -> None:
+        self._shortfalls.append(message)
+
+    def set(self, body: Json, name: str, pointer: str, value: Any) -> None:
+        if value is not None:
+            put(body, pointer, value)
+            self.places[name] = pointer
+
+    def set_all(self, body: Json, values: object, field_map: FieldMap) -> None:
+        for name, (pointer, _) in field_map.items():
+            self.set(body, name, pointer, getattr(values, name))
+
+    def drop_unplaced(self, settings: Settings) -> None:
+        """Any setting that the writer gave no place is one that the dialect does not have."""
+        for name in _SETTING_NAMES:
+            if name not in self.places and getattr(settings, name) is not None:
+                spelled = self.as_read.get(name, f"/{name}")[1:].replace("/", ".")
+                self.dropped(name, f"{self.target.title} has no `{spelled}`.")
+
+    def place(self, node: Placeable, wire: Json, at: str) -> Json:
+        """Note where a node's wire form stands, and give it back its extra fields."""
+        self.places[node.key] = at
+        if node.extra:
+            self.restore(node.extra, wire, node.key)
+        return wire
+
+    def place_plain(self, message: Message, role: str, messages: list[Any]) -> bool:
+        """Write a message that is only words, which most are, by a short way. False for any other."""
+        if len(message.parts) != 1 or type(only := message.parts[0]) is not Text or message.extra or role == "tool":
+            return False
+        if only.extra or only.cache or only.refusal or only.citations or only.logprobs or not only.text.strip():
+            return False
+        self.places[message.key] = at = f"/messages/{len(messages)}"
+        self.places[only.key] = at + "/content"
+        messages.append({"role": role, "content": only.text})
+        return True
+
+    def restore(self, extra: Extra | None, wire: Json, subject: str = "") -> None:
+        if extra and extra.dialect == self.target.dialect:
+            for pointer, value in extra.fields.items():
+                put(wire, pointer, value)
+        else:
+            self.discard(extra, subject)
+
+    def discard(self, extra: Extra | None, subject: str) -> None:
+        if extra is None:
+            return
+        for pointer, value in extra.fields.items():
+            if value in (None, "", []):
+                continue
+            name = pointer[1:].replace("/", ".")
+            if extra.dialect == self.source and is_wrong_type(pointer.rpartition("/")[2], value, self._source_fields):
+                self.dropped(subject, f"`{name}` has the wrong type, so it is left out.", pointer)
+            else:
+                self.dropped(subject, f"`{name}` has no counterpart in {self.target.title}.", pointer)
+
+    def leave_out(self, message: Message) -> None:
+        self.places.pop(message.key, None)
+        self.dropped(message.key, "A message with nothing in it is left out.")
+
+    def opaque(self, node: Opaque, what: str, into: list[Any], at: str) -> None:
+        if node.dialect == self.target.dialect:
+            self.places[node.key] = f"{at}/{len(into)}"
+            into.append(node.wire)
+        else:
+            self.dropped(node.key, f"The `{node.name}` {what} has no counterpart in {self.target.title}.")
+
+    def close(self, body: Json, source_paths: Paths, target_paths: Paths) -> Conversion:
+        changes = []
+        for kind, subject, path, message in self._notes:
+            source = target = None
+            if kind != "added":
+                was_read = subject.startswith("/") or not subject
+                source = _below(subject if was_read else self.as_read.get(subject), path, source_paths)
+            if kind != "dropped":
+                target = resolve(body, _below(self.places.get(subject), path, target_paths) or "")[1] or None
+                if target is None and subject not in self.places:
+                    continue  # a later step dropped it, and says so
+            changes.append(Change(kind, source, target, message, subject))
+        problems, shortfalls = (list(dict.fromkeys(texts)) for texts in (self._problems, self._shortfalls))
+        return Conversion(body, changes, problems, shortfalls, self.places)
+
+
+def _below(pointer: str | None, path: str, spelled: Paths) -> str | None:
+    if pointer is None or not path:
+        return pointer
+    head, slash, tail = path.partition("/")
+    return pointer + (head and spelled.get(head, f"/{head}")) + slash + tail

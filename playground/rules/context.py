@@ -1,0 +1,112 @@
+"""A body under lint, with all that rules may ask about it."""
+
+from bisect import bisect
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+from typing import Any
+
+from playground import catalog
+from playground.dialects.shared.body_index import BodyIndex, ToolRef
+from playground.dialects.shared.dialect import Dialect
+from playground.dialects.shared.request_schema import Mismatch, mismatches
+from playground.model import gaps
+from playground.model.jsontext import Json, Path, at, leaves, steps
+
+_MAX_ALIKE = 256
+
+
+@dataclass
+class Pairing:
+    unanswered: list[ToolRef]
+    orphans: list[ToolRef]
+    misplaced: list[tuple[ToolRef, ToolRef]]
+    """Each call with the result that stands apart from it."""
+    repeats: list[ToolRef]
+    answers: dict[Path, ToolRef]
+    """The result of each call, by the call's path."""
+
+
+@dataclass
+class LintContext:
+    body: Json
+    dialect: Dialect
+    api_version: str | None = None
+    betas: list[str] | None = None
+
+    @cached_property
+    def model(self) -> str:
+        return model if isinstance(model := self.body.get("model"), str) else ""
+
+    @cached_property
+    def facts(self) -> catalog.Model | None:
+        facts = catalog.find(self.model)
+        return facts if facts and facts.vendor == self.dialect.vendor else None
+
+    @cached_property
+    def index(self) -> BodyIndex:
+        return self.dialect.index(self.body)
+
+    @cached_property
+    def mismatches(self) -> list[Mismatch]:
+        return [found for found in mismatches(self.body, self.dialect.request_schema) if found.kind != "tolerated"]
+
+    @cached_property
+    def encoded(self) -> bytes:
+        """Without its large media."""
+        return self.index.abridged(lambda _: "")
+
+    @cached_property
+    def gaps(self) -> list[tuple[Path, str]]:
+        if gaps.MARK.encode() not in self.encoded:
+            return []
+        texts = ((path, path[-1] if gaps.has_gap(path[-1]) else value) for path, value in leaves(self.body))
+        return [(path, str(text)) for path, text in texts if gaps.has_gap(text)]
+
+    @cached_property
+    def shows_every_turn(self) -> bool:
+        history = self.dialect.messages_field
+        links = ("id", "call_id", "tool_call_id", "tool_use_id", "content", "tool_calls")
+        return not any(
+            path[0] == history and (isinstance(path[-1], int) or path[-1] in links or gaps.has_gap(path[-1]))
+            for path, _ in self.gaps
+        )
+
+    def get(self, *path: str | int) -> Any:
+        return at(self.body, *path)
+
+    def setting(self, name: str) -> tuple[Path, Any]:
+        """Where this dialect has a neutral setting, and its value. None means unset."""
+        spelled = self.index.field_map.get(name)
+        path = tuple(steps(spelled[0])) if spelled else ()
+        return path, self.get(*path) if path else None
+
+    @cached_property
+    def pairing(self) -> Pairing:
+        pairing = Pairing([], [], [], [], {})
+        calls: defaultdict[str, list[ToolRef]] = defaultdict(list)
+        for made in self.index.calls:
+            calls[made.id].append(made)
+        answers = pairing.answers
+        for result in self.index.results:
+            earlier = calls.get(result.id, [])
+            call = _call_of(result, earlier, answers)
+            if call is None:
+                pairing.orphans.append(result)
+            elif (first := answers.setdefault(call.path, result)) is result:
+                if call.round != result.round:
+                    pairing.misplaced.append((call, result))
+            elif first.value.get("status") != "running":
+                pairing.repeats.append(result)
+        pairing.unanswered = [call for call in self.index.calls if call.path not in answers]
+        return pairing
+
+
+def _call_of(result: ToolRef, calls: list[ToolRef], answers: dict[Path, ToolRef]) -> ToolRef | None:
+    """Of the calls that share an id, one in the last round before the result, and if possible one still waiting."""
+    if len(calls) == 1:
+        return calls[0] if calls[0].path < result.path else None
+    end = bisect(calls, result.path, key=lambda call: call.path)
+    latest = takewhile(lambda call: call.round == calls[end - 1].round, reversed(calls[max(end - _MAX_ALIKE, 0) : end]))
+    return max(latest, key=lambda call: (call.path not in answers, -int(call.path[-1])), default=None)

@@ -1,0 +1,1 @@
+"""A small body for a bug report, with nothing private in it."""

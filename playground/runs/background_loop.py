@@ -1,0 +1,83 @@
+"""The loop on which requests run. Only an asynchronous read can be stopped while a server stalls."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine
+from concurrent.futures import Future
+from contextlib import closing
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from playground.model.reply import ProviderError
+from playground.runs.redaction import Redactor
+from playground.runs.request import Headers
+from playground.runs.run import Attempt
+
+if TYPE_CHECKING:
+    from playground.runs.transport import Transport
+
+T = TypeVar("T")
+
+_WARM_UP_SECONDS = 3
+
+
+class BackgroundLoop:
+    def __init__(self, read_timeout: float = 600) -> None:
+        self._read_timeout = read_timeout
+        self._loop = asyncio.new_event_loop()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._stopping: set[str] = set()
+        self._loop.call_later(_WARM_UP_SECONDS, lambda: self.transport.warm_up())
+        threading.Thread(target=self._run_loop, name="playground-client", daemon=True).start()
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def _run_loop(self) -> None:
+        with closing(self._loop):
+            self._loop.run_forever()
+
+    @cached_property
+    def transport(self) -> "Transport":
+        """Loaded a little after the launch, so that httpx delays neither the first page nor the first run."""
+        from playground.runs.transport import Transport
+
+        return Transport(self._read_timeout)
+
+    def start(self, name: str, work: Callable[[], Coroutine[Any, Any, None]], ended: Callable[[bool], None]) -> None:
+        """`ended` is told whether the work was stopped. It is called off the loop, so it may block."""
+
+        def finish(task: asyncio.Task[None]) -> None:
+            del self._tasks[name]
+            self._stopping.discard(name)
+            self._loop.run_in_executor(None, ended, task.cancelled())
+
+        def begin() -> None:
+            self._tasks[name] = self._loop.create_task(work())
+            self._tasks[name].add_done_callback(finish)
+
+        self._loop.call_soon_threadsafe(begin)
+
+    def stop(self, name: str) -> None:
+        def cancel() -> None:
+            # Only once: a second cancellation would break off the closing of the socket, and leave it open.
+            if name in self._tasks and name not in self._stopping:
+                self._stopping.add(name)
+                self._tasks[name].cancel()
+
+        self._loop.call_soon_threadsafe(cancel)
+
+    def in_background(self, work: Callable[[], T]) -> Future[T]:
+        """Start blocking work on a worker thread."""
+        return asyncio.run_coroutine_threadsafe(asyncio.to_thread(work), self._loop)
+
+    def fetch(self, url: str, headers: Headers, body: bytes | None, redactor: Redactor, seconds: float) -> Attempt:
+        """Blocks until the whole response has come."""
+        attempt = Attempt()
+        work = asyncio.wait_for(self.transport.exchange(attempt, url, headers, body, redactor), seconds)
+        try:
+            asyncio.run_coroutine_threadsafe(work, self._loop).result()
+        except TimeoutError:
+            attempt.failure = ProviderError(f"No whole answer came within {seconds:g} seconds.", "timeout")
+        return attempt

@@ -1,0 +1,155 @@
+"""The conversation's messages. Only one page of them has widgets, so a long history is as quick as a short one."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from playground.model import edits
+from playground.model.changes import Change, Conversion
+from playground.model.conversation import CacheMark, Conversation, Message, Role, Text, Tool
+from playground.ui import tab
+from playground.ui.compare import attachments, part_editor
+from playground.ui.widgets import actions, binding, extras, markup
+from playground.workspaces.open_workspace import OpenWorkspace
+
+_PAGE = 6
+_ROLE_COLOURS: dict[Role, str] = {
+    "user": "blue",
+    "assistant": "violet",
+    "tool": "orange",
+    "system": "gray",
+    "developer": "gray",
+}
+
+
+def _page_count(workspace: OpenWorkspace) -> int:
+    return max(math.ceil(len(workspace.conversation.messages) / _PAGE), 1)
+
+
+def _page(workspace: OpenWorkspace) -> int:
+    """The last one, until the user turns to another."""
+    return min(tab.state().get("editor page") or _page_count(workspace), _page_count(workspace))
+
+
+def _turn_to(workspace: OpenWorkspace, page: int | None) -> None:
+    tab.state()["editor page"] = None if page == _page_count(workspace) else page
+
+
+def _in_view(workspace: OpenWorkspace) -> list[tuple[int, Message]]:
+    """Pages are counted back from the end, so that the last one is full."""
+    messages = workspace.conversation.messages
+    end = len(messages) - (_page_count(workspace) - _page(workspace)) * _PAGE
+    return [(index, messages[index]) for index in range(max(end - _PAGE, 0), end)]
+
+
+def places_in_view(workspace: OpenWorkspace, conversion: Conversion) -> list[str]:
+    """Where the messages that are being edited stand in a body."""
+    keys = (node.key for _, message in _in_view(workspace) for node in (message, *message.parts))
+    return [conversion.places[key] for key in keys if key in conversion.places]
+
+
+def link(workspace: OpenWorkspace, name: str, change: Change) -> None:
+    """A button that turns to the message that a change is about, if it is about one."""
+    messages = workspace.conversation.messages
+    if (index := edits.position_of(messages, change.subject)) is not None:
+        st.button(
+            f"Edit message #{index + 1}", f"edit-{name}", size="small", on_click=partial(_reveal, workspace, index)
+        )
+
+
+def _reveal(workspace: OpenWorkspace, index: int) -> None:
+    messages = workspace.conversation.messages
+    st.session_state["tabs-sidebar"] = "Conversation"
+    _turn_to(workspace, max(_page_count(workspace) - (len(messages) - 1 - index) // _PAGE, 1))
+
+
+def draw(workspace: OpenWorkspace) -> None:
+    conversation = workspace.conversation
+    if (pages := _page_count(workspace)) > 1:
+        binding.bound(
+            lambda _, **options: st.pagination(pages, max_visible_pages=5, **options),
+            "Page",
+            f"page-of-{pages}",
+            _page(workspace),
+            partial(_turn_to, workspace),
+            initial=lambda page: {"default": page},
+        )
+    for index, message in _in_view(workspace):
+        is_new = st.session_state.get("new message") == message.key  # the script gives it the focus
+        with st.container(key=f"{'new-' if is_new else ''}message-{message.key}", gap="xxsmall"):
+            _header(workspace, message, index + 1)
+            for part in message.parts:
+                part_editor.draw(workspace, part, is_alone=len(message.parts) == 1)
+            extras.show(message.extra, f"of-{message.key}", partial(workspace.edit, edits.update_message, message.key))
+            attachments.form(workspace, message)
+    with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
+        follows_user = bool(conversation.messages) and conversation.messages[-1].role == "user"
+        add = actions.queued(_add, workspace, "assistant" if follows_user else "user")
+        st.button("Add message", icon=":material/add:", on_click=add, width="stretch")
+        others = {_role_title(role): partial(_add, workspace, role) for role in _ROLE_COLOURS}
+        actions.menu("Other", "add-other", others, type="secondary", size=None)
+    extras.show(conversation.extra, "body", partial(workspace.edit, Conversation.replace))
+    _tools_line(workspace)
+
+
+def _role_title(role: Role) -> str:
+    return "Tool result" if role == "tool" else role.capitalize()
+
+
+def _add(workspace: OpenWorkspace, role: Role) -> None:
+    last = workspace.conversation.messages[-1:]
+    workspace.edit(edits.add_message, role)
+    is_first = workspace.conversation.messages[-1:] == last
+    st.session_state["new message"] = workspace.conversation.messages[0 if is_first else -1].key
+    _turn_to(workspace, 1 if is_first else None)
+
+
+def _header(workspace: OpenWorkspace, message: Message, number: int) -> None:
+    key = message.key
+    with st.container(horizontal=True, vertical_alignment="center", gap=None, wrap=False):
+        badge = f":{_ROLE_COLOURS[message.role]}-badge[{_role_title(message.role)}]"
+        roles = {
+            _role_title(role): partial(workspace.edit, edits.update_message, key, role=role)
+            for role in _ROLE_COLOURS
+            if role != "tool"
+        }
+        actions.menu(badge, f"role-{key}", roles, disabled=message.role == "tool")
+        markup.note(f"#{number}")
+        actions.menu("Add part", f"icon-add-{key}", _additions(workspace, message), icon=":material/add:")
+        entries = {
+            "Move up": partial(workspace.edit, edits.move_message, key, -1),
+            "Move down": partial(workspace.edit, edits.move_message, key, 1),
+            "Duplicate": partial(workspace.edit, edits.duplicate_message, key),
+            "Delete": partial(workspace.edit, edits.delete_message, key),
+        }
+        actions.menu("Message menu", f"icon-menu-{key}", entries, icon=":material/more_horiz:")
+
+
+def _additions(workspace: OpenWorkspace, message: Message) -> dict[str, Callable[[], object]]:
+    def adding(make: Callable[..., object]) -> Callable[[], None]:
+        return lambda: workspace.edit(edits.add_part, message.key, make(workspace.conversation))
+
+    entries: dict[str, Callable[[], object]] = {"Text": adding(lambda _: Text(""))}
+    if message.role in ("user", "tool"):
+        entries |= {kind: partial(attachments.open_form, message, kind) for kind in attachments.KINDS}
+    if message.role == "assistant":
+        entries["Tool call"] = adding(edits.blank_call)
+    if message.role == "tool":
+        entries["Tool result"] = adding(edits.blank_result)
+    if message.parts:
+        entries["Cache breakpoint"] = partial(
+            workspace.edit, edits.update_part, message.parts[-1].key, cache=CacheMark()
+        )
+    return entries
+
+
+def _tools_line(workspace: OpenWorkspace) -> None:
+    tools = workspace.conversation.tools
+    names = [f"`{tool.name}`" for tool in tools[:4]]
+    more = f" and {len(tools) - len(names)} more" if len(tools) > len(names) else ""
+    markup.note(f"Tools: {', '.join(names)}{more}" if tools else "No tools. Add some on the Tools page.")
+    for tool in tools:
+        if isinstance(tool, Tool) and tool.key in workspace.value.schema_drafts:
+            markup.callout("warning", f"The schema of `{tool.name}` has an error, so its last valid version is sent.")

@@ -1,0 +1,67 @@
+"""The dialog that brings a request body into the editor."""
+
+from functools import partial
+
+import streamlit as st
+
+from playground.dialects.registry import DIALECTS
+from playground.model.body_secrets import replace_in_body
+from playground.model.errors import InputError
+from playground.model.jsontext import decode
+from playground.model.workspace import MAX_PANES
+from playground.paste.api import read_paste
+from playground.server.services import services
+from playground.ui import navigation
+from playground.ui.widgets import actions, dialogs, markup
+from playground.workspaces.importing import with_body
+from playground.workspaces.open_workspace import OpenWorkspace
+
+_TITLE = "Import a request body"
+
+
+def open_in_editor(workspace: OpenWorkspace, text: str, dialect: str | None) -> None:
+    app = services()
+    paste = read_paste(text, app.vault.keep)
+    if paste.requests[1:]:
+        app.debug.take_requests(paste)
+        st.session_state["troubles"] = paste.remarks
+        navigation.go_to("debug")
+        actions.queued(st.toast, "There are several requests. Choose one, and press Open in Playground.")()
+        return
+    if paste.troubles or not paste.requests:
+        raise InputError(next(iter(paste.troubles), "There is no request in it."))
+    (found,) = paste.requests
+    before = workspace.value.panes
+    workspace.update_undoably(partial(with_body, body=found.body, dialect=dialect or found.dialect))
+    if len(before) == MAX_PANES and workspace.value.panes[0].dialect not in {pane.dialect for pane in before}:
+        remark = f"The pane for {before[-1].model} made way for the request's own API. Undo brings it back."
+        actions.queued(st.toast, markup.label(remark), duration="long")()
+    for remark in paste.remarks:
+        actions.queued(actions.complain, remark)()
+
+
+def button(workspace: OpenWorkspace) -> None:
+    actions.icon_button(_TITLE, "upload_file", "import", dialogs.opener(_TITLE))
+    dialogs.draw(_TITLE, partial(_dialog, workspace), "medium")
+
+
+def _take_text() -> None:
+    """Take the text from its field, and leave it there without its secrets in case it is refused."""
+    text = st.session_state["json-import"]
+    st.session_state["text to import"] = text
+    st.session_state["json-import"] = replace_in_body(text, services().vault.hold)
+
+
+def _dialog(workspace: OpenWorkspace) -> None:
+    markup.note("It takes the place of the conversation, its tools and its settings. Undo brings them back.")
+    st.text_area("Request body", height=220, key="json-import", placeholder="JSON, curl or SDK code")
+    file = st.file_uploader("Or upload a file")
+    titles = {None: "Recognise the API"} | {definition.name: definition.title for definition in DIALECTS.values()}
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        dialect = st.selectbox(
+            "API", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=220
+        )
+        st.button("Import", "send-import", type="primary", on_click=_take_text)
+    text = st.session_state.pop("text to import", None)
+    if text is not None:
+        dialogs.finish(lambda: open_in_editor(workspace, decode(file.getvalue()) if file else text, dialect))

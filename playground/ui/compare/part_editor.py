@@ -1,0 +1,144 @@
+"""The widgets for one part of a message."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from playground.model import edits
+from playground.model.conversation import Audio, Document, Image, Part, Text, Thinking, ToolCall, ToolResult
+from playground.ui.compare import attachments
+from playground.ui.widgets import actions, binding, extras, markup
+from playground.workspaces.open_workspace import OpenWorkspace
+
+_DETAILS = ["", "auto", "low", "high", "original"]
+
+
+def draw(workspace: OpenWorkspace, part: Part, *, is_alone: bool) -> None:
+    if isinstance(part, Text) and is_alone:
+        _text(workspace, part)
+    elif isinstance(part, Text):
+        with st.container(horizontal=True, gap=None, wrap=False):
+            _text(workspace, part)
+            _remove(workspace, part)
+    else:
+        with st.container(key=f"part-{part.key}", border=True, gap="xxsmall"):
+            _boxed(workspace, part)
+    extras.show(part.extra, part.key, partial(workspace.edit, edits.update_part, part.key))
+    if part.cache:
+        extras.cache_mark(part, partial(workspace.edit, edits.update_part, part.key))
+
+
+def _text(workspace: OpenWorkspace, part: Text) -> None:
+    _field(workspace, st.text_area, "Text", part, "text", part.text, placeholder="Text")
+
+
+def _boxed(workspace: OpenWorkspace, part: Part) -> None:
+    if isinstance(part, Image):
+        _image(workspace, part)
+    elif isinstance(part, Document):
+        _document(workspace, part)
+    elif isinstance(part, ToolCall):
+        _call(workspace, part)
+    elif isinstance(part, ToolResult):
+        _result(workspace, part)
+    else:
+        with _row():
+            markup.note(_description(part))
+            _remove(workspace, part)
+        if isinstance(part, Audio):
+            attachments.player(part)
+
+
+def _row() -> Any:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False)
+
+
+def _field(
+    workspace: OpenWorkspace, widget: Callable[..., Any], label: str, part: Part, field: str, value: Any, **options: Any
+) -> None:
+    def write(typed: Any) -> None:
+        workspace.edit(edits.update_part, part.key, **{field: typed})
+
+    options.setdefault("label_visibility", "collapsed")
+    binding.bound(widget, label, f"{field}-{part.key}", value, write, **options)
+
+
+def _remove(workspace: OpenWorkspace, part: Part) -> None:
+    remove = actions.queued(workspace.edit, edits.delete_part, part.key)
+    actions.icon_button("Remove this part", "close", f"remove-{part.key}", remove)
+
+
+def _image(workspace: OpenWorkspace, image: Image) -> None:
+    with _row():
+        attachments.thumbnail(image)
+        binding.select(
+            "Detail",
+            f"detail-{image.key}",
+            _DETAILS,
+            image.detail or "",
+            lambda detail: workspace.edit(edits.update_part, image.key, detail=detail or None),
+            format_func=lambda detail: f"Detail: {detail or 'not set'}",
+            label_visibility="collapsed",
+        )
+        _remove(workspace, image)
+    markup.note(attachments.caption(image.source))
+
+
+def _document(workspace: OpenWorkspace, document: Document) -> None:
+    def write(field: str, value: Any) -> None:
+        workspace.edit(edits.update_part, document.key, **{field: value or None})
+
+    with _row():
+        options: dict[str, Any] = {
+            "placeholder": "Title",
+            "icon": ":material/description:",
+            "label_visibility": "collapsed",
+        }
+        binding.bound(
+            st.text_input, "Title", f"title-{document.key}", document.title or "", partial(write, "title"), **options
+        )
+        _remove(workspace, document)
+    with _row():
+        markup.note(attachments.caption(document.source))
+        binding.bound(
+            st.checkbox, "Citations", f"citable-{document.key}", bool(document.citable), partial(write, "citable")
+        )
+
+
+def _call(workspace: OpenWorkspace, call: ToolCall) -> None:
+    with _row():
+        _field(
+            workspace,
+            st.text_input,
+            "Tool name",
+            call,
+            "name",
+            call.name,
+            placeholder="Tool name",
+            icon=":material/handyman:",
+        )
+        _remove(workspace, call)
+    _field(workspace, st.text_input, "Call id", call, "id", call.id, placeholder="Call id", icon=":material/tag:")
+    _field(workspace, st.text_area, "Arguments", call, "arguments", call.arguments_text, placeholder="{}")
+    if call.input is None:
+        markup.callout("warning", "These arguments are not a JSON object.")
+
+
+def _result(workspace: OpenWorkspace, result: ToolResult) -> None:
+    with _row():
+        options = {"placeholder": "Id of the call", "icon": ":material/tag:"}
+        _field(workspace, st.text_input, "Id of the call", result, "call_id", result.call_id, **options)
+        _remove(workspace, result)
+    for part in result.content:
+        draw(workspace, part, is_alone=len(result.content) == 1)
+    _field(workspace, st.checkbox, "The tool failed", result, "is_error", result.is_error, label_visibility="visible")
+
+
+def _description(part: Part) -> str:
+    if isinstance(part, Thinking):
+        return f"Thinking of `{part.model or 'a model'}`, which only that model is sent"
+    if isinstance(part, Audio):
+        return part.transcript or (attachments.caption(part.source) if part.source else f"The spoken reply `{part.id}`")
+    return f"A `{getattr(part, 'name', part.kind)}` block, kept as it came"

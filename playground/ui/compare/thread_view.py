@@ -1,0 +1,85 @@
+"""A pane's response: its thread, and the wire behind each reply."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import streamlit as st
+
+from playground.model.workspace import Pane
+from playground.runs.parsed_run import ParsedRun
+from playground.ui.compare import results_form
+from playground.ui.widgets import actions, markup, run_view, section, status_view, turns_view
+from playground.workspaces.open_workspace import OpenWorkspace
+
+
+def draw(workspace: OpenWorkspace, pane: Pane, live: Collection[str]) -> None:
+    name, runs = f"response-{pane.key}", workspace.threads.runs(pane)
+    tab, bar = section.bar(name, run_view.TABS)
+    is_live = bool(runs) and runs[-1].run.key in live
+    with section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw"))):
+        if not runs:
+            if pane.thread.unsent and not pane.thread.run_keys:
+                _thread(workspace, pane, None)
+            else:
+                markup.show(markup.tag("div", "empty idle", "Press Run to send this request."))
+            return
+        shown = runs[-1] if tab == "Response" or is_live else run_view.choose(runs, name)
+        if tab == "Response":
+            _thread(workspace, pane, shown if is_live else None)
+        else:
+            run_view.show(shown, tab, name, is_live=is_live)
+    if not is_live:
+        with bar:
+            run_view.offer(shown, tab, name)
+            if tab == "Response":
+                _buttons(workspace, pane, shown)
+    status_view.status(shown, is_live=is_live, is_stale=workspace.threads.is_stale(pane))
+
+
+def _thread(workspace: OpenWorkspace, pane: Pane, streaming: ParsedRun | None) -> None:
+    turns = workspace.threads.turns(replace(pane, thread=pane.thread.sent))
+    turns_view.turns(turns[: turns.index(streaming)] if streaming in turns else turns)
+    if streaming:
+        turns_view.reply(streaming, is_live=True)
+        _unsent(pane)
+    else:
+        open_end(workspace, pane)
+
+
+def open_end(workspace: OpenWorkspace, pane: Pane) -> None:
+    """What the thread needs in order to go on."""
+    threads = workspace.threads
+    proposals = workspace.loop.proposals(pane)
+    runs = threads.runs(pane)
+    if proposals:
+        results_form.draw(workspace, pane, proposals)
+    _unsent(pane)
+    if not proposals and (pane.thread.unsent or (runs and runs[-1].is_paused)):
+        st.button(
+            "Continue",
+            f"continue-{pane.key}",
+            size="small",
+            on_click=actions.if_unchanged(workspace, threads.send_rest, pane.key),
+        )
+
+
+def _unsent(pane: Pane) -> None:
+    for message in pane.thread.unsent:
+        turns_view.said(message, is_sent=False)
+
+
+def _buttons(workspace: OpenWorkspace, pane: Pane, parsed: ParsedRun) -> None:
+    threads = workspace.threads
+    actions.icon_button(
+        "Ask again", "refresh", f"retry-{pane.key}", actions.if_unchanged(workspace, threads.retry, pane.key)
+    )
+    st.button(
+        "Keep",
+        f"keep-{pane.key}",
+        help="Add this pane's thread to the shared conversation",
+        icon=":material/playlist_add:",
+        type="tertiary",
+        size="small",
+        on_click=actions.if_unchanged(workspace, threads.keep, pane.key),
+        disabled=parsed.message is None or threads.is_superseded(pane),
+    )

@@ -1,0 +1,125 @@
+"""Widgets bound to a value that all tabs share, and that may change under them."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from playground.model.conversation import new_key
+from playground.model.errors import PlaygroundError
+from playground.model.jsontext import Json, encode, parse_object
+from playground.ui import tab
+from playground.ui.widgets import actions, markup
+
+
+@dataclass
+class _Binding:
+    value: Any
+    suffix: str = field(default_factory=new_key)
+    """Ends the widget's key. It is random, so that no text from before a restart or a switch lands in the widget."""
+    refusal: str | None = None
+    refused: Any = None
+
+
+def bound(
+    widget: Callable[..., Any],
+    label: str,
+    name: str,
+    value: Any,
+    write: Callable[[Any], object],
+    *,
+    initial: Callable[[Any], dict[str, Any]] = lambda value: {"value": value},
+    keeps_refused: bool = False,
+    scrub: Callable[[Any], Any] = lambda typed: typed,
+    **options: Any,
+) -> None:
+    """Draw a widget that shows `value` and calls `write` when the user changes it.
+
+    A keyed widget ignores a new value, so it gets a new key when the value changes elsewhere: by undo, or in a
+    second tab. While the user types, the key stays, and with it the focus. With `keeps_refused`, text that `write`
+    refuses stays in the field, above the reason, once `scrub` has taken any secret out of it.
+    """
+    value = markup.printable(value) if isinstance(value, str) else value
+    binding: _Binding = tab.state().setdefault(f"bound {name}", _Binding(value))
+    if binding.value != value:
+        binding = tab.state()[f"bound {name}"] = _Binding(value)
+    key = f"{name}-{binding.suffix}"
+
+    def changed() -> None:
+        typed = st.session_state[key]
+        try:
+            with tab.acting():
+                write(typed)
+        except PlaygroundError as error:
+            if keeps_refused:
+                binding.refusal = str(error)
+                binding.refused = scrub(typed)
+                if binding.refused != typed:
+                    binding.suffix = new_key()
+                return
+            actions.complain(str(error))
+        binding.value, binding.refusal = typed, None
+
+    widget(label, key=key, on_change=changed, **initial(binding.refused if binding.refusal else value), **options)
+    if binding.refusal:
+        markup.callout("error", f"{binding.refusal} This text is not in use.")
+
+
+def seen(name: str) -> Any:
+    """What a bound widget shows in this tab."""
+    binding: _Binding = tab.state()[f"bound {name}"]
+    return binding.refused if binding.refusal else binding.value
+
+
+def json_area(
+    label: str,
+    name: str,
+    value: Json | None,
+    read: Callable[[str], Json | None],
+    write: Callable[[Any], object],
+    **options: Any,
+) -> None:
+    """The user's own layout stays for as long as it means the same as the value."""
+    text: str | None = tab.state().get(f"layout {name}")
+    if text is None or (parse_object(text) or None) != (value or None):
+        text = encode(value, indent=2).decode() if value else ""
+
+    def typed(text: str) -> None:
+        write(read(text))
+        tab.state()[f"layout {name}"] = text
+
+    bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, **options)
+
+
+def select(
+    label: str,
+    name: str,
+    choices: list[Any],
+    value: Any,
+    write: Callable[[Any], object],
+    *,
+    widget: Callable[..., Any] = st.selectbox,
+    **options: Any,
+) -> None:
+    """A bound choice. A value from elsewhere that is not among the choices joins them."""
+    choices = choices if value in choices else [*choices, value]
+    if describe := options.get("format_func"):
+        # The browser knows a choice by its title. So titles must differ, and new ones need a new widget.
+        titles = dict(zip(choices, _numbered([describe(choice) for choice in choices]), strict=True))
+        options["format_func"] = titles.get
+        name += f"-{hash(tuple(titles.values())):x}"
+    bound(
+        widget, label, name, value, write, initial=lambda _: {"index": choices.index(value)}, options=choices, **options
+    )
+
+
+def _numbered(titles: list[str]) -> list[str]:
+    """Add a number to each repeat of a title."""
+    uses: Counter[str] = Counter()
+    numbered = []
+    for title in titles:
+        uses[title] += 1
+        numbered.append(title if uses[title] == 1 else f"{title} ({uses[title]})")
+    return numbered

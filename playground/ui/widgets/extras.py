@@ -1,0 +1,41 @@
+"""What may hang on any part or tool: a cache breakpoint, and fields that the editor has no widget for."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from playground.dialects.registry import DIALECTS
+from playground.model.conversation import CacheMark, Extra, Node
+from playground.ui.widgets import actions, binding, json_view, markup
+
+LIFETIMES = {
+    "": "default",
+    "5m": "5 min (Anthropic)",
+    "1h": "1 h (Anthropic)",
+    "30m": "30 min (OpenAI)",
+    "12h": "12 h (Responses)",
+}
+
+
+def cache_mark(node: Node, update: Callable[..., object]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
+        binding.select(
+            "Cache lifetime",
+            f"cache-{node.key}",
+            list(LIFETIMES),
+            (node.cache and node.cache.ttl) or "",
+            lambda ttl: update(cache=CacheMark(ttl or None)),
+            format_func=lambda ttl: f"Cache to here: {LIFETIMES.get(ttl, ttl)}",
+            label_visibility="collapsed",
+        )
+        actions.icon_button("Remove the breakpoint", "close", f"uncache-{node.key}", actions.queued(update, cache=None))
+
+
+def show(extra: Extra | None, name: str, update: Callable[..., object]) -> None:
+    fields = {at[1:].replace("/", "."): value for at, value in extra.fields.items()} if extra else {}
+    if not extra or all(value in (None, "", []) for value in fields.values()):
+        return
+    summary = markup.sentence(f"{DIALECTS[extra.dialect].title} also gets {', '.join(f'`{name}`' for name in fields)}")
+    with st.container(horizontal=True, gap=None, wrap=False):
+        markup.show(markup.tag("details", "note", f"<summary>{summary}</summary>", json_view.folded(fields)))
+        actions.icon_button("Remove these fields", "close", f"extra-{name}", actions.queued(update, extra=None))

@@ -6,7 +6,6 @@ from pathlib import Path
 import streamlit as st
 
 from playground.server.application import MIDDLEWARE, ROUTES, lifespan, wait_until_loaded
-from playground.ui import first_paint
 
 
 def load() -> None:
@@ -16,7 +15,6 @@ def load() -> None:
 
 
 def draw() -> None:
-    first_paint.prepare()
     wait_until_loaded()
     from playground.ui import shell
 

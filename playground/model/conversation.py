@@ -17,8 +17,10 @@ from pydantic import BaseModel, ConfigDict, Discriminator
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.settings import Settings
 
-DialectName = Literal["openai-chat", "anthropic", "openai-responses"]
-Vendor = Literal["openai", "anthropic"]
+DialectName = str
+"""The name of a wire format, such as `openai-chat`."""
+Vendor = str
+"""The name of the provider that defines a dialect, such as `openai`."""
 VendorToolName = Literal["web_search", "code_execution", "text_editor"]
 Role = Literal["system", "developer", "user", "assistant", "tool"]
 

@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 from starlette.routing import Route, Router
 from starlette.types import Receive, Scope, Send
 
-from playground.server import auth, tuning
+from playground.server import auth
 from playground.server.address import app_port
 from playground.server.guard import Guard
 from playground.server.shutdown import when_told_to_stop
@@ -50,7 +50,6 @@ def _load(load_pages: Callable[[], object]) -> None:
         load_pages()
         _router()
     finally:
-        tuning.for_running()
         _loaded.set()
 
 
@@ -63,7 +62,6 @@ def _services() -> "Services":
 
 @asynccontextmanager
 async def lifespan(load_pages: Callable[[], object], _: object) -> AsyncIterator[None]:
-    tuning.for_loading()
     threading.Thread(target=_load, args=(load_pages,), daemon=True).start()
     auth.announce(app_port())
     when_told_to_stop(lambda: _services().runner.stop())

@@ -3,16 +3,14 @@
 import os
 import threading
 import webbrowser
-from functools import cache
 
 from playground.server.guard import Tokens
 
 TOKENS = Tokens()
 
 
-@cache
 def announce(port: int) -> None:
-    """Only the first call does anything."""
+    """Print the link that lets a browser in, and open it."""
     link = f"http://127.0.0.1:{port}/?token="
     print(f"\n  LLM API Playground: {link}{TOKENS.token}\n  Press Ctrl+C to stop.\n", flush=True)
     if not os.environ.get("PLAYGROUND_NO_BROWSER"):

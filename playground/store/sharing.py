@@ -10,10 +10,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from playground.connections.connection import SIMULATOR
+from playground.dialects.registry import DIALECTS
 from playground.model.body_secrets import replace_in_body, replace_in_value
 from playground.model.conversation import Part, ToolResult
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, decode, encode, parse
+from playground.model.jsontext import Json, decode, encode, leaves, parse
 from playground.model.secret_text import PLACEHOLDER, StandIn, new_placeholder, replace_keys
 from playground.model.settings import Settings
 from playground.model.workspace import MAX_PANES, Pane, Thread, Workspace
@@ -26,6 +27,8 @@ from playground.store.runs import run_from_json, run_to_json
 
 FORMAT = "llm-api-playground/workspace"
 
+_RAW_FIELDS = {"wire", "fields", "parameters", "arguments", "settings"}
+"""These hold the user's own JSON, in which a key may have any name."""
 _KEY = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 
@@ -74,6 +77,9 @@ def _shared(file: Json, connections: Collection[str]) -> Shared:
     def renamed(text: str) -> str:
         return PLACEHOLDER.sub(lambda found: new_names[found[0]], text)
 
+    for path, value in leaves(file["workspace"]["conversation"]):
+        if path[-1] == "dialect" and not _RAW_FIELDS.intersection(path):
+            _check_dialect(value, ".".join(map(str, path)))
     fields = json.loads(renamed(json.dumps(file["workspace"])))
     workspace = build(Workspace, _without_secrets(fields, placeholders.__getitem__))
     runs = [_run(fields | {"request_body": renamed(fields["request_body"])}) for fields in file["runs"]]
@@ -111,6 +117,7 @@ def _redacted(attempt: Attempt, redactor: Redactor) -> Attempt:
 
 def _run(fields: Json) -> Run:
     run = run_from_json(fields)
+    _check_dialect(run.request.dialect, "a run's dialect")
     times = [time for each in run.attempts for time in (each.started, each.seconds or 0, *(c[0] for c in each.chunks))]
     if not times or not all(0 <= time < 1e11 for time in times) or not _KEY.fullmatch(run.key):
         raise ValueError("a run has no valid key or times")
@@ -146,6 +153,8 @@ def _check(workspace: Workspace) -> None:
         raise ValueError(f"it needs 1 to {MAX_PANES} panes, and a limit of 1 to 100 rounds")
     if not all(_KEY.fullmatch(pane.key) for pane in workspace.panes):
         raise ValueError("a pane has no valid key")
+    for index, pane in enumerate(workspace.panes):
+        _check_dialect(pane.dialect, f"panes.{index}.dialect")
     groups = (
         [pane.key for pane in workspace.panes],
         [key for pane in workspace.panes for key in pane.thread.run_keys],
@@ -158,6 +167,11 @@ def _check(workspace: Workspace) -> None:
         for key, uses in Counter(keys).most_common(1):
             if uses > 1:
                 raise ValueError(f"the key `{key[:40]}` is used twice")
+
+
+def _check_dialect(name: object, place: str) -> None:
+    if name not in DIALECTS:
+        raise ValueError(f"{place} is `{str(name)[:40]}`, which this release does not know")
 
 
 def _part_keys(parts: list[Part]) -> Iterator[str]:

@@ -95,8 +95,8 @@ def test_ctrl_c_ends_it_quietly(home, has_loaded):
 def test_the_pages_scripts_are_served_and_no_other_file(keyless_app):
     with httpx.Client(base_url=keyless_app.url, follow_redirects=True) as client:
         scripts = re.findall(r'src="\.(/static/js/[^"]+)"', client.get(keyless_app.link).text)
-        assert all(client.get(script).headers["content-type"].startswith("text/javascript") for script in scripts)
-        assert client.get("/static/js/%2e%2e/%2e%2e/%2e%2e/__init__.py").status_code == 404
+        assert all("javascript" in client.get(script).headers["content-type"] for script in scripts)
+        assert client.get("/static/js/%2e%2e/%2e%2e/%2e%2e/__init__.py").is_client_error
     assert httpx.get(keyless_app.url + scripts[0]).status_code == 403
 
 

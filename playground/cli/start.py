@@ -9,7 +9,7 @@ from playground.model.errors import NetworkError
 
 
 def _app_folder() -> Path:
-    """A wheel carries the entry file, pages and settings inside the package. A checkout has them beside it."""
+    """Return the folder with the entry file and pages: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parents[1]
     return package / "_app" if (package / "_app" / "app.py").exists() else package.parent
 

@@ -1,50 +1,29 @@
-"""Where requests can go."""
+"""A connection, its credentials, and the endpoint that they make for a dialect."""
 
 import re
 from dataclasses import dataclass, field
 
-from playground.catalog import Vendor
+from playground.model.conversation import Vendor
 from playground.model.errors import InputError
 from playground.model.secret_text import without_scheme
+from playground.providers.provider import Provider
+from playground.providers.registry import PROVIDERS
 
 SIMULATOR = "simulator"
-
-PRESETS = {
-    "Ollama": "http://localhost:11434/v1",
-    "llama.cpp": "http://localhost:8080/v1",
-    "vLLM": "http://localhost:8000/v1",
-    "OpenRouter": "https://openrouter.ai/api/v1",
-    "DeepSeek": "https://api.deepseek.com/v1",
-    "Gemini": "https://generativelanguage.googleapis.com/v1beta/openai",
-}
+SIMULATOR_PACE_HEADER = "x-simulator-delay-ms"
+SIMULATOR_FAULT_HEADER = "x-simulator-fault"
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_OWNED_HEADERS = ("host", "content-length", "transfer-encoding", "connection")
-
-
-@dataclass(frozen=True, slots=True)
-class VendorSetup:
-    title: str
-    base_url: str
-    url_variable: str
-    key_variables: tuple[str, ...]
-
-
-VENDORS: dict[Vendor, VendorSetup] = {
-    "openai": VendorSetup("OpenAI", "https://api.openai.com/v1", "OPENAI_BASE_URL", ("OPENAI_API_KEY",)),
-    "anthropic": VendorSetup(
-        "Anthropic", "https://api.anthropic.com", "ANTHROPIC_BASE_URL", ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
-    ),
-}
+_RESERVED_HEADERS = ("host", "content-length", "transfer-encoding", "connection")
 
 
 @dataclass(frozen=True, slots=True)
 class Connection:
-    """Holds no secret, so it may be stored and shown."""
+    """A server that requests can go to, with its options. It holds no secret, so it may be stored and shown."""
 
     name: str
     vendor: Vendor | None = None
-    """None for a compatible server."""
+    """None for a compatible server, and for the simulator."""
     base_url: str = ""
     """Empty for a vendor's own, or the one that its environment variable names."""
     organization: str = ""
@@ -59,15 +38,31 @@ class Connection:
     """A removed connection keeps its settings and its key, so that it can be restored."""
 
     @property
+    def provider(self) -> Provider | None:
+        return PROVIDERS[self.vendor] if self.vendor else None
+
+    @property
+    def is_simulator(self) -> bool:
+        return self.name == SIMULATOR
+
+    @property
+    def is_compatible(self) -> bool:
+        """Whether it is a server that the user added, which speaks a vendor's dialect."""
+        return self.vendor is None and not self.is_simulator
+
+    @property
     def title(self) -> str:
-        return VENDORS[self.vendor].title if self.vendor else "Simulator" if self.name == SIMULATOR else self.name
+        if self.provider:
+            return self.provider.title
+        return "Simulator" if self.is_simulator else self.name
 
 
 @dataclass(frozen=True, slots=True)
 class Credentials:
+    """A connection's key and extra headers. The headers are treated as secrets too, since they often are."""
+
     key: str = field(default="", repr=False)
     headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
-    """Extra headers are treated as secrets, since they often are."""
 
     def __bool__(self) -> bool:
         return bool(self.key or self.headers)
@@ -78,7 +73,39 @@ class Credentials:
         return [self.key, *values, *map(without_scheme, values)]
 
 
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """All that is needed to send one dialect's requests to a connection."""
+
+    connection: Connection
+    provider: Provider
+    """The one whose way of forming URLs and sending keys applies."""
+    root: str
+    headers: dict[str, str]
+    """The headers that are no secret."""
+    credentials: Credentials
+    is_vendor: bool
+    """It is at the vendor's own address."""
+    key_variable: str | None = None
+    """The environment variable that holds a key for it, if one does."""
+    has_lost_key: bool = False
+    """Credentials were saved for it, but they are gone or cannot be read."""
+
+    @property
+    def is_simulator(self) -> bool:
+        return self.connection.is_simulator
+
+    @property
+    def is_compatible(self) -> bool:
+        return self.connection.is_compatible and not self.is_vendor
+
+    @property
+    def api_version(self) -> str | None:
+        return self.headers.get(self.provider.version_header)
+
+
 def header_value(value: str, what: str) -> str:
+    """Return a typed value as a header can carry it, or refuse it. `what` names it in the message."""
     value = value.strip()
     if not (value.isascii() and value.isprintable()):
         raise InputError(f"{what} holds a line break or a character outside ASCII, which a header cannot carry.")
@@ -86,14 +113,16 @@ def header_value(value: str, what: str) -> str:
 
 
 def read_headers(text: str) -> tuple[tuple[str, str], ...]:
+    """Read headers that were typed as `Name: value`, one to a line."""
     headers = []
     for number, line in enumerate(text.splitlines(), 1):
-        name, colon, value = (piece.strip() for piece in line.partition(":"))
         if not line.strip():
             continue
+        name, colon, value = line.partition(":")
+        name = name.strip()
         if not colon or not _HEADER_NAME.fullmatch(name):
             raise InputError(f"Line {number} of the extra headers is not of the form `Name: value`.")
-        if name.lower() in _OWNED_HEADERS:
+        if name.lower() in _RESERVED_HEADERS:
             raise InputError(f"The header `{name}` belongs to HTTP itself and cannot be set.")
         headers.append((name.lower(), header_value(value, f"The header `{name}`")))
     return tuple(headers)

@@ -1,21 +1,29 @@
 """The connections that exist, and the endpoint and credentials that each one stands for."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Protocol
 
-from playground.catalog import ANTHROPIC_VERSIONS
 from playground.connections import urls
-from playground.connections.connection import SIMULATOR, VENDORS, Connection, Credentials, header_value
+from playground.connections.connection import (
+    SIMULATOR,
+    SIMULATOR_PACE_HEADER,
+    Connection,
+    Credentials,
+    Endpoint,
+    header_value,
+)
 from playground.dialects.shared.dialect import Dialect
 from playground.model.errors import InputError
+from playground.providers.provider import Provider
+from playground.providers.registry import PROVIDERS
 
-SIMULATOR_PACE_HEADER = "x-simulator-delay-ms"
-SIMULATOR_FAULT_HEADER = "x-simulator-fault"
 _READABLE_PACE_MS = "25"
 
 
 class Keys(Protocol):
+    """Where credentials are kept, by a connection's name and the origin that they are for."""
+
     def get(self, name: str, origin: str) -> Credentials: ...
 
     def put(self, name: str, origin: str, credentials: Credentials) -> None: ...
@@ -23,28 +31,9 @@ class Keys(Protocol):
     def delete(self, name: str, origin: str) -> None: ...
 
 
-@dataclass(frozen=True, slots=True)
-class Endpoint:
-    connection: Connection
-    root: str
-    headers: dict[str, str]
-    credentials: Credentials
-    is_vendor: bool
-    key_variable: str | None
-    """The environment variable that holds a key for it, if one does."""
-    has_lost_key: bool = False
-    """Credentials were saved for it, but they are gone or cannot be read."""
-
-    @property
-    def is_simulator(self) -> bool:
-        return self.connection.name == SIMULATOR
-
-    @property
-    def is_compatible(self) -> bool:
-        return not (self.is_vendor or self.is_simulator or self.connection.vendor)
-
-
 class ConnectionRegistry:
+    """The vendors' connections, the simulator, and the servers that the user has added."""
+
     def __init__(
         self,
         saved: Iterable[Connection],
@@ -53,7 +42,7 @@ class ConnectionRegistry:
         environ: Mapping[str, str],
         simulator_url: Callable[[], str],
     ) -> None:
-        built_in = [*(Connection(vendor, vendor) for vendor in VENDORS), Connection(SIMULATOR)]
+        built_in = [*(Connection(vendor, vendor) for vendor in PROVIDERS), Connection(SIMULATOR)]
         self._all = {connection.name: connection for connection in (*built_in, *saved)}
         self._save = save
         self._keys = keys
@@ -62,7 +51,7 @@ class ConnectionRegistry:
 
     @property
     def active(self) -> dict[str, Connection]:
-        """Those that are in use, by name."""
+        """The connections that have not been removed, by name."""
         return {name: connection for name, connection in self._all.items() if not connection.is_removed}
 
     @property
@@ -75,11 +64,11 @@ class ConnectionRegistry:
         return self._all[name]
 
     def titles(self, dialect: Dialect) -> dict[str, str]:
-        """Of the connections that speak this API, by name."""
+        """Return the titles of the connections that speak a dialect, by name."""
         return {name: found.title for name, found in self.active.items() if found.vendor in (None, dialect.vendor)}
 
     def choose(self, name: str | None, dialect: Dialect) -> Connection:
-        """With no name, it is the dialect's vendor if there is a key for it, and else the simulator."""
+        """Return a pane's connection. With no name, it is the vendor if there is a key, and else the simulator."""
         if name is None:
             vendor = self.active[dialect.vendor]
             return vendor if self.credentials(vendor) else self.active[SIMULATOR]
@@ -88,12 +77,19 @@ class ConnectionRegistry:
         return self.active[name]
 
     def endpoint(self, connection: Connection, dialect: Dialect) -> Endpoint:
-        base_url, vendor = self.base_url(connection), connection.vendor
-        root = urls.api_root(base_url, dialect, as_sdk=vendor == dialect.vendor and not connection.base_url)
-        is_vendor = urls.origin(base_url) == urls.origin(VENDORS[dialect.vendor].base_url)
-        headers, credentials = self._headers(connection, dialect), self.credentials(connection)
-        has_lost_key = not credentials and self.has_lost_key(connection)
-        return Endpoint(connection, root, headers, credentials, is_vendor, self.key_variable(connection), has_lost_key)
+        provider = connection.provider or PROVIDERS[dialect.vendor]
+        base_url = self.base_url(connection)
+        credentials = self.credentials(connection)
+        return Endpoint(
+            connection,
+            provider,
+            provider.api_root(base_url, as_sdk=_is_set_up_by_environment(connection)),
+            self._headers(connection, provider),
+            credentials,
+            is_vendor=urls.origin(base_url) == urls.origin(provider.base_url),
+            key_variable=self.key_variable(connection),
+            has_lost_key=not credentials and self.has_lost_key(connection),
+        )
 
     def has_lost_key(self, connection: Connection) -> bool:
         """Return whether credentials were saved for the connection's origin, but are no longer to be had."""
@@ -101,14 +97,15 @@ class ConnectionRegistry:
         return was_saved and not self.saved_credentials(connection)
 
     def base_url(self, connection: Connection) -> str:
-        if connection.name == SIMULATOR:
+        if connection.is_simulator:
             return self._simulator_url()
         return connection.base_url or self._default_url(connection)
 
     def credentials(self, connection: Connection) -> Credentials:
-        """Only what was given for the origin that the connection points to now."""
+        """Return the saved credentials, or else the environment's key, for the origin that it points to now."""
         saved = self.saved_credentials(connection)
-        if saved.key or not (variable := self.key_variable(connection)):
+        variable = self.key_variable(connection)
+        if saved.key or variable is None:
             return saved
         return replace(saved, key=header_value(self._environ[variable], variable))
 
@@ -118,10 +115,10 @@ class ConnectionRegistry:
         return self._keys.get(connection.name, origin) if is_current else Credentials()
 
     def key_variable(self, connection: Connection) -> str | None:
-        """The environment variable that holds a key for it. That key belongs to the URL that the SDK would use."""
-        if connection.vendor is None:
+        """Return the environment variable that holds its key. That key belongs to the URL that the SDK would use."""
+        if connection.provider is None:
             return None
-        variable = next((name for name in VENDORS[connection.vendor].key_variables if self._environ.get(name)), None)
+        variable = next((name for name in connection.provider.key_variables if self._environ.get(name)), None)
         if variable and urls.origin(self.base_url(connection)) == urls.origin(self._default_url(connection)):
             return variable
         return None
@@ -140,7 +137,7 @@ class ConnectionRegistry:
         connection = self.get(name)
         if url := fields.pop("base_url", connection.base_url).strip():
             url = urls.checked(url)
-        elif connection.vendor is None and name != SIMULATOR:
+        elif connection.is_compatible:
             raise InputError("A compatible server needs a base URL.")
         values = {field: header_value(value, f"The {field.replace('_', ' ')}") for field, value in fields.items()}
         models = connection.models if url == connection.base_url else ()
@@ -150,11 +147,12 @@ class ConnectionRegistry:
         self._keep(replace(self.get(name), models=tuple(models)))
 
     def save_credentials(self, name: str, given: Credentials, base_url: str) -> None:
-        """`base_url` is the one that the user sees. What is not given stays as it was."""
+        """Save a key or headers for `base_url`, the URL that the user sees. What is not given stays as it was."""
         connection = self.get(name)
         if (base_url.strip() and urls.checked(base_url)) != connection.base_url:
             raise InputError("The base URL has changed, so the key was not saved. Check it, and save again.")
-        origin, kept = urls.origin(self.base_url(connection)), self.saved_credentials(connection)
+        origin = urls.origin(self.base_url(connection))
+        kept = self.saved_credentials(connection)
         key = header_value(given.key, "The key")
         self._keys.put(name, origin, Credentials(key or kept.key, given.headers or kept.headers))
         self._keep(replace(connection, secret_origin=origin))
@@ -190,26 +188,29 @@ class ConnectionRegistry:
         return connection
 
     def _default_url(self, connection: Connection) -> str:
-        if connection.vendor is None:
+        provider = connection.provider
+        if provider is None:
             return connection.base_url
-        setup = VENDORS[connection.vendor]
         try:
-            return urls.checked(self._environ.get(setup.url_variable) or setup.base_url)
+            return urls.checked(self._environ.get(provider.url_variable) or provider.base_url)
         except InputError as error:
-            raise InputError(f"{setup.url_variable} cannot be used. {error}") from None
+            raise InputError(f"{provider.url_variable} cannot be used. {error}") from None
 
-    def _headers(self, connection: Connection, dialect: Dialect) -> dict[str, str]:
-        if dialect.vendor == "anthropic":
-            # Compatible servers were written against the older version, which also takes sampling settings.
-            is_current = connection.vendor or connection.name == SIMULATOR
-            version = connection.api_version or ANTHROPIC_VERSIONS[0 if is_current else -1]
-            headers = {"anthropic-version": version, "anthropic-beta": connection.betas}
-        else:
-            variables = self._environ if connection.vendor == "openai" and not connection.base_url else {}
-            headers = {
-                "openai-organization": connection.organization or variables.get("OPENAI_ORG_ID", ""),
-                "openai-project": connection.project or variables.get("OPENAI_PROJECT_ID", ""),
-            }
-        if connection.name == SIMULATOR:
+    def _headers(self, connection: Connection, provider: Provider) -> dict[str, str]:
+        """Return the headers that the connection's options stand for."""
+        default_version = provider.default_version(is_compatible=connection.is_compatible)
+        headers = {
+            provider.version_header: connection.api_version or default_version,
+            provider.beta_header: connection.betas,
+        }
+        variables = self._environ if _is_set_up_by_environment(connection) else {}
+        for option in provider.options:
+            headers[option.header] = getattr(connection, option.field) or variables.get(option.variable, "")
+        if connection.is_simulator:
             headers[SIMULATOR_PACE_HEADER] = _READABLE_PACE_MS
-        return {name: header_value(value, name) for name, value in headers.items() if value}
+        return {name: header_value(value, name) for name, value in headers.items() if name and value}
+
+
+def _is_set_up_by_environment(connection: Connection) -> bool:
+    """Return whether it is a vendor's connection with no URL of its own, which then behaves as the SDK would."""
+    return connection.vendor is not None and not connection.base_url

@@ -18,6 +18,8 @@ PROVIDER_ERROR = "provider-error"
 
 @dataclass(frozen=True, slots=True)
 class DebugInput(LintOptions):
+    """A body as text, with all that is known of where it goes. It is stored."""
+
     text: str = ""
     error: str = ""
     """What the provider said."""
@@ -25,12 +27,16 @@ class DebugInput(LintOptions):
     """The text has changed since the provider said it."""
     paste_fault: str = ""
     """What was wrong in the paste that the text does not show, such as a batch line without its last brace."""
+    model: str = ""
+    """The model of a recorded request, for a dialect that names it in the URL."""
 
 
 def debug_input_of(source: Found | Unread | Request, error: str = "") -> DebugInput:
     if isinstance(source, Request):
         given = source.lint_options
-        return DebugInput(given.dialect, given.api_version, given.betas, given.compatible, source.text, error)
+        return DebugInput(
+            given.dialect, given.api_version, given.betas, given.compatible, source.text, error, model=source.model
+        )
     if isinstance(source, Unread):
         text = source.text
         faults = [source.reason]
@@ -45,19 +51,22 @@ def debug_input_of(source: Found | Unread | Request, error: str = "") -> DebugIn
 
 
 class Diagnosis:
+    """What lint and the provider's error say of one input."""
+
     def __init__(self, debug_input: DebugInput) -> None:
         self.input = debug_input
         self.key = new_key()
         self.body: Json | None = None
         self.trouble = "A request body is a JSON object."
         try:
-            self.body = value if isinstance(value := parse(debug_input.text), dict) else None
+            value = parse(debug_input.text)
+            self.body = value if isinstance(value, dict) else None
         except InputError as error:
             self.trouble = str(error)
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Those at the places that the provider's error names come first. A place with none gets the error itself."""
+        """The findings, first those where the provider's error points. A place with none gets the error itself."""
         if self.body is None:
             return []
         findings = self.input.lint(self.body) + repeated_keys(self.input.text)
@@ -67,7 +76,7 @@ class Diagnosis:
 
     @cached_property
     def repaired(self) -> str | None:
-        """A text with comments or trailing commas, as plain JSON."""
+        """The text as plain JSON, if only comments, trailing commas or the like keep it from being that."""
         found = read_paste(self.input.text, None).requests if self.body is None else []
         return encode(found[0].body, indent=2).decode() if len(found) == 1 else None
 
@@ -82,5 +91,5 @@ class Diagnosis:
 
 
 def _are_close(one: str, other: str) -> bool:
-    """They are in one message, tool or top-level field."""
+    """Return whether two pointers lead into one message, tool or top-level field."""
     return bool(one and other) and all(a == b for a, b in zip(steps(one)[:2], steps(other)[:2], strict=False))

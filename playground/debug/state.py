@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any
 
-from playground.connections.connection import SIMULATOR, header_value
-from playground.connections.registry import ConnectionRegistry, Endpoint
+from playground.connections.connection import SIMULATOR, Endpoint, header_value
+from playground.connections.registry import ConnectionRegistry
 from playground.connections.vault import Vault
 from playground.debug.diagnosis import DebugInput, Diagnosis, debug_input_of
 from playground.dialects.registry import DIALECTS
@@ -21,13 +21,15 @@ from playground.paste.api import Paste, read_paste
 from playground.paste.found import KEY_REMOVED, Found, OtherLine, Unread
 from playground.paste.places import named_in
 from playground.paste.responses import MAX_ERROR_LENGTH
+from playground.providers.registry import vendor_of
 from playground.rules import fixing
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.request import Request, outgoing
 from playground.runs.run import Attempt, Run
 from playground.runs.runner import Runner
 
-_UNDO_STEPS = 30
+_MAX_UNDO_STEPS = 30
+_MAX_EXCHANGES = 8
 
 
 def _as_run(dialect: DialectName, data: bytes) -> ParsedRun:
@@ -78,6 +80,8 @@ class View:
 
 
 class DebugState:
+    """The request on the Debug page, with its undo steps and its replies. All tabs share one."""
+
     def __init__(
         self,
         debug_input: DebugInput,
@@ -93,7 +97,7 @@ class DebugState:
         self._vault = vault
         self._runner = runner
         self._lock = threading.RLock()
-        self.steps = UndoStack(self._set, lambda: self._lock, _UNDO_STEPS)
+        self.steps = UndoStack(self._set, lambda: self._lock, _MAX_UNDO_STEPS)
 
     @property
     def input(self) -> DebugInput:
@@ -217,39 +221,44 @@ class DebugState:
             self.change(text=encode(fixed, indent=2).decode())
 
     def endpoint(self, connection: str | None) -> Endpoint:
-        """A connection's endpoint, with the body's own version and betas where those are known."""
-        debug_input = self.input
-        dialect = DIALECTS[debug_input.dialect]
+        """Return a connection's endpoint, with the body's own version and betas where those are known."""
+        dialect = DIALECTS[self.input.dialect]
         endpoint = self._registry.endpoint(self._registry.choose(connection, dialect), dialect)
-        if dialect.vendor != "anthropic":
-            return endpoint
-        given = dict(endpoint.headers)
-        if debug_input.api_version:
-            given["anthropic-version"] = header_value(debug_input.api_version, "`anthropic-version`")
-        if debug_input.betas is not None:
-            given["anthropic-beta"] = header_value(",".join(debug_input.betas), "`anthropic-beta`")
-        return replace(endpoint, headers={name: value for name, value in given.items() if value})
+        provider = endpoint.provider
+        headers = dict(endpoint.headers)
+        if provider.version_header and self.input.api_version:
+            headers[provider.version_header] = header_value(self.input.api_version, f"`{provider.version_header}`")
+        if provider.beta_header and self.input.betas is not None:
+            headers[provider.beta_header] = header_value(",".join(self.input.betas), f"`{provider.beta_header}`")
+        return replace(endpoint, headers={name: value for name, value in headers.items() if value})
 
     def send(self, connection: str | None) -> None:
-        debug_input, model = self.input, str((self.diagnosis.body or {}).get("model") or "")
-        body = debug_input.text.encode(errors="backslashreplace")
-        sent = outgoing(body, debug_input.dialect, model, self.endpoint(connection), self._vault)
-        self._runner.send(run := Run(sent.request, origin="debug"), sent, may_retry=False)
+        """Send the body as it is, with no retry."""
+        text = self.input.text
+        dialect = DIALECTS[self.input.dialect]
+        model = str((self.diagnosis.body or {}).get("model") or "")
+        if "{model}" in dialect.endpoint:
+            model = self.input.model or dialect.default_model
+        body = text.encode(errors="backslashreplace")
+        sent = outgoing(body, dialect.name, model, self.endpoint(connection), self._vault)
+        run = Run(sent.request, origin="debug")
+        self._runner.send(run, sent, may_retry=False)
         exchanges = self.exchanges
-        exchanges.sent, exchanges.answered, exchanges.pasted = [*exchanges.sent[-7:], run.key], debug_input.text, None
+        exchanges.sent = [*exchanges.sent, run.key][-_MAX_EXCHANGES:]
+        exchanges.answered = text
+        exchanges.pasted = None
 
     def _as_sent(self) -> DebugInput:
-        """The case with the version and betas of the request that Send would make."""
+        """Return the input with the version and betas of the request that Send would make."""
         debug_input = self.input
-        if DIALECTS[debug_input.dialect].vendor != "anthropic":
+        if not vendor_of(debug_input.dialect).versions:
             return debug_input
         try:
-            sent = outgoing(
-                b"", debug_input.dialect, "", self.endpoint(self.connection), self._vault
-            ).request.lint_options
+            sent = outgoing(b"", debug_input.dialect, "", self.endpoint(self.connection), self._vault)
         except InputError:
             return debug_input  # Send says why it cannot be sent
-        return replace(debug_input, api_version=sent.api_version, betas=sent.betas)
+        options = sent.request.lint_options
+        return replace(debug_input, api_version=options.api_version, betas=options.betas)
 
     def _first_snapshot(self, listing: Listing, index: int, error: str = "") -> _Snapshot:
         """A listed request as it was pasted. One for a compatible server is not offered to where the last one went."""
@@ -270,7 +279,8 @@ class DebugState:
         before = self._snapshot
         # A run loses its Stop button when it leaves the page. A captured one is its caller's to end.
         left = [key for key in self.exchanges.sent if key not in snapshot.exchanges.sent and self._runner.is_live(key)]
-        self._runner.stop([key for key in left if (found := self._runner.get(key)) and found.run.origin == "debug"])
+        runs = [parsed.run for parsed in map(self._runner.get, left) if parsed]
+        self._runner.stop([run.key for run in runs if run.origin == "debug"])
         snapshot.listing.opened[snapshot.chosen] = snapshot
         self._snapshot = snapshot
         self._diagnosis = None

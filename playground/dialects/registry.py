@@ -10,6 +10,8 @@ from playground.model.jsontext import Json
 DIALECTS: dict[DialectName, Dialect] = {
     dialect.name: dialect for dialect in (openai_chat.DEFINITION, anthropic.DEFINITION, openai_responses.DEFINITION)
 }
+DEFAULT_DIALECT = openai_chat.DEFINITION.name
+"""The one that most servers speak."""
 
 
 def dialect_named(dialect: str) -> Dialect:
@@ -26,5 +28,5 @@ def detect(body: Json) -> Dialect:
 
 
 def dialect_at(url: str) -> DialectName | None:
-    path = url.partition("?")[0].rstrip("/")
-    return next((dialect.name for dialect in DIALECTS.values() if path.endswith(dialect.endpoint)), None)
+    """Return the dialect whose endpoint a URL ends in."""
+    return next((dialect.name for dialect in DIALECTS.values() if dialect.model_at(url) is not None), None)

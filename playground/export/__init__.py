@@ -11,6 +11,8 @@ __all__ = ["LANGUAGES", "Call", "Language", "Secret"]
 
 @dataclass(frozen=True, slots=True)
 class Language:
+    """A kind of code that a request can be exported as."""
+
     syntax: str
     file_name: str
     write: Callable[[Call], str]

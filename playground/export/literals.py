@@ -12,12 +12,14 @@ _WIDTH = 72
 
 
 def string(text: str) -> str:
-    """JSON's escapes mean the same in Python and in TypeScript."""
+    """Write a string literal. JSON's escapes mean the same in Python and in TypeScript."""
     return json.dumps(text, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 @dataclass(frozen=True, slots=True)
 class Syntax:
+    """How a programming language writes JSON values."""
+
     indent: str
     constant: Callable[[Any], str]
     key: Callable[[str], str]

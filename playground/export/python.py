@@ -7,39 +7,43 @@ from playground.export.call import Call, Secret
 from playground.export.literals import Syntax, string
 
 _PYTHON = Syntax("    ", repr, string, 'os.environ["{}"]')
-_CLIENTS = {"openai": "OpenAI", "anthropic": "Anthropic"}
-_SECONDS = 900  # given outright, since Anthropic's SDK refuses a high token limit under its default
+_SECONDS = 900  # given outright, since an SDK may refuse a high token limit under its default
 
 
 def sdk(call: Call) -> str:
-    dialect = call.dialect
-    known = {name: value for name, value in call.body.items() if name in dialect.fields}
-    unknown = {name: value for name, value in call.body.items() if name not in dialect.fields}
-    method = f"client{dialect.endpoint.replace('/', '.')}.create"
-    code = (
-        f"client = {_call(_CLIENTS[dialect.vendor], _client_options(call))}\n"
-        f"response = {_call(method, known | ({'extra_body': unknown} if unknown else {}))}\n"
-    )
-    code += (
-        "for event in response:\n    print(event.to_json(indent=None))"
-        if call.is_stream
-        else "print(response.to_json())"
-    )
-    return _program(call, f"from {dialect.vendor} import {_CLIENTS[dialect.vendor]}", code)
+    """Write a program on the provider's SDK, or on httpx if it has none."""
+    library = call.provider.sdk
+    if library is None:
+        return httpx(call)
+    arguments = {name: value for name, value in call.body.items() if name in call.dialect.fields}
+    unknown = {name: value for name, value in call.body.items() if name not in call.dialect.fields}
+    if unknown:
+        arguments["extra_body"] = unknown
+    method = f"client{call.dialect.endpoint.replace('/', '.')}.create"
+    code = f"client = {_call(library.client, _client_options(call))}\nresponse = {_call(method, arguments)}\n"
+    if call.is_stream:
+        code += "for event in response:\n    print(event.to_json(indent=None))"
+    else:
+        code += "print(response.to_json())"
+    return _program(call, f"from {library.module} import {library.client}", code)
 
 
 def _client_options(call: Call) -> dict[str, Any]:
-    """A key is always given, or the SDK would send its vendor's key from the environment to whatever server this is."""
+    """Return the arguments of the SDK's client.
+
+    A key is always given, or the SDK would send its vendor's key from the environment to whatever server this is.
+    """
+    provider = call.provider
     headers = {name: value for name, value in call.headers.items() if name != "content-type"}
     api_key: Secret | str = "none"
-    if isinstance(bearer := headers.get("authorization"), Secret) and bearer.prefix:
-        api_key = Secret(bearer.variable)
-        del headers["authorization"]
+    key = headers.get(provider.key_header)
+    if isinstance(key, Secret) and key.prefix == provider.key_prefix:
+        api_key = Secret(key.variable)
+        del headers[provider.key_header]
     address, _, query = call.url.partition("?")
-    root = address.removesuffix(call.dialect.endpoint)
     options = {
         "api_key": api_key,
-        "base_url": root.removesuffix("/v1") if call.dialect.vendor == "anthropic" else root,
+        "base_url": provider.sdk_base_url(address.removesuffix(call.dialect.endpoint)),
         "default_headers": headers,
         "default_query": dict(parse_qsl(query)),
         "timeout": None if call.is_stream else _SECONDS,

@@ -5,7 +5,7 @@ from typing import Any
 
 from playground.dialects.registry import DIALECTS
 from playground.model.jsontext import Json, step, steps
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 
 _GROUPS = ("metadata", "output_config", "text")
 """Objects that hold unrelated settings, which are compared one by one."""

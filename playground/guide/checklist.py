@@ -12,7 +12,7 @@ from playground.guide.titles import ORDER, Titles
 from playground.model.changes import grouped
 from playground.model.conversation import DialectName
 from playground.model.jsontext import encode
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 
 _MAX_TEXT_LENGTH = 160
 _MAX_IN_FULL = 6

@@ -4,10 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from playground.catalog import ANTHROPIC_VERSIONS
-from playground.connections import urls
-from playground.connections.connection import VENDORS, Connection, Credentials
-from playground.connections.registry import Endpoint
+from playground.connections.connection import Connection, Credentials, Endpoint
 from playground.connections.vault import Vault
 from playground.dialects.api import write_reply, write_stream
 from playground.dialects.registry import DIALECTS
@@ -15,8 +12,11 @@ from playground.export import LANGUAGES
 from playground.model.conversation import Conversation
 from playground.model.jsontext import encode
 from playground.model.workspace import Pane
+from playground.providers.provider import ErrorResponse
+from playground.providers.registry import vendor_of
 from playground.runs.exporting import as_call
-from playground.runs.request import PreparedRequest, headers, prepare
+from playground.runs.prepared import PreparedRequest, prepare
+from playground.runs.request import wire_headers
 from playground.simulator import faults
 from playground.simulator.answer import answer
 
@@ -24,11 +24,12 @@ _PLUMBING = ("user-agent", "accept", "content-length")
 
 
 def to_vendor(conversation: Conversation, pane: Pane, vault: Vault) -> PreparedRequest:
-    """Whatever connections exist. It is never sent."""
-    dialect = DIALECTS[pane.dialect]
-    root = urls.api_root(VENDORS[dialect.vendor].base_url, dialect, as_sdk=True)
-    version = {"anthropic-version": ANTHROPIC_VERSIONS[0]} if dialect.vendor == "anthropic" else {}
-    endpoint = Endpoint(Connection(dialect.vendor, dialect.vendor), root, version, Credentials("key"), True, None)
+    """Write a pane's request for its vendor, whatever connections exist. It is never sent."""
+    provider = vendor_of(pane.dialect)
+    root = provider.api_root(provider.base_url, as_sdk=True)
+    headers = {provider.version_header: provider.versions[0]} if provider.versions else {}
+    connection = Connection(provider.name, provider.name)
+    endpoint = Endpoint(connection, provider, root, headers, Credentials("key"), is_vendor=True)
     return prepare(conversation, pane, endpoint, vault)
 
 
@@ -47,7 +48,7 @@ def results(sent: PreparedRequest) -> object:
 def head(sent: PreparedRequest) -> str:
     shown = (
         f"{name}: {value}"
-        for name, value in headers(sent.endpoint, sent.url, b"", masked=True)
+        for name, value in wire_headers(sent.endpoint, sent.url, b"", masked=True)
         if name not in _PLUMBING
     )
     return "\n".join((f"POST {urlsplit(sent.url).path}", *shown))
@@ -64,18 +65,18 @@ def stream(sent: PreparedRequest) -> str:
 
 
 def refusal(sent: PreparedRequest) -> str:
-    return _failure(faults.refusal(sent.findings[0], DIALECTS[sent.dialect]), sent)
+    return _failure(faults.refusal(sent.findings[0], sent.endpoint.provider), sent)
 
 
 def rate_limit(sent: PreparedRequest) -> str:
-    return _failure(faults.rate_limit(DIALECTS[sent.dialect].vendor), sent)
+    return _failure(faults.rate_limit(sent.endpoint.provider), sent)
 
 
 def code(sent: PreparedRequest) -> str:
     return LANGUAGES["Python SDK"].write(as_call(sent))
 
 
-def _failure(failure: faults.Failure, sent: PreparedRequest) -> str:
+def _failure(failure: ErrorResponse, sent: PreparedRequest) -> str:
     body = DIALECTS[sent.dialect].write_error(replace(failure.error, request_id="req_simulated"))
     lines = (f"{name}: {value}" for name, value in failure.headers.items())
     return "\n".join((f"HTTP {failure.status}", *lines, "", encode(body, indent=2).decode()))

@@ -2,7 +2,7 @@
 
 from playground.model.conversation import Audio, Document, Image, Message, ToolCall, ToolResult
 from playground.model.jsontext import steps
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 
 _FIELDS = {
     "Model": ("model",),

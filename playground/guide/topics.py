@@ -8,7 +8,7 @@ from playground.dialects.registry import DIALECTS
 from playground.guide import exhibits
 from playground.model.conversation import Message, Text, ToolCall, ToolResult, VendorTool
 from playground.model.settings import NamedTool
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 from playground.scenarios.library import CHART, FORECASTS, POLICY, WEATHER
 from playground.scenarios.scenario import Scenario, says
 

@@ -14,6 +14,8 @@ _SLOT_OR_STRING = re.compile(rf'{_SLOT.pattern}|"(?:[^"\\]|\\.)*"')
 
 @dataclass(frozen=True, slots=True)
 class Mock:
+    """A result for the calls whose arguments meet a condition."""
+
     result: str = ""
     """`{{city}}` stands for that argument, and `{{stops.0.name}}` for one inside another."""
     when: Json = field(default_factory=dict)

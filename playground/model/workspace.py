@@ -28,7 +28,7 @@ class Thread:
 
     @property
     def sent(self) -> "Thread":
-        """Up to its last run."""
+        """The thread up to its last run."""
         end = max((number for number, turn in enumerate(self.turns, 1) if isinstance(turn, str)), default=0)
         return replace(self, turns=self.turns[:end])
 
@@ -45,6 +45,8 @@ class Thread:
 
 @dataclass(frozen=True, slots=True)
 class Pane:
+    """A connection, a dialect and a model, with its own overrides and its own thread."""
+
     dialect: DialectName
     model: str
     connection: str | None = None

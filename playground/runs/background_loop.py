@@ -1,6 +1,7 @@
-"""The loop on which requests run. Only an asynchronous read can be stopped while a server stalls."""
+"""The event loop on which requests run. Only an asynchronous read can be stopped while a server stalls."""
 
 import asyncio
+import logging
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
@@ -16,41 +17,39 @@ from playground.runs.run import Attempt
 if TYPE_CHECKING:
     from playground.runs.transport import Transport
 
+logger = logging.getLogger(__name__)
+
 T = TypeVar("T")
 
 _WARM_UP_SECONDS = 3
 
 
 class BackgroundLoop:
+    """An event loop on a thread of its own, with the process's HTTP transport. Any thread may call it."""
+
     def __init__(self, read_timeout: float = 600) -> None:
         self._read_timeout = read_timeout
         self._loop = asyncio.new_event_loop()
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._stopping: set[str] = set()
         self._loop.call_later(_WARM_UP_SECONDS, lambda: self.transport.warm_up())
-        threading.Thread(target=self._run_loop, name="playground-client", daemon=True).start()
-
-    def close(self) -> None:
-        if not self._loop.is_closed():
-            self._loop.call_soon_threadsafe(self._loop.stop)
-
-    def _run_loop(self) -> None:
-        with closing(self._loop):
-            self._loop.run_forever()
+        threading.Thread(target=self._run_loop, name="playground-background", daemon=True).start()
 
     @cached_property
     def transport(self) -> "Transport":
-        """Loaded a little after the launch, so that httpx delays neither the first page nor the first run."""
+        """The transport. It loads a little after the launch, so that httpx delays neither the first page nor a run."""
         from playground.runs.transport import Transport
 
         return Transport(self._read_timeout)
 
     def start(self, name: str, work: Callable[[], Coroutine[Any, Any, None]], ended: Callable[[bool], None]) -> None:
-        """`ended` is told whether the work was stopped. It is called off the loop, so it may block."""
+        """Start work that `stop` can cancel. `ended` is told whether it did, off the loop, so it may block."""
 
         def finish(task: asyncio.Task[None]) -> None:
             del self._tasks[name]
             self._stopping.discard(name)
+            if not task.cancelled() and task.exception():
+                logger.error("The task %s failed", name, exc_info=task.exception())
             self._loop.run_in_executor(None, ended, task.cancelled())
 
         def begin() -> None:
@@ -68,16 +67,27 @@ class BackgroundLoop:
 
         self._loop.call_soon_threadsafe(cancel)
 
-    def in_background(self, work: Callable[[], T]) -> Future[T]:
+    def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+        return asyncio.run_coroutine_threadsafe(work, self._loop)
+
+    def in_thread(self, work: Callable[[], T]) -> Future[T]:
         """Start blocking work on a worker thread."""
-        return asyncio.run_coroutine_threadsafe(asyncio.to_thread(work), self._loop)
+        return self.submit(asyncio.to_thread(work))
 
     def fetch(self, url: str, headers: Headers, body: bytes | None, redactor: Redactor, seconds: float) -> Attempt:
-        """Blocks until the whole response has come."""
+        """Send one request that is not recorded, and wait for its whole response."""
         attempt = Attempt()
-        work = asyncio.wait_for(self.transport.exchange(attempt, url, headers, body, redactor), seconds)
+        exchange = self.transport.exchange(attempt, url, headers, body, redactor)
         try:
-            asyncio.run_coroutine_threadsafe(work, self._loop).result()
+            self.submit(asyncio.wait_for(exchange, seconds)).result()
         except TimeoutError:
             attempt.failure = ProviderError(f"No whole answer came within {seconds:g} seconds.", "timeout")
         return attempt
+
+    def close(self) -> None:
+        if not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._loop.stop)
+
+    def _run_loop(self) -> None:
+        with closing(self._loop):
+            self._loop.run_forever()

@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from playground.connections import urls
-from playground.connections.connection import SIMULATOR, Connection, Credentials
-from playground.dialects.registry import DIALECTS, dialect_at
+from playground.connections.connection import Connection, Credentials
+from playground.dialects.registry import DEFAULT_DIALECT, DIALECTS, dialect_at
 from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
 from playground.model.gaps import gap
+from playground.model.hosts import is_loopback
 from playground.model.secret_text import MASK, PUBLIC_HEADER, StandIn
+from playground.providers.provider import below
+from playground.providers.registry import vendor_of
 from playground.runs.codings import unpacked
 from playground.runs.redaction import Redactor
 from playground.runs.request import Headers, Request
@@ -24,11 +26,12 @@ _CREDENTIAL = re.compile(r"auth|key|token|secret|passw|sig|credential")
 _PUBLIC_PARAMETERS = ("api-version", "beta")
 _MIN_TOKEN_LENGTH = 16
 _MODEL = re.compile(rb'"model"\s*:\s*"([^"\\]{0,200})"')
-_LOOPBACK = re.compile(r"localhost\.?|127\..*|0\.0\.0\.0|::1?")
 
 
 @dataclass(frozen=True, slots=True)
 class Forwarded:
+    """A captured request as it is passed on, and as it is recorded."""
+
     url: str = field(repr=False)
     headers: Headers = field(repr=False)
     redactor: Redactor
@@ -62,19 +65,23 @@ def forwarded(
     dialect = dialect_at(address)
     if body and dialect:
         stored_body = _for_the_record(body, dict(headers).get("content-encoding", ""), credentials, stand_in)
-        model = _MODEL.search(stored_body)
         stored_query = urlencode(_masked(parameters, private), safe="*")
         record = Request(
             f"{address}?{stored_query}" if stored_query else address,
             tuple(_masked(headers, private)),
             stored_body,
             dialect,
-            model[1].decode(errors="replace") if model else "",
+            DIALECTS[dialect].model_at(address) or _model_in(stored_body),
             connection.title,
-            simulated=connection.name == SIMULATOR,
-            compatible=connection.vendor is None and connection.name != SIMULATOR,
+            simulated=connection.is_simulator,
+            compatible=connection.is_compatible,
         )
     return Forwarded(url, headers, Redactor(secrets, Credentials(headers=tuple(private)).secrets), record)
+
+
+def _model_in(body: bytes) -> str:
+    found = _MODEL.search(body)
+    return found[1].decode(errors="replace") if found else ""
 
 
 def _is_credential(name: str) -> bool:
@@ -99,19 +106,18 @@ def _for_the_record(body: bytes, coding: str, credentials: list[str], stand_in: 
 
 
 def _upstream(base_url: str, rest: str, own_port: int) -> str:
+    """Return the URL to pass a request on to. It is always below the base URL, and never this app's Capture."""
     path, _, query = rest.partition("?")
     if {".", ".."} & set(re.split(r"[/\\]", unquote(path))):
         raise InputError("A captured path may not hold `.` or `..`.")
-    root = urls.api_root(base_url, DIALECTS[dialect_at(path) or "openai-chat"], as_sdk=False)
-    url = urls.below(root, re.sub(r"^/v1(?=/|$)", "", path))
+    root = vendor_of(dialect_at(path) or DEFAULT_DIALECT).api_root(base_url, as_sdk=False)
+    url = below(root, re.sub(r"^/v1(?=/|$)", "", path))
     parts = urlsplit(url)
-    if (
-        parts.port == own_port
-        and _LOOPBACK.fullmatch(parts.hostname or "")
-        and not parts.path.startswith("/simulator/")
-    ):
+    if parts.port == own_port and is_loopback(parts.hostname or "") and not parts.path.startswith("/simulator/"):
         raise InputError(
             "This connection's base URL is the playground itself, so the request would go round in a circle. "
             "Set the capture URL only for your own program, not for the playground."
         )
-    return url + ("&" if parts.query else "?") * bool(query) + query
+    if not query:
+        return url
+    return url + ("&" if parts.query else "?") + query

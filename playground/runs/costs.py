@@ -13,6 +13,8 @@ _USUAL_SECONDS = 0.01
 
 
 class Costs:
+    """Keeps one estimate for each run."""
+
     def __init__(self) -> None:
         self._estimates: WeakKeyDictionary[ParsedRun, Future[float | None]] = WeakKeyDictionary()
 
@@ -22,8 +24,9 @@ class Costs:
         return ThreadPoolExecutor(1, "playground-prices", time.sleep, (_HEAD_START_SECONDS,))
 
     def of(self, parsed: ParsedRun) -> Future[float | None] | None:
-        """None for a run with no token counts. The estimate is None where no price is known."""
-        run, usage = parsed.run, parsed.reply.usage
+        """Return a run's cost in dollars, or None if it has no token counts. An unknown price gives None too."""
+        run = parsed.run
+        usage = parsed.reply.usage
         if not run.done or usage.input_tokens is None:
             return None
         if parsed not in self._estimates:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from playground.dialects.api import reply_reader
 from playground.dialects.shared.schema_check import SchemaCheck, check
-from playground.model.conversation import Message, Part, Text, Thinking
+from playground.model.conversation import Message, Part, Text, Thinking, ToolCall
 from playground.model.edits import rekeyed
 from playground.model.reply import ProviderError, Reply
 from playground.runs.request_summary import RequestSummary, summarize_request
@@ -36,7 +36,7 @@ class ParsedAttempt:
 
     @property
     def tokens_per_second(self) -> float | None:
-        """From the first token to the last byte for a stream, and over the whole wait otherwise."""
+        """The rate of output: from the first token to the last byte for a stream, and else over the whole wait."""
         tokens = self.reply.usage.output_tokens
         if not tokens or self.reply.outcome != "complete":
             return None
@@ -44,6 +44,7 @@ class ParsedAttempt:
         return tokens / seconds if seconds > 0.001 else None
 
     def catch_up(self) -> None:
+        """Read the chunks that have come since the last call."""
         is_over = self.attempt.seconds is not None  # read before the chunks, or the last of them could be missed
         chunks = self.attempt.chunks[self._chunks_read :]
         if not chunks and is_over == self._is_over:
@@ -56,7 +57,7 @@ class ParsedAttempt:
                 self.first_output = seconds
         if is_over:
             self.events += [(self.attempt.chunks[-1][0], event) for event in self._reader.close()]
-            self.reply = self._judged(self._reply_so_far())
+            self.reply = self._with_http_error(self._reply_so_far())
         elif self.is_stream:
             self.reply = replace(self._reply_so_far(), error=None)
 
@@ -67,8 +68,10 @@ class ParsedAttempt:
             return reply
         return replace(reply, usage=replace(reply.usage, output_tokens=None))
 
-    def _judged(self, reply: Reply) -> Reply:
-        attempt, error = self.attempt, reply.error
+    def _with_http_error(self, reply: Reply) -> Reply:
+        """Return the reply as an error if the status or the connection makes it one."""
+        attempt = self.attempt
+        error = reply.error
         if attempt.status is not None and not attempt.is_success:
             phrase = next((status.phrase for status in HTTPStatus if status == attempt.status), "Error")
             error = error if error and error.message else ProviderError(phrase)
@@ -80,7 +83,7 @@ class ParsedAttempt:
 
 
 class ParsedRun:
-    """A run with its readings. Several tabs may ask at once."""
+    """A run with the reply that its bytes hold. Several tabs may ask at once."""
 
     def __init__(self, run: Run, replay: Callable[[], None] | None = None) -> None:
         """`replay` brings a run that is being replayed up to the present moment."""
@@ -149,14 +152,23 @@ class ParsedRun:
     def message(self) -> Message | None:
         """The finished run's reply as a turn to send back, if it said anything."""
         choices = self.reply.choices
-        if not choices or not (parts := [self._bound(part) for part in choices[0].finished_parts]):
+        if not choices or not choices[0].finished_parts:
             return None
+        parts = [self._for_sending_back(part) for part in choices[0].finished_parts]
         return rekeyed(replace(choices[0].message, parts=parts), self.run.key)
+
+    @property
+    def calls(self) -> list[ToolCall]:
+        """The calls that a complete reply asks the client to answer. Their keys differ from those of any other run."""
+        if not self.is_complete or self.message is None:
+            return []
+        return [part for part in self.message.parts if isinstance(part, ToolCall)]
 
     @cached_property
     def schema_check(self) -> SchemaCheck | None:
         """The finished run's answers, checked against its output schema. None if there is nothing to check."""
-        schema, choices = self.run.output_schema, self.reply.choices
+        schema = self.run.output_schema
+        choices = self.reply.choices
         said = (
             choice.message.parts for choice in choices if choice.stop not in ("tool_calls", "paused", "refusal", None)
         )
@@ -170,7 +182,8 @@ class ParsedRun:
             failure=next((each.failure for each in checks if each.failure), None),
         )
 
-    def _bound(self, part: Part) -> Part:
+    def _for_sending_back(self, part: Part) -> Part:
+        """Bind thinking to the model and the conversation that it came from, and drop log probabilities."""
         if isinstance(part, Thinking):
             return replace(part, model=self.run.request.model, context=self.run.context)
         return replace(part, logprobs=None) if isinstance(part, Text) else part

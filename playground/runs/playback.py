@@ -11,12 +11,16 @@ _PAUSE_SECONDS = 0.8  # between runs, where the recording has however long a per
 
 
 class Playback:
+    """One run being replayed, from the time `begins` on."""
+
     def __init__(self, recorded: Run, begins: float) -> None:
+        first = recorded.attempts[0]
         self._recorded = recorded
         self._begins = begins
-        self._starts = [attempt.started - recorded.attempts[0].started for attempt in recorded.attempts]
-        self.ends = self.held_until = begins + self._starts[-1] + (recorded.attempt.seconds or 0)
-        copy = replace(recorded, attempts=[Attempt(recorded.attempts[0].started)], stopped=False, done=False)
+        self._starts = [attempt.started - first.started for attempt in recorded.attempts]
+        self.held_until = begins + self._starts[-1] + (recorded.attempt.seconds or 0)
+        """It counts as playing until then, which includes the pause before the next run."""
+        copy = replace(recorded, attempts=[Attempt(first.started)], stopped=False, done=False)
         self.parsed = ParsedRun(copy, self._advance)
 
     @property
@@ -25,33 +29,48 @@ class Playback:
 
     @property
     def is_playing(self) -> bool:
-        self.parsed.parsed_attempts()
+        self.parsed.parsed_attempts()  # brings the copy up to date
         return self.has_begun and (time.time() < self.held_until or not self.parsed.run.done)
 
     def _advance(self) -> None:
-        copy, now = self.parsed.run, time.time()
-        for number, (start, whole) in enumerate(zip(self._starts, self._recorded.attempts, strict=True)):
-            elapsed = now - self._begins - start
-            if elapsed < 0:
-                copy.retry_at = self._begins + start if number and copy.attempt.seconds is not None else None
+        """Give the copy all that the recording had received by this point."""
+        copy = self.parsed.run
+        now = time.time()
+        for number, recorded in enumerate(self._recorded.attempts):
+            starts_at = self._begins + self._starts[number]
+            if now < starts_at:
+                is_between_attempts = number > 0 and copy.attempt.seconds is not None
+                copy.retry_at = starts_at if is_between_attempts else None
                 return
-            copy.attempts += [Attempt(whole.started)] * (number == len(copy.attempts))
-            attempt, is_over = copy.attempts[number], elapsed >= (whole.seconds or 0)
-            due = len(whole.chunks) if is_over else bisect(whole.chunks, elapsed, key=lambda chunk: chunk[0])
-            if due or is_over:
-                attempt.status, attempt.headers = whole.status, whole.headers
-            attempt.chunks += whole.chunks[len(attempt.chunks) : due]
-            if is_over:
-                attempt.failure, attempt.seconds = whole.failure, whole.seconds
+            if number == len(copy.attempts):
+                copy.attempts.append(Attempt(recorded.started))
+            _fill(copy.attempts[number], recorded, now - starts_at)
         copy.retry_at = None
         if copy.attempt.seconds is not None:
-            copy.stopped, copy.done = self._recorded.stopped, True
+            copy.stopped = self._recorded.stopped
+            copy.done = True
+
+
+def _fill(copy: Attempt, recorded: Attempt, elapsed: float) -> None:
+    is_over = elapsed >= (recorded.seconds or 0)
+    due = len(recorded.chunks) if is_over else bisect(recorded.chunks, elapsed, key=lambda chunk: chunk[0])
+    if due or is_over:
+        copy.status = recorded.status
+        copy.headers = recorded.headers
+    copy.chunks += recorded.chunks[len(copy.chunks) : due]
+    if is_over:
+        copy.failure = recorded.failure
+        copy.seconds = recorded.seconds
 
 
 def schedule(recorded: list[Run]) -> dict[str, Playback]:
-    playbacks: list[Playback] = []
+    """Start replaying runs one after the other, and return their playbacks by key."""
+    playbacks = {}
+    begins = time.time()
     for run in recorded:
-        for last in playbacks[-1:]:
-            last.held_until += _PAUSE_SECONDS
-        playbacks.append(Playback(run, playbacks[-1].held_until if playbacks else time.time()))
-    return {playback.parsed.run.key: playback for playback in playbacks}
+        playback = Playback(run, begins)
+        if run is not recorded[-1]:
+            playback.held_until += _PAUSE_SECONDS
+        playbacks[run.key] = playback
+        begins = playback.held_until
+    return playbacks

@@ -1,25 +1,15 @@
-"""A request exactly as it will go over the wire."""
+"""A request exactly as it goes over the wire."""
 
-import zlib
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
-from playground import catalog
-from playground.connections import urls
-from playground.connections.registry import Endpoint
+from playground.connections.connection import Endpoint
 from playground.connections.vault import Vault
-from playground.dialects.api import write_request
 from playground.dialects.registry import DIALECTS
-from playground.dialects.shared.body_index import BodyIndex
-from playground.model.changes import Change, ChangeKind, Conversion
-from playground.model.conversation import Conversation, DialectName, fingerprint
+from playground.model.conversation import DialectName
 from playground.model.errors import InputError
-from playground.model.findings import Finding
-from playground.model.jsontext import Json, encode, step, steps
 from playground.model.secret_text import MASK, filled_in, placeholder_names
-from playground.model.settings import Settings
-from playground.model.workspace import Pane
+from playground.providers.registry import vendor_of
 from playground.rules.options import LintOptions
 from playground.runs.redaction import Redactor
 
@@ -28,7 +18,7 @@ Headers = tuple[tuple[str, str], ...]
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    """Its secrets are masked, so it may be shown and stored."""
+    """The record of a request. It holds masks and placeholders for its secrets, so it may be shown and stored."""
 
     url: str
     headers: Headers
@@ -46,13 +36,7 @@ class Request:
 
     @property
     def lint_options(self) -> LintOptions:
-        return _lint_options(self.dialect, self.headers, self.compatible)
-
-
-def _lint_options(dialect: DialectName, given: Headers, compatible: bool) -> LintOptions:
-    version, betas = dict(given).get("anthropic-version"), ",".join(v for name, v in given if name == "anthropic-beta")
-    named = None if MASK in betas else betas.replace(",", " ").split()
-    return LintOptions(dialect, None if version == MASK else version, named, compatible)
+        return lint_options_for(self.dialect, self.headers, compatible=self.compatible)
 
 
 @dataclass(frozen=True)
@@ -75,118 +59,48 @@ class Outgoing:
             raise InputError("A secret in this request is not known. Enter it first.")
 
 
+def outgoing(body: bytes, dialect: DialectName, model: str, endpoint: Endpoint, vault: Vault) -> Outgoing:
+    """Address a body to an endpoint."""
+    url = endpoint.provider.url(endpoint.root, DIALECTS[dialect], model)
+    secrets = vault.secrets(placeholder_names(body))
+    headers = wire_headers(endpoint, url, filled_in(body, secrets), masked=True)
+    request = Request(
+        url,
+        headers,
+        body,
+        dialect,
+        model,
+        endpoint.connection.title,
+        simulated=endpoint.is_simulator,
+        compatible=endpoint.is_compatible,
+    )
+    return Outgoing(request, endpoint, secrets)
+
+
+def wire_headers(endpoint: Endpoint, url: str, body: bytes | None, *, masked: bool = False) -> Headers:
+    """Return every header that is sent. The HTTP client adds none."""
+    headers = {"host": urlsplit(url).netloc, "user-agent": "llm-api-playground", "accept": "application/json"}
+    if body is not None:
+        headers["content-type"] = "application/json"
+        headers["content-length"] = str(len(body))
+    headers |= endpoint.headers
+    credentials = endpoint.credentials
+    if credentials.key:
+        headers[endpoint.provider.key_header] = endpoint.provider.key_prefix + (MASK if masked else credentials.key)
+    for name, value in credentials.headers:
+        headers[name] = MASK if masked else value
+    return tuple(headers.items())
+
+
+def lint_options_for(dialect: DialectName, headers: Headers, *, compatible: bool) -> LintOptions:
+    """Return what lint must know of a request's headers. A masked version or list of betas counts as unknown."""
+    provider = vendor_of(dialect)
+    version = dict(headers).get(provider.version_header)
+    betas = ",".join(value for name, value in headers if name == provider.beta_header)
+    beta_names = None if MASK in betas else betas.replace(",", " ").split()
+    return LintOptions(dialect, None if version == MASK else version, beta_names, compatible)
+
+
 def lost_key_message(endpoint: Endpoint) -> str:
     title = endpoint.connection.title
     return f"The key that was saved for {title} is missing, so nothing is sent. See the Connections page."
-
-
-@dataclass(frozen=True)
-class PreparedRequest:
-    """A pane's request, with what it was made from. Its bytes are made only once they are needed."""
-
-    dialect: DialectName
-    model: str
-    endpoint: Endpoint
-    conversion: Conversion
-    conversation: Conversation
-    vault: Vault = field(repr=False)
-
-    @property
-    def url(self) -> str:
-        return urls.below(self.endpoint.root, DIALECTS[self.dialect].endpoint)
-
-    @property
-    def body(self) -> bytes:
-        return encode(self.conversion.body, indent=2)  # indented on the wire too, so that what is shown is what is sent
-
-    def outgoing(self) -> Outgoing:
-        return outgoing(self.body, self.dialect, self.model, self.endpoint, self.vault)
-
-    @cached_property
-    def index(self) -> BodyIndex:
-        return DIALECTS[self.dialect].index(self.conversion.body)
-
-    @cached_property
-    def _abridged(self) -> bytes:
-        return self.index.abridged(_checksum)
-
-    @cached_property
-    def _placeholders(self) -> list[str]:
-        return placeholder_names(self._abridged)
-
-    @property
-    def secrets(self) -> dict[str, str]:
-        return self.vault.secrets(self._placeholders)
-
-    @cached_property
-    def digest(self) -> str:
-        """The same for requests that ask the same of the same server, on whichever port the simulator is."""
-        server = "" if self.endpoint.is_simulator else self.url
-        return fingerprint(self._abridged) + fingerprint(ascii((server, self.endpoint.headers)).encode())
-
-    @cached_property
-    def findings(self) -> list[Finding]:
-        given = headers(self.endpoint, self.url, None, masked=True)
-        return _lint_options(self.dialect, given, self.endpoint.is_compatible).lint(self.conversion.body)
-
-    @property
-    def problems(self) -> list[str]:
-        lost_key = [lost_key_message(self.endpoint)] if self.endpoint.has_lost_key else []
-        return [*lost_key, *self.conversion.problems]
-
-
-def _checksum(media: str) -> str:
-    return f"{len(media)}:{zlib.crc32(media.encode())}"
-
-
-def outgoing(body: bytes, dialect: DialectName, model: str, endpoint: Endpoint, vault: Vault) -> Outgoing:
-    url, secrets = urls.below(endpoint.root, DIALECTS[dialect].endpoint), vault.secrets(placeholder_names(body))
-    shown = headers(endpoint, url, filled_in(body, secrets), masked=True)
-    title, is_simulated = endpoint.connection.title, endpoint.is_simulator
-    return Outgoing(
-        Request(url, shown, body, dialect, model, title, is_simulated, endpoint.is_compatible), endpoint, secrets
-    )
-
-
-def settings_of(conversation: Conversation, pane: Pane) -> Settings:
-    return replace(conversation.settings, **pane.overrides)
-
-
-def prepare(conversation: Conversation, pane: Pane, endpoint: Endpoint, vault: Vault) -> PreparedRequest:
-    conversion = write_request(
-        conversation.replace(settings=settings_of(conversation, pane)),
-        pane.dialect,
-        model=pane.model,
-        api_version=endpoint.headers.get("anthropic-version"),
-        compatible=not endpoint.is_vendor and catalog.find(pane.model) is None,
-    )
-    conversion.body = _patched(conversion.body, pane.extra_body, "", conversion.changes)
-    return PreparedRequest(pane.dialect, pane.model, endpoint, conversion, conversation, vault)
-
-
-def _patched(body: Json, patch: Json, at: str, changes: list[Change]) -> Json:
-    """A JSON merge patch: objects merge, null removes, and anything else replaces."""
-    body = dict(body)
-    for name, value in patch.items():
-        pointer, spelled = at + step(name), ".".join(steps(at + step(name)))
-        if isinstance(value, dict) and isinstance(body.get(name), dict):
-            body[name] = _patched(body[name], value, pointer, changes)
-        elif value is not None:
-            kind: ChangeKind = "changed" if name in body else "added"
-            changes.append(Change(kind, None, pointer, f"The pane's extra body sets `{spelled}`."))
-            body[name] = value
-        elif body.pop(name, None) is not None:
-            changes.append(Change("dropped", None, None, f"The pane's extra body removes `{spelled}`."))
-    return body
-
-
-def headers(endpoint: Endpoint, url: str, body: bytes | None, *, masked: bool = False) -> Headers:
-    """Every header that is sent: the HTTP client adds none."""
-    found = {"host": urlsplit(url).netloc, "user-agent": "llm-api-playground", "accept": "application/json"}
-    if body is not None:
-        found |= {"content-type": "application/json", "content-length": str(len(body))}
-    found |= endpoint.headers
-    credentials = endpoint.credentials
-    if credentials.key:
-        found["authorization"] = f"Bearer {MASK if masked else credentials.key}"
-    return tuple((found | {name: MASK if masked else value for name, value in credentials.headers}).items())

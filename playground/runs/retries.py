@@ -5,20 +5,20 @@ import random
 import time
 from email.utils import parsedate_to_datetime
 
-from playground.catalog import Vendor
+from playground.providers.provider import Provider
 from playground.runs.run import Attempt
 
 MAX_RETRIES = 2
 _TRANSIENT_FAILURES = ("connection_error", "timeout")
-_OPENAI_PATIENCE = 120  # seconds; Anthropic's SDK waits for as long as it is told
 
 
-def delay(attempt: Attempt, retries_so_far: int, vendor: Vendor) -> float | None:
-    """Seconds to wait before the next attempt, or None if there is to be none."""
+def delay(attempt: Attempt, retries_so_far: int, provider: Provider) -> float | None:
+    """Return the seconds to wait before the next attempt, or None if there is to be none."""
     if retries_so_far >= MAX_RETRIES or not _is_transient(attempt):
         return None
-    if (asked := _asked_delay(attempt)) is not None:
-        return None if vendor == "openai" and asked > _OPENAI_PATIENCE else asked
+    asked = _asked_delay(attempt)
+    if asked is not None:
+        return asked if asked <= provider.max_retry_seconds else None
     return min(0.5 * 2.0**retries_so_far, 8) * (1 - 0.25 * random.random())
 
 
@@ -32,7 +32,8 @@ def _is_transient(attempt: Attempt) -> bool:
 
 
 def _asked_delay(attempt: Attempt) -> float | None:
-    milliseconds, after = attempt.header("retry-after-ms"), attempt.header("retry-after")
+    milliseconds = attempt.header("retry-after-ms")
+    after = attempt.header("retry-after")
     candidates = (_number(milliseconds) / 1000, _number(after), _seconds_until(after))
     return next((seconds for seconds in candidates if math.isfinite(seconds) and seconds > 0), None)
 

@@ -15,6 +15,8 @@ RunOrigin = Literal["pane", "debug", "capture", "import", "paste"]
 
 @dataclass
 class Attempt:
+    """One sending of a request, and the response as far as it has come."""
+
     started: float = field(default_factory=time.time)
     status: int | None = None
     headers: Headers = ()
@@ -47,6 +49,8 @@ class Attempt:
 
 @dataclass
 class Run:
+    """One exchange: a request, and each attempt to get its response."""
+
     request: Request
     changes: list[Change] = field(default_factory=list)
     basis: str = ""
@@ -62,6 +66,8 @@ class Run:
     """The tool results and follow-ups that came since that one."""
     tool_keys: dict[str, str] = field(default_factory=dict)
     """The key of each tool, by the name that it was sent under. A call finds its tool by it after a rename."""
+    result_remarks: dict[str, str] = field(default_factory=dict)
+    """Which mock gave each of the results in `said`, by the id of its call."""
     attempts: list[Attempt] = field(default_factory=lambda: [Attempt()])
     retry_at: float | None = None
     stopped: bool = False
@@ -73,9 +79,10 @@ class Run:
         return self.attempts[-1]
 
     def end_abruptly(self) -> None:
-        """For a run that was stored in flight, by a process that is gone."""
+        """End a run that was stored in flight, by a process that is gone."""
         attempt = self.attempt
-        self.done, self.retry_at = True, None
+        self.done = True
+        self.retry_at = None
         if attempt.seconds is None:
             attempt.seconds = attempt.chunks[-1][0] if attempt.chunks else 0
             attempt.failure = ProviderError("The app ended before this response did.", "interrupted")

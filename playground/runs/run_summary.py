@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 
+from playground.dialects.registry import DIALECTS
 from playground.model.conversation import DialectName
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.request_summary import text_of
 from playground.runs.run import RunOrigin
 
-_SHOWN = 200
-_SEARCHED = 2000
-_GOOD_ENDINGS = ("OK", "stop", "end_turn", "stop_sequence", "completed", "tool_calls", "tool_use", "function_call")
+_MAX_SHOWN_LENGTH = 200
+_MAX_SEARCHED_LENGTH = 2000
 
 
 @dataclass(frozen=True, slots=True)
 class RunSummary:
+    """What the list of runs shows of one. It is stored, so that listing reads no body."""
+
     key: str
     started: float
     origin: RunOrigin
@@ -26,50 +28,66 @@ class RunSummary:
     question: str
     answer: str
     faults: int
+    """How many errors lint finds in the request."""
     first_fault: str
 
     @property
     def is_right(self) -> bool:
         """Whether the reply arrived whole and has no flaw. The state tells, also in entries that are already stored."""
-        return self.is_complete and self.state.rpartition(" ")[2] in _GOOD_ENDINGS
+        return self.is_complete and self.state.rpartition(" ")[2] in _good_endings(self.dialect)
 
 
 def state_of(parsed: ParsedRun) -> str:
-    run, parsed_attempt = parsed.run, parsed.parsed_attempts()[-1]
-    code, reply = "" if run.origin == "paste" else parsed_attempt.attempt.status or "", parsed_attempt.reply
+    """Return a few words for how a run stands, such as `Streaming` or `200 end_turn`."""
+    run = parsed.run
+    last = parsed.parsed_attempts()[-1]
+    if run.retry_at:
+        return "Retrying"
     if not run.done:
-        return "Retrying" if run.retry_at else "Streaming" if parsed_attempt.events else "Waiting"
-    if reply.outcome == "complete":
-        return f"{code} {_ending(parsed)}".strip()
-    return "Stopped" if run.stopped else "Cut short" if reply.outcome == "truncated" else f"{code} Error".strip()
-
-
-def _ending(parsed: ParsedRun) -> str:
-    """The provider's stop reason, and the reply's flaw if that reason hides it."""
-    choices = parsed.reply.choices
-    reason = (choices[0].stop_reason if choices else None) or "OK"
-    return f"{reason}, {parsed.flaw}" if parsed.flaw and reason in _GOOD_ENDINGS else reason
+        return "Streaming" if last.events else "Waiting"
+    status = "" if run.origin == "paste" else last.attempt.status or ""
+    if last.reply.outcome == "complete":
+        return f"{status} {_ending(parsed)}".strip()
+    if run.stopped:
+        return "Stopped"
+    return "Cut short" if last.reply.outcome == "truncated" else f"{status} Error".strip()
 
 
 def summarize_run(parsed: ParsedRun) -> tuple[RunSummary, str]:
-    """With the words by which it can be found."""
-    run, request, asked, reply = parsed.run, parsed.run.request, parsed.request_summary, parsed.reply
+    """Return a run's summary, and the words by which a search finds it."""
+    run = parsed.run
+    asked = parsed.request_summary
+    reply = parsed.reply
     answer = reply.error.message if reply.error else text_of(reply.parts)
-    entry = RunSummary(
+    summary = RunSummary(
         run.key,
         run.attempts[0].started,
         run.origin,
-        request.dialect,
-        request.model,
-        request.connection,
+        run.request.dialect,
+        run.request.model,
+        run.request.connection,
         parsed.is_simulated,
         state_of(parsed),
         parsed.is_complete,
-        asked.question[:_SHOWN],
-        answer[:_SHOWN],
-        len(asked.faults),
-        next(iter(asked.faults), ""),
+        asked.question[:_MAX_SHOWN_LENGTH],
+        answer[:_MAX_SHOWN_LENGTH],
+        len(asked.lint_errors),
+        next(iter(asked.lint_errors), ""),
     )
-    labels = (entry.origin, entry.dialect, entry.model, entry.connection, entry.state, run.attempt.request_id or "")
-    codes = filter(None, (reply.error.type, reply.error.code)) if reply.error else ()
-    return entry, " ".join((*labels, *codes, asked.words, answer[:_SEARCHED]))
+    words = [run.origin, summary.dialect, summary.model, summary.connection, summary.state, run.attempt.request_id]
+    if reply.error:
+        words += [reply.error.type, reply.error.code]
+    words += [asked.words, answer[:_MAX_SEARCHED_LENGTH]]
+    return summary, " ".join(filter(None, words))
+
+
+def _ending(parsed: ParsedRun) -> str:
+    """Return the provider's stop reason, and the reply's flaw if that reason hides it."""
+    choices = parsed.reply.choices
+    reason = (choices[0].stop_reason if choices else None) or "OK"
+    is_hidden = parsed.flaw and reason in _good_endings(parsed.run.request.dialect)
+    return f"{reason}, {parsed.flaw}" if is_hidden else reason
+
+
+def _good_endings(dialect: DialectName) -> tuple[str, ...]:
+    return ("OK", *DIALECTS[dialect].good_stop_reasons)

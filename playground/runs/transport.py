@@ -2,6 +2,7 @@
 
 import ssl
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from http.cookiejar import CookieJar, DefaultCookiePolicy
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 
 import httpx
 
+from playground.model.hosts import LOOPBACK_HOSTS
 from playground.model.reply import ProviderError
 from playground.runs.redaction import Redactor
 from playground.runs.request import Headers
@@ -18,7 +20,6 @@ from playground.runs.run import Attempt
 MAX_RESPONSE_BYTES = 64_000_000
 MAX_RESPONSE_LINES = 1_000_000
 _BOUNDED_CODINGS = ("", "identity", "gzip", "deflate")  # with others, or several, one read can unpack to any size
-_LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
 
 
 class Relay(Protocol):
@@ -32,6 +33,8 @@ class Relay(Protocol):
 
 
 class Transport:
+    """The HTTP clients: one for the panes, and one for captured programs."""
+
     def __init__(self, read_timeout: float) -> None:
         self._timeout = httpx.Timeout(read_timeout, connect=5)
 
@@ -46,7 +49,7 @@ class Transport:
 
     @cached_property
     def _relaying(self) -> httpx.AsyncClient:
-        """A captured program keeps its connections alive, and should not pay for a handshake on every call."""
+        """The client for Capture. A program keeps its connections alive, to save handshakes."""
         return self._pool(kept_alive=20)
 
     def warm_up(self) -> None:
@@ -55,7 +58,7 @@ class Transport:
 
     def _pool(self, kept_alive: int) -> httpx.AsyncClient:
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=kept_alive)
-        mounts = {f"all://{host}": None for host in _LOOPBACK}
+        mounts = {f"all://{host}": None for host in LOOPBACK_HOSTS}
         no_cookies = CookieJar(DefaultCookiePolicy(allowed_domains=[]))
         return httpx.AsyncClient(verify=self._certificates, limits=limits, mounts=mounts, cookies=no_cookies)
 
@@ -76,35 +79,10 @@ class Transport:
                 attempt.chunks.append((time.perf_counter() - began, chunk))
 
         try:
-            # Built apart from the client, so that it gains no cookies and no default headers.
-            method = relay.method if relay else "GET" if body is None else "POST"
-            fields = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-            request = httpx.Request(
-                method, url, headers=fields, content=body, extensions={"timeout": self._timeout.as_dict()}
-            )
-            response = await (self._relaying if relay else self._http).send(request, stream=True)
+            response = await self._send(url, headers, body, relay)
             try:
-                if relay:
-                    relay.head(response.status_code, tuple(response.headers.multi_items()))
-                attempt.headers = tuple(
-                    (name, _kept(name, value, redactor)) for name, value in response.headers.multi_items()
-                )
-                attempt.status = response.status_code
-                if (coding := response.headers.get("content-encoding", "").lower()) not in _BOUNDED_CODINGS:
-                    raise httpx.DecodingError(f"the response has the coding `{coding[:40]}`, which was not asked for.")
-                if attempt.is_success:
-                    redactor.expect_reply()
-                size = 0
-                lines = 0
-                async for chunk in response.aiter_bytes():
-                    size, lines = size + len(chunk), lines + max(chunk.count(b"\n"), chunk.count(b"\r"), 1)
-                    if size > MAX_RESPONSE_BYTES or lines > MAX_RESPONSE_LINES:
-                        limits = f"{MAX_RESPONSE_BYTES // 10**6} MB or {MAX_RESPONSE_LINES:,} lines"
-                        attempt.failure = ProviderError(f"The response passed the limit of {limits}.", "too_long")
-                        break
-                    if relay:
-                        relay.chunk(chunk)
-                    record(redactor.feed(chunk))
+                _record_head(attempt, response, redactor, relay)
+                await _record_body(attempt, response, lambda chunk: record(redactor.feed(chunk)), relay)
             finally:
                 await response.aclose()
         except Exception as error:  # a bad port or proxy setting escapes httpx as whatever the layer below raised
@@ -114,12 +92,57 @@ class Transport:
             record(redactor.close())
             attempt.seconds = time.perf_counter() - began
 
+    async def _send(self, url: str, headers: Headers, body: bytes | None, relay: Relay | None) -> httpx.Response:
+        method = "GET" if body is None else "POST"
+        fields = [(name.encode(), value.encode("latin-1")) for name, value in headers]
+        # Built apart from the client, so that it gains no cookies and no default headers.
+        request = httpx.Request(
+            relay.method if relay else method,
+            url,
+            headers=fields,
+            content=body,
+            extensions={"timeout": self._timeout.as_dict()},
+        )
+        client = self._relaying if relay else self._http
+        return await client.send(request, stream=True)
 
-def _kept(name: str, value: str, redactor: Redactor) -> str:
+
+def _record_head(attempt: Attempt, response: httpx.Response, redactor: Redactor, relay: Relay | None) -> None:
+    headers = tuple(response.headers.multi_items())
+    if relay:
+        relay.head(response.status_code, headers)
+    attempt.headers = tuple((name, _masked_header(name, value, redactor)) for name, value in headers)
+    attempt.status = response.status_code
+    if attempt.is_success:
+        redactor.expect_reply()
+
+
+async def _record_body(
+    attempt: Attempt, response: httpx.Response, record: Callable[[bytes], None], relay: Relay | None
+) -> None:
+    coding = response.headers.get("content-encoding", "").lower()
+    if coding not in _BOUNDED_CODINGS:
+        raise httpx.DecodingError(f"the response has the coding `{coding[:40]}`, which was not asked for.")
+    size = 0
+    lines = 0
+    async for chunk in response.aiter_bytes():
+        size += len(chunk)
+        lines += max(chunk.count(b"\n"), chunk.count(b"\r"), 1)
+        if size > MAX_RESPONSE_BYTES or lines > MAX_RESPONSE_LINES:
+            limits = f"{MAX_RESPONSE_BYTES // 10**6} MB or {MAX_RESPONSE_LINES:,} lines"
+            attempt.failure = ProviderError(f"The response passed the limit of {limits}.", "too_long")
+            return
+        if relay:
+            relay.chunk(chunk)
+        record(chunk)
+
+
+def _masked_header(name: str, value: str, redactor: Redactor) -> str:
     return value.partition("=")[0] + "=…" if name == "set-cookie" else redactor.text(value)
 
 
 def _failure(error: Exception, host: str, *, has_begun: bool) -> ProviderError:
+    """Describe a failure below HTTP."""
     cause: BaseException = error
     while deeper := cause.__cause__ or cause.__context__:
         cause = _first(deeper)

@@ -23,7 +23,7 @@ _loaded = threading.Event()
 
 
 def wait_until_loaded() -> None:
-    """Two threads that import the same modules at once can deadlock."""
+    """Wait for the background import. Two threads that import the same modules at once can deadlock."""
     _loaded.wait()
 
 
@@ -31,10 +31,12 @@ def wait_until_loaded() -> None:
 def _router() -> Router:
     from playground.server import capture, downloads, simulator
 
-    return Router([*simulator.ROUTES, *capture.ROUTES, *downloads.ROUTES])
+    return Router([*simulator.routes(), *capture.ROUTES, *downloads.ROUTES])
 
 
 class _OurRoutes:
+    """Hands a request to the app's own routes, once their code has loaded."""
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if not _loaded.is_set():
             await run_in_threadpool(wait_until_loaded)
@@ -47,6 +49,9 @@ MIDDLEWARE = [Middleware(Guard, auth.TOKENS, app_port)]
 
 def _load(load_pages: Callable[[], object]) -> None:
     try:
+        from playground.server import log
+
+        log.start()
         load_pages()
         _router()
     finally:

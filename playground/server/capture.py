@@ -9,7 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import Message, Receive, Scope, Send
 
-from playground.dialects.registry import DIALECTS, dialect_at
+from playground.dialects.registry import DEFAULT_DIALECT, DIALECTS, dialect_at
 from playground.model.conversation import new_key
 from playground.model.errors import InputError
 from playground.model.jsontext import encode
@@ -34,7 +34,7 @@ class _Relay:
         self._loop = asyncio.get_running_loop()
 
     def put(self, message: Message | None) -> None:
-        """None ends the response."""
+        """Queue an ASGI message. None ends the response."""
         self._loop.call_soon_threadsafe(self.messages.put_nowait, message)
 
     def head(self, status: int, headers: Headers) -> None:
@@ -46,8 +46,12 @@ class _Relay:
 
 
 class _Capture:
+    """The ASGI app behind `/capture`."""
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, relay, attempt = Request(scope, receive), _Relay(scope["method"]), Attempt()
+        request = Request(scope, receive)
+        relay = _Relay(request.method)
+        attempt = Attempt()
         try:
             if "sec-fetch-site" in request.headers:  # what it answered would run as one of the app's own pages
                 raise InputError("Capture is for programs, not for a browser.")
@@ -75,8 +79,9 @@ class _Capture:
 
 
 def _start(request: Request, body: bytes, relay: _Relay, attempt: Attempt) -> Callable[[], None]:
-    """Returns what stops it."""
-    app, name = services(), request.path_params["connection"]
+    """Start passing a request on, and return the function that stops it."""
+    app = services()
+    name = request.path_params["connection"]
     if name not in app.registry.active:
         raise InputError(f"There is no connection named `{name}`. Choose from {', '.join(app.registry.active)}.")
     connection = app.registry.active[name]
@@ -96,14 +101,14 @@ def _start(request: Request, body: bytes, relay: _Relay, attempt: Attempt) -> Ca
 
     key = new_key()
     if sent.record:
-        app.runner.start(Run(sent.record, origin="capture", attempts=[attempt], key=key), exchange, lambda _: None)
+        app.runner.start(Run(sent.record, origin="capture", attempts=[attempt], key=key), exchange)
     else:
         app.background.start(key, exchange, lambda _: None)
     return partial(app.background.stop, key)
 
 
 def _failure(request: Request, message: str, status: int) -> Response:
-    dialect = DIALECTS[dialect_at(request.url.path) or "openai-chat"]
+    dialect = DIALECTS[dialect_at(request.url.path) or DEFAULT_DIALECT]
     error = ProviderError(f"Playground capture: {message}", "api_error" if status >= 500 else "invalid_request_error")
     return Response(encode(dialect.write_error(error)), status, media_type="application/json")
 

@@ -13,7 +13,7 @@ from playground.model.conversation import new_key
 
 @dataclass
 class Download:
-    """It is served for as long as the page that shows it holds on to it."""
+    """Bytes at a URL of their own. They are served for as long as a page holds on to this object."""
 
     data: bytes | Callable[[], bytes]
     key: str = field(default_factory=new_key)
@@ -33,10 +33,10 @@ _downloads: WeakValueDictionary[str, Download] = WeakValueDictionary()
 
 
 def _serve(request: Request) -> Response:
-    offer = _downloads.get(request.path_params["key"])
-    if offer is None:
+    download = _downloads.get(request.path_params["key"])
+    if download is None:
         return PlainTextResponse("The page has changed since. Try again.", 404)
-    data = offer.data() if callable(offer.data) else offer.data
+    data = download.data() if callable(download.data) else download.data
     return Response(data, media_type="application/octet-stream", headers={"cache-control": "no-store"})
 
 

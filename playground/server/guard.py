@@ -9,10 +9,9 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from playground.model.hosts import LOOPBACK_HOSTS, is_loopback
 from playground.store.folder import create_private, data_folder
 
-_LOOPBACK_NAMES = ("127.0.0.1", "localhost", "[::1]")
-_LOOPBACK_ADDRESSES = ("127.0.0.1", "::1", "::ffff:127.0.0.1")
 _OPEN_PATHS = ("/simulator/", "/capture/")  # they reach no stored secret
 _COOKIE_BYTES = 24
 _SAFETY_HEADERS = {
@@ -49,7 +48,7 @@ class Tokens:
         return fresh
 
     def issue_ticket(self) -> str:
-        """A token that works once. The browser is started with it, and other users can read a command line."""
+        """Return a token that works once, to start the browser with. Other users can read a command line."""
         self._ticket = secrets.token_urlsafe(24)
         return self._ticket
 
@@ -65,6 +64,8 @@ def _same(offered: str, secret: str) -> bool:
 
 
 class Guard:
+    """Middleware that checks the host, the origin and the cookie, and adds safety headers."""
+
     def __init__(self, app: ASGIApp, tokens: Tokens, port: Callable[[], int]) -> None:
         self._app = app
         self._tokens = tokens
@@ -85,9 +86,11 @@ class Guard:
             await (response or self._app)(scope, receive, send_safely)
 
     def _intercept(self, request: HTTPConnection) -> Response | None:
-        port, host = self._port(), request.headers.get("host", "")
-        is_local = request.client is not None and request.client.host in _LOOPBACK_ADDRESSES
-        if not is_local or host not in [f"{name}:{port}" for name in _LOOPBACK_NAMES]:
+        """Return the response that refuses or redirects a request, or None if it may pass."""
+        port = self._port()
+        host = request.headers.get("host", "")
+        is_local = request.client is not None and is_loopback(request.client.host)
+        if not is_local or host not in [f"{name}:{port}" for name in LOOPBACK_HOSTS]:
             return PlainTextResponse(f"The playground answers only at http://127.0.0.1:{port}.", 403)
         if request.headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("The playground answers only its own pages.", 403)

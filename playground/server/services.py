@@ -1,5 +1,6 @@
 """The parts of the running app, put together once for the process."""
 
+import logging
 import os
 import sys
 import threading
@@ -33,8 +34,12 @@ from playground.store.workspaces import WorkspaceFile
 from playground.workspaces.manager import WorkspaceManager
 from playground.workspaces.open_workspace import OpenWorkspace
 
+logger = logging.getLogger(__name__)
+
 
 class Services:
+    """Everything that the pages and routes of one process share."""
+
     def __init__(self, database: Database, simulator_url: Callable[[], str]) -> None:
         self.notices = Notices()
         self.saver = Saver()
@@ -92,6 +97,7 @@ class Services:
         self.saver.retry()
         self.background.close()
         self.database.close()
+        logger.info("Stopped. %s", self.saver.warning or "Everything is saved.")
         if self.saver.warning:
             print(self.saver.warning, file=sys.stderr)
 
@@ -129,6 +135,7 @@ def start() -> Services:
     try:
         return Services(Database(data_folder()), simulator_url)
     except StorageError as error:
+        logger.error("The database cannot be used: %s", error)
         fallback = Services(Database(None), simulator_url)
         fallback.notices["database"] = f"{error} It is left as it is, and nothing from this launch will be saved."
         return fallback

@@ -11,11 +11,16 @@ STOPPING = threading.Event()
 
 
 def when_told_to_stop(action: Callable[[], None]) -> None:
+    """Run an action on Ctrl+C or SIGTERM, beside the server's own handler."""
+
     def handle(servers_own: Any, number: int, frame: FrameType | None) -> None:
         STOPPING.set()
         threading.Thread(target=action, daemon=True).start()
         servers_own(number, frame)
 
-    for number in (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ():
-        if callable(servers_own := signal.getsignal(number)):
+    if threading.current_thread() is not threading.main_thread():
+        return  # only the main thread may handle signals
+    for number in (signal.SIGINT, signal.SIGTERM):
+        servers_own = signal.getsignal(number)
+        if callable(servers_own):
             signal.signal(number, partial(handle, servers_own))

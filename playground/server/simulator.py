@@ -12,24 +12,24 @@ from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
 from playground import catalog
-from playground.connections.registry import SIMULATOR_FAULT_HEADER, SIMULATOR_PACE_HEADER
+from playground.connections.connection import SIMULATOR_FAULT_HEADER, SIMULATOR_PACE_HEADER
 from playground.dialects.api import read_request, write_reply, write_stream
 from playground.dialects.registry import DIALECTS
 from playground.dialects.shared.dialect import Dialect
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, at, encode, parse
+from playground.model.jsontext import Json, encode, parse
 from playground.model.reply import Reply, Usage
+from playground.providers.provider import ErrorResponse
+from playground.providers.registry import PROVIDERS, vendor_of
 from playground.rules.linting import lint
 from playground.server.bodies import read_body
 from playground.server.shutdown import STOPPING
 from playground.simulator import faults, tokens
 from playground.simulator.answer import answer
-from playground.simulator.faults import Failure
 
+_ROOT = "/simulator/v1"
 _LABEL = {"x-simulated": "true"}
-_REQUEST_ID_HEADERS = {"openai": "x-request-id", "anthropic": "request-id"}
 _MAX_DELAY_MS = 1000
-_PAGE_SIZE = 20
 _STALL_SECONDS = 120
 _MEMORY_SECONDS = 10
 
@@ -37,79 +37,97 @@ _refused_once: dict[str | None, float] = {}
 """When a request got its one 429, by the id of the reply that it will get."""
 
 
-def _json(body: Json, status: int = 200, headers: dict[str, str] = _LABEL) -> Response:
-    return Response(encode(body, indent=2), status, headers, "application/json")
+def routes() -> list[Route]:
+    found = [Route(f"{_ROOT}/models", _models)]
+    for dialect in DIALECTS.values():
+        found.append(Route(_ROOT + dialect.endpoint, partial(_answer, dialect), methods=["POST"]))
+        if dialect.counting:
+            found.append(Route(_ROOT + dialect.counting[0], partial(_count, dialect), methods=["POST"]))
+    return found
 
 
-def _failed(dialect: Dialect, failure: Failure) -> Response:
-    headers = _LABEL | {_REQUEST_ID_HEADERS[dialect.vendor]: "req_simulated"} | failure.headers
-    return _json(dialect.write_error(replace(failure.error, request_id="req_simulated")), failure.status, headers)
+async def _answer(dialect: Dialect, request: Request) -> Response:
+    fault = request.headers.get(SIMULATOR_FAULT_HEADER)
+    try:
+        reply, is_stream = await run_in_threadpool(_reply, dialect, request, await read_body(request))
+    except InputError as error:
+        return _failed(dialect, faults.invalid(str(error)))
+    if isinstance(reply, ErrorResponse):
+        return _failed(dialect, reply)
+    if failure := _staged_failure(fault, reply, dialect, is_stream):
+        return _failed(dialect, failure)
+    headers = _LABEL | {vendor_of(dialect.name).request_id_header: f"req_{reply.id}"}
+    if not is_stream and fault not in ("cut", "stall"):
+        return _json(write_reply(reply, dialect.name).body, headers=headers)
+    chunks = _paced(_chunks(reply, dialect, fault, is_stream), request, stalls=fault == "stall")
+    return StreamingResponse(chunks, 200, headers, "text/event-stream" if is_stream else "application/json")
 
 
-def _reply(dialect: Dialect, data: bytes, version: str | None, betas: list[str]) -> tuple[Reply | Failure, bool]:
+def _reply(dialect: Dialect, request: Request, data: bytes) -> tuple[Reply | ErrorResponse, bool]:
+    """Return the reply to a request, or the refusal of its first lint error, and whether to stream."""
     body = parse(data.decode(errors="replace"))
-    for finding in lint(body, dialect.name, api_version=version, betas=",".join(betas))[:1]:
-        if finding.severity == "error":
-            return faults.refusal(finding, dialect), False
-    if not isinstance(body.get("model"), str):
+    provider = vendor_of(dialect.name)
+    version = request.headers.get(provider.version_header)
+    betas = ",".join(request.headers.getlist(provider.beta_header))
+    findings = lint(body, dialect.name, api_version=version, betas=betas)
+    if findings and findings[0].severity == "error":
+        return faults.refusal(findings[0], provider), False
+    model = request.path_params.get("model") or body.get("model")
+    if not isinstance(model, str):
         raise InputError("The body needs a `model`.")
-    reply, is_stream = answer(dialect.read_request(body), dialect.name, body["model"]), body.get("stream") is True
-    if is_stream and dialect.name == "openai-chat" and not at(body, "stream_options", "include_usage"):
+    reply = answer(dialect.read_request(body), dialect.name, model)
+    is_stream = body.get("stream") is True
+    if is_stream and not dialect.simulation.streams_usage(body):
         reply.usage = Usage()
     return reply, is_stream
 
 
-def _staged(fault: str | None, reply: Reply, dialect: Dialect, is_stream: bool) -> Failure | None:
-    """The failures that come in place of any output."""
+def _staged_failure(fault: str | None, reply: Reply, dialect: Dialect, is_stream: bool) -> ErrorResponse | None:
+    """Return the failure that a request asks for in place of any output."""
+    provider = vendor_of(dialect.name)
     if fault not in (None, *faults.FAULTS):
         return faults.invalid(f"`{SIMULATOR_FAULT_HEADER}` takes {', '.join(faults.FAULTS)}.")
-    for reply_id in [known for known, when in _refused_once.items() if time.time() - when > _MEMORY_SECONDS]:
-        del _refused_once[reply_id]
-    if fault == "rate-limit-once" and not _refused_once.pop(reply.id, None):
-        _refused_once[reply.id], fault = time.time(), "rate-limit"
-    if fault == "rate-limit":
-        return faults.rate_limit(dialect.vendor)
+    if fault == "rate-limit" or (fault == "rate-limit-once" and _is_first_attempt(reply)):
+        return faults.rate_limit(provider)
     if fault == "overload":
-        return faults.overload(dialect.vendor)
-    return faults.server_error(dialect.vendor) if fault == "error" and not is_stream else None
+        return faults.overload(provider)
+    if fault == "error" and not is_stream:
+        return faults.server_error(provider)
+    return None
 
 
-async def _answer(dialect: Dialect, request: Request) -> Response:
-    given, fault = request.headers, request.headers.get(SIMULATOR_FAULT_HEADER)
-    try:
-        facts = (await read_body(request), given.get("anthropic-version"), given.getlist("anthropic-beta"))
-        reply, is_stream = await run_in_threadpool(_reply, dialect, *facts)
-    except InputError as error:
-        return _failed(dialect, faults.invalid(str(error)))
-    if isinstance(reply, Failure):
-        return _failed(dialect, reply)
-    if failure := _staged(fault, reply, dialect, is_stream):
-        return _failed(dialect, failure)
-    headers = _LABEL | {_REQUEST_ID_HEADERS[dialect.vendor]: f"req_{reply.id}"}
-    if not is_stream and fault not in ("cut", "stall"):
-        return _json(write_reply(reply, dialect.name).body, headers=headers)
-    delay = min(_whole_number(given.get(SIMULATOR_PACE_HEADER), 0), _MAX_DELAY_MS) / 1000
-    pieces = _paced(_pieces(reply, dialect, fault, is_stream), delay, request if fault == "stall" else None)
-    return StreamingResponse(pieces, 200, headers, "text/event-stream" if is_stream else "application/json")
+def _is_first_attempt(reply: Reply) -> bool:
+    """Return whether a request has not just been refused, and if so remember that it now has."""
+    for reply_id, when in list(_refused_once.items()):
+        if time.time() - when > _MEMORY_SECONDS:
+            del _refused_once[reply_id]
+    if _refused_once.pop(reply.id, None):
+        return False
+    _refused_once[reply.id] = time.time()
+    return True
 
 
-def _pieces(reply: Reply, dialect: Dialect, fault: str | None, is_stream: bool) -> Iterable[bytes]:
+def _chunks(reply: Reply, dialect: Dialect, fault: str | None, is_stream: bool) -> Iterable[bytes]:
+    """Return a response in chunks. With a fault it breaks off halfway."""
     if not is_stream:
         whole = encode(write_reply(reply, dialect.name).body, indent=2)
         return [whole[: len(whole) // 2]]
     if fault not in ("error", "cut", "stall"):
         return write_stream(reply, dialect.name)
-    failed = replace(reply, error=faults.server_error(dialect.vendor).error, outcome="error")
-    *events, last = write_stream(failed, dialect.name)
-    return events[: len(events) // 2 + 1] + [last] * (fault == "error")
+    error = faults.server_error(vendor_of(dialect.name)).error
+    *events, error_event = write_stream(replace(reply, error=error, outcome="error"), dialect.name)
+    first_half = events[: len(events) // 2 + 1]
+    return [*first_half, error_event] if fault == "error" else first_half
 
 
-async def _paced(events: Iterable[bytes], delay: float, stalled: Request | None) -> AsyncIterator[bytes]:
-    for event in events:
-        yield event
-        await asyncio.sleep(0 if STOPPING.is_set() else delay)
+async def _paced(chunks: Iterable[bytes], request: Request, *, stalls: bool) -> AsyncIterator[bytes]:
+    asked = request.headers.get(SIMULATOR_PACE_HEADER, "")
+    delay_ms = min(int(asked), _MAX_DELAY_MS) if asked.isdecimal() and len(asked) < 10 else 0
+    for chunk in chunks:
+        yield chunk
+        await asyncio.sleep(0 if STOPPING.is_set() else delay_ms / 1000)
     deadline = time.time() + _STALL_SECONDS
-    while stalled and time.time() < deadline and not STOPPING.is_set() and not await stalled.is_disconnected():
+    while stalls and time.time() < deadline and not STOPPING.is_set() and not await request.is_disconnected():
         await asyncio.sleep(0.1)
 
 
@@ -123,37 +141,18 @@ async def _count(dialect: Dialect, request: Request) -> Response:
         return _failed(dialect, faults.invalid(str(error)))
 
 
-def _whole_number(text: str | None, default: int) -> int:
-    return int(text) if text and text.isdecimal() and len(text) < 10 else default
-
-
 async def _models(request: Request) -> Response:
-    if "anthropic-version" not in request.headers:
-        models = [
-            {"id": model, "object": "model", "created": 0, "owned_by": "simulator"}
-            for model in catalog.current_models("openai")
-        ]
-        return _json({"object": "list", "data": models})
-    ids, after = catalog.current_models("anthropic"), request.query_params.get("after_id")
-    rest = ids[ids.index(after) + 1 :] if after in ids else ids
-    page = rest[: _whole_number(request.query_params.get("limit"), _PAGE_SIZE)]
-    data = [
-        {"type": "model", "id": model, "display_name": f"{model} (simulated)", "created_at": "1970-01-01T00:00:00Z"}
-        for model in page
-    ]
-    ends = {"first_id": page[0] if page else None, "last_id": page[-1] if page else None}
-    return _json({"data": data, "has_more": len(page) < len(rest)} | ends)
+    """List models as the provider does whose version header the request has, or else as the first provider does."""
+    providers = list(PROVIDERS.values())
+    provider = next((each for each in providers if each.version_header in request.headers), providers[0])
+    return _json(provider.write_models(catalog.current_models(provider.name), request.query_params))
 
 
-ROUTES = [
-    *(
-        Route(f"/simulator/v1{dialect.endpoint}", partial(_answer, dialect), methods=["POST"])
-        for dialect in DIALECTS.values()
-    ),
-    *(
-        Route(f"/simulator/v1{dialect.counting[0]}", partial(_count, dialect), methods=["POST"])
-        for dialect in DIALECTS.values()
-        if dialect.counting
-    ),
-    Route("/simulator/v1/models", _models),
-]
+def _failed(dialect: Dialect, failure: ErrorResponse) -> Response:
+    headers = _LABEL | {vendor_of(dialect.name).request_id_header: "req_simulated"} | failure.headers
+    body = dialect.write_error(replace(failure.error, request_id="req_simulated"))
+    return _json(body, failure.status, headers)
+
+
+def _json(body: Json, status: int = 200, headers: dict[str, str] = _LABEL) -> Response:
+    return Response(encode(body, indent=2), status, headers, "application/json")

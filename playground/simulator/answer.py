@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from playground.dialects.registry import DIALECTS
+from playground.dialects.shared.dialect import Dialect
 from playground.dialects.shared.schema_check import faults
 from playground.dialects.shared.sse import pieces
 from playground.model.conversation import (
@@ -30,42 +32,24 @@ _MAX_QUOTED = 24
 _CREATED = 1_798_761_600  # fixed, so that the same request gives the same bytes
 _MAX_CHOICES = 128
 _JSON = ("json_schema", "json_object")
-_ID_PREFIXES = {
-    "openai-chat": ("chatcmpl-", "call_"),
-    "anthropic": ("msg_", "toolu_"),
-    "openai-responses": ("resp_", "call_"),
-}
 
 
-def answer(conversation: Conversation, dialect: DialectName, model: str) -> Reply:
+def answer(conversation: Conversation, dialect_name: DialectName, model: str) -> Reply:
+    """Make up a reply. It follows from the conversation and the model alone."""
+    dialect = DIALECTS[dialect_name]
     seed = "simulated_" + fingerprint((conversation.contexts()[-1] + model).encode(errors="replace"))[:12]
     seeds = [seed, *(f"{seed}_{number}" for number in range(1, min(conversation.settings.n or 1, _MAX_CHOICES)))]
     choices = [_choice(conversation, dialect, each) for each in seeds]
     usage = tokens.usage(conversation, [part for choice in choices for part in choice.message.parts])
-    return Reply(choices, usage, id=_ID_PREFIXES[dialect][0] + seed, model=model, created=_CREATED)
+    return Reply(choices, usage, id=dialect.simulation.reply_id_prefix + seed, model=model, created=_CREATED)
 
 
-def _choice(conversation: Conversation, dialect: DialectName, seed: str) -> Choice:
+def _choice(conversation: Conversation, dialect: Dialect, seed: str) -> Choice:
     settings = conversation.settings
-    turn = Turn(conversation, dialect)
-    line, question = turn.line, _excerpt(turn.question)
-    thought = f"{SCRIPTED} {line.thinking}" if line and line.thinking else f"Simulated thinking about: {question}"
-    parts = blocks.thinking(conversation, dialect, thought, seed)
-    if turn.calls:
-        if (opening := _announcement(turn)) and settings.output_format not in _JSON:
-            parts.append(Text(opening))
-        for number, (name, given) in enumerate(turn.calls, 1):
-            call_id = _ID_PREFIXES[dialect][1] + (seed if number == 1 else f"{seed}_{number}")
-            parts.append(ToolCall(call_id, name, given, freeform=isinstance(given, str)))
-    elif settings.output_format in _JSON:
-        schema = settings.output_schema or {"const": {"simulated": True, "question": question}}
-        is_scripted = line and not faults(line.text, schema)
-        parts.append(Text(line.text if line and is_scripted else encode(sample(schema, turn.question)).decode()))
-    elif line:
-        parts.append(Text(f"{SCRIPTED} {line.text}", citations=blocks.quoted(conversation, line.quote)))
-    else:
-        parts += blocks.vendor_work(conversation, dialect, question, seed)
-        parts += [Text(_recital(turn)), *blocks.cited(conversation, dialect, seed)]
+    turn = Turn(conversation, dialect.name)
+    parts = _calls(turn, dialect, seed) if turn.calls else _words(turn, dialect, seed)
+    if thinking := dialect.simulation.thinking(settings, _thought(turn), seed):
+        parts.insert(0, thinking)
     choice = _limited(parts, conversation)
     said = choice.message.parts
     for index, part in enumerate(said):
@@ -76,13 +60,46 @@ def _choice(conversation: Conversation, dialect: DialectName, seed: str) -> Choi
     return choice
 
 
+def _thought(turn: Turn) -> str:
+    if turn.line and turn.line.thinking:
+        return f"{SCRIPTED} {turn.line.thinking}"
+    return f"Simulated thinking about: {_excerpt(turn.question)}"
+
+
+def _calls(turn: Turn, dialect: Dialect, seed: str) -> list[Part]:
+    parts: list[Part] = []
+    opening = _announcement(turn)
+    if opening and turn.conversation.settings.output_format not in _JSON:
+        parts.append(Text(opening))
+    for number, (name, arguments) in enumerate(turn.calls, 1):
+        call_id = dialect.simulation.call_id_prefix + (seed if number == 1 else f"{seed}_{number}")
+        parts.append(ToolCall(call_id, name, arguments, freeform=isinstance(arguments, str)))
+    return parts
+
+
+def _words(turn: Turn, dialect: Dialect, seed: str) -> list[Part]:
+    """Return a reply with no calls: JSON if that is asked for, or the script's line, or else a recital."""
+    conversation = turn.conversation
+    question = _excerpt(turn.question)
+    line = turn.line
+    if conversation.settings.output_format in _JSON:
+        schema = conversation.settings.output_schema or {"const": {"simulated": True, "question": question}}
+        if line and not faults(line.text, schema):
+            return [Text(line.text)]
+        return [Text(encode(sample(schema, turn.question)).decode())]
+    if line:
+        return [Text(f"{SCRIPTED} {line.text}", citations=blocks.citations_of(conversation, line.quote))]
+    work = blocks.vendor_work(conversation, dialect, question, seed)
+    return [*work, Text(_recital(turn)), *blocks.citing_sentences(conversation, seed)]
+
+
 def _excerpt(text: str) -> str:
     text = " ".join(text.split())
     return text if len(text) <= 300 else text[:300] + "…"
 
 
 def _announcement(turn: Turn) -> str:
-    """What is said before the calls."""
+    """Return what is said before the calls."""
     if turn.line:
         return f"{SCRIPTED} {turn.line.text}" if turn.line.text else ""
     names = ", ".join(dict.fromkeys(f"`{name}`" for name, _ in turn.calls))
@@ -90,6 +107,7 @@ def _announcement(turn: Turn) -> str:
 
 
 def _recital(turn: Turn) -> str:
+    """Return a text that repeats the question and whatever came with it."""
     messages = turn.conversation.messages
     names = {part.id: part.name for message in messages for part in message.parts if isinstance(part, ToolCall)}
     paragraphs = [f"{LABEL} You asked:", f"> {_excerpt(turn.question)}"] if turn.question else [LABEL]
@@ -123,6 +141,7 @@ def _limited(parts: list[Part], conversation: Conversation) -> Choice:
             kept.append(replace(part, text=text))
         elif tokens.count([part]) <= budget:
             kept.append(part)
-        if (budget := budget - tokens.count([part])) < 0:
+        budget -= tokens.count([part])
+        if budget < 0:
             return ended("length")
     return ended("tool_calls" if isinstance(kept[-1], ToolCall) else "end")

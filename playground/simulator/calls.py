@@ -29,8 +29,9 @@ def _words(text: str) -> set[str]:
 
 
 def _not_yet_made(wanted: list[Call], made: Counter[str]) -> list[Call]:
-    """Each call that was made to a tool settles the first that is wanted of it."""
-    due, seen = [], Counter[str]()
+    """List the wanted calls that are still due. Each call made to a tool settles the first that is wanted of it."""
+    due = []
+    seen = Counter[str]()
     for name, given in wanted:
         seen[name] += 1
         if seen[name] > made[name]:
@@ -65,8 +66,8 @@ class Turn:
 
     @cached_property
     def _tools(self) -> list[Tool]:
-        allowed, choice = self.conversation.settings.allowed_tools, self.conversation.settings.tool_choice
-        allowed = [choice.name] if isinstance(choice, NamedTool) else allowed
+        choice = self.conversation.settings.tool_choice
+        allowed = [choice.name] if isinstance(choice, NamedTool) else self.conversation.settings.allowed_tools
         tools = [] if choice == "none" else [tool for tool in self.conversation.tools if isinstance(tool, Tool)]
         return [tool for tool in tools if not allowed or tool.name in allowed]
 
@@ -94,7 +95,7 @@ class Turn:
 
     @cached_property
     def calls(self) -> list[Call]:
-        """Left to itself it calls the tool that best fits the question, and any that the question names, once each."""
+        """The next calls: the script's, or else to the tool that best fits the question and any that it names."""
         if self.line:
             return list(self.line.calls)
         if not self._tools or (self._script.has_other_result and not self._is_forced):
@@ -102,7 +103,7 @@ class Turn:
         asked = _words(self.question)
         fit = {tool.name: len(asked & _words(f"{tool.name} {tool.description or ''}")) for tool in self._tools}
         best = max(self._tools, key=lambda tool: fit[tool.name])
-        named = [tool for tool in self._tools if tool is not best and (words := _words(tool.name)) and words <= asked]
+        named = [tool for tool in self._tools if tool is not best and set() < _words(tool.name) <= asked]
         wanted = [call for tool in (best, *named[:_MAX_CALLS]) for call in self._calls_to(tool)][:_MAX_CALLS]
         made = Counter(part.name for part in self.parts if isinstance(part, ToolCall))
         due = _not_yet_made(wanted, made)
@@ -114,7 +115,7 @@ class Turn:
         return due[:1] if self.conversation.settings.parallel_calls is False else due
 
     def _calls_to(self, tool: Tool) -> list[Call]:
-        """A question about several places gets a call for each."""
+        """Return the calls to a tool. A question about several places gets a call for each."""
         if tool.freeform is not None:
             return [(tool.name, self.question[:300])]
         found = _NAMES.search(self.question[:2000])

@@ -27,6 +27,8 @@ _FORMATS = {
 
 
 class Sampler:
+    """Makes up values for one schema, taking names and numbers from the question in turn."""
+
     def __init__(self, root: Json, question: str) -> None:
         self._root = root
         self._made = count()
@@ -73,7 +75,7 @@ class Sampler:
         most = min(schema.get("maximum", math.inf), schema.get("exclusiveMaximum", math.inf))
         number: float = next(self._numbers)
         if not least < number < most:
-            number = least + 1 if most == math.inf else most - 1 if least == -math.inf else (least + most) / 2
+            number = _between(least, most)
         return round(number) if kind == "integer" else number
 
     def _referenced(self, reference: str) -> Any:
@@ -81,6 +83,12 @@ class Sampler:
         for name in reference.split("/")[1:]:
             target = target.get(name) if isinstance(target, dict) else None
         return target
+
+
+def _between(least: float, most: float) -> float:
+    if most == math.inf:
+        return least + 1
+    return most - 1 if least == -math.inf else (least + most) / 2
 
 
 def sample(schema: Json, question: str) -> Any:

@@ -43,10 +43,11 @@ def prompt(conversation: Conversation, messages: list[Message] | None = None) ->
 
 
 def usage(conversation: Conversation, output: list[Part]) -> Usage:
-    """It keeps no cache. What is marked counts as read if a reply has followed it, and as written if not."""
+    """Make up a reply's usage. What is marked for caching counts as read if a reply followed it, else as written."""
     messages = conversation.messages
     ends = [number for number, message in enumerate(messages, 1) if any(part.cache for part in message.parts)]
-    ends += [0] if any(tool.cache for tool in conversation.tools) else []
+    if any(tool.cache for tool in conversation.tools):
+        ends.append(0)
     replies = [index for index, message in enumerate(messages) if message.role == "assistant"]
     if conversation.settings.cache_mode == "implicit":
         ends += [*replies[-1:], len(messages)]
@@ -60,7 +61,7 @@ def usage(conversation: Conversation, output: list[Part]) -> Usage:
 
 
 def logprobs(text: str, alternatives: int) -> list[Json]:
-    """Made-up probabilities, in which a longer word is less likely."""
+    """Make up probabilities, in which a longer word is less likely."""
 
     def entry(token: str, probability: float) -> Json:
         return {"token": token, "logprob": round(math.log(probability), 4), "bytes": [*token.encode(errors="replace")]}

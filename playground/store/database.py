@@ -1,5 +1,6 @@
 """The SQLite file. docs/storage.md describes its format."""
 
+import logging
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -9,6 +10,8 @@ from pathlib import Path
 from playground.model.errors import StorageError
 from playground.store import migrations
 from playground.store.folder import create_private
+
+logger = logging.getLogger(__name__)
 
 _MAX_IDLE_LOG_BYTES = 4_000_000
 
@@ -53,9 +56,9 @@ class Database:
             try:
                 with self.transaction() as sql:
                     yield sql
-                self._connection.execute("VACUUM")
             finally:
                 self._connection.execute("PRAGMA secure_delete = ON")
+            self._connection.execute("VACUUM")
         self.flush()
 
     def flush(self) -> None:
@@ -77,6 +80,7 @@ class Database:
             if version > migrations.DATABASE_VERSION:
                 raise StorageError(f"{self.path} is from a newer release (format {version}). Upgrade to open it.")
             if self.path and 0 < version < migrations.DATABASE_VERSION:
+                logger.info("Migrating the database from format %d", version)
                 _back_up(self.path, self.path.with_suffix(f".format-{version}.sqlite3"))
             migrations.upgrade_database(sql, version)
 

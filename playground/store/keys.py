@@ -1,5 +1,6 @@
 """Credentials in the OS keyring, or in memory where there is none to be had."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from playground.store.records import dump, load
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
+
+logger = logging.getLogger(__name__)
 
 SERVICE = "llm-api-playground"
 
@@ -92,6 +95,7 @@ class Keyring:
             self._failure = None
         except Exception as error:  # each backend raises its own platform's errors
             self._failure = f"The OS keyring is locked or failed ({type(error).__name__})."
+            logger.warning(self._failure)
 
 
 def _entry(name: str, origin: str) -> str:

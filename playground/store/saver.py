@@ -1,10 +1,13 @@
 """Saving that goes on after a failure, such as a full disk."""
 
+import logging
 import threading
 from collections import Counter
 from collections.abc import Callable, Collection
 
 from playground.model.errors import StorageError
+
+logger = logging.getLogger(__name__)
 
 
 class Saver:
@@ -46,6 +49,8 @@ class Saver:
         try:
             write()
         except StorageError as error:
+            if name not in self._failed:
+                logger.warning("A %s could not be saved: %s", name[0], error)
             self._failed[name] = write
             self._cause = str(error)
             return False

@@ -34,6 +34,8 @@ _KEY = re.compile(r"[\w-]{1,64}", re.ASCII)
 
 @dataclass(frozen=True, slots=True)
 class Shared:
+    """What an exported file holds."""
+
     name: str
     workspace: Workspace
     runs: list[Run]
@@ -147,7 +149,7 @@ def _with_runs(workspace: Workspace, keys: set[str]) -> Workspace:
 
 
 def _check(workspace: Workspace) -> None:
-    """Pages and edits tell things apart by their keys."""
+    """Refuse a workspace that the pages could not show. They tell things apart by their keys."""
     conversation = workspace.conversation
     if not 1 <= len(workspace.panes) <= MAX_PANES or not 1 <= workspace.max_rounds <= 100:
         raise ValueError(f"it needs 1 to {MAX_PANES} panes, and a limit of 1 to 100 rounds")
@@ -177,4 +179,5 @@ def _check_dialect(name: object, place: str) -> None:
 def _part_keys(parts: list[Part]) -> Iterator[str]:
     for part in parts:
         yield part.key
-        yield from _part_keys(part.content) if isinstance(part, ToolResult) else ()
+        if isinstance(part, ToolResult):
+            yield from _part_keys(part.content)

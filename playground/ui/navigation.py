@@ -5,7 +5,8 @@ import streamlit as st
 from playground.model.errors import InputError
 from playground.model.jsontext import Json
 from playground.runs.parsed_run import ParsedRun
-from playground.runs.request import PreparedRequest, Request
+from playground.runs.prepared import PreparedRequest
+from playground.runs.request import Request
 from playground.server.services import services
 from playground.ui import tab
 from playground.workspaces.importing import with_body, with_loop

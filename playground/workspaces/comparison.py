@@ -12,6 +12,8 @@ Thread = list[ParsedRun]
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
+    """How the panes' calls compare, or why they cannot be compared."""
+
     verdict: Literal["the same", "in other rounds", "they differ", "not compared"]
     reason: str = ""
 

@@ -9,10 +9,10 @@ from dataclasses import replace
 from itertools import count
 from weakref import WeakSet
 
-from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError, StorageError
 from playground.model.example import example
 from playground.model.workspace import Pane, Thread, Workspace
+from playground.providers.registry import PROVIDERS
 from playground.store.database import Database
 from playground.store.notices import Notices
 from playground.store.workspaces import WorkspaceEntry, WorkspaceFile, list_workspaces
@@ -23,7 +23,9 @@ _MAX_NAME_LENGTH = 80
 
 
 def first_workspace() -> Workspace:
-    return example(tuple(Pane(dialect, DIALECTS[dialect].default_model) for dialect in ("openai-chat", "anthropic")))
+    """Return the example, with a pane for each of the first two providers."""
+    dialects = [provider.dialects[0] for provider in PROVIDERS.values()][:2]
+    return example(tuple(Pane(dialect.name, dialect.default_model) for dialect in dialects))
 
 
 class WorkspaceManager:
@@ -112,7 +114,7 @@ class WorkspaceManager:
 
     def delete(self, workspace: OpenWorkspace) -> None:
         """Move a workspace to the deleted ones, from where it can be restored. Its runs stay in history."""
-        workspace.loop.stop()
+        workspace.threads.stop()
         workspace.file.set_deleted(time.time())
         workspace.revision += 1
         self._note(workspace.file)

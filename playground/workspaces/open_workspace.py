@@ -7,8 +7,8 @@ from playground.store.history import History
 from playground.store.saver import Saver
 from playground.store.workspaces import WorkspaceFile
 from playground.workspaces.document import Document
+from playground.workspaces.pane_loops import PaneLoops
 from playground.workspaces.pane_runner import PaneRunner
-from playground.workspaces.tool_loop import ToolLoop
 
 
 class OpenWorkspace(Document):
@@ -26,7 +26,7 @@ class OpenWorkspace(Document):
         super().__init__(value, self._after_change)
         self.file = file
         self.threads = PaneRunner(self, preparer, runner, history)
-        self.loop = ToolLoop(self, self.threads)
+        self.loop = PaneLoops(self, self.threads, runner.background)
         self.opened_id = file.id
         """It differs from `id` once another process's change has made this one go on in a copy."""
         self._saver = saver
@@ -48,5 +48,6 @@ class OpenWorkspace(Document):
         self._saver.save("workspace", self.opened_id, lambda: self.file.save(self.value))
 
     def _after_change(self, before: Workspace) -> None:
+        self.loop.note_change(before)
         self._runner.stop(before.run_keys - self.value.run_keys)  # no pane shows them, so nothing else could
         self.save()

@@ -1,25 +1,33 @@
 """How each pane's thread goes on: replies, tool results and follow-ups."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
+from playground.agent.executor import CallResult
 from playground.model import edits
-from playground.model.conversation import Conversation, Message, Text, ToolCall, ToolResult
+from playground.model.conversation import Conversation, Message, Text, ToolCall
 from playground.model.errors import InputError
 from playground.model.jsontext import parse_object
 from playground.model.workspace import Pane, Thread
 from playground.runs.parsed_run import ParsedRun
+from playground.runs.prepared import PreparedRequest
 from playground.runs.preparer import RequestPreparer
-from playground.runs.request import PreparedRequest, settings_of
 from playground.runs.run import Run
 from playground.runs.runner import Runner
 from playground.store.history import History
 from playground.workspaces.document import Document
 from playground.workspaces.recorded import last_loop, turns_of
 
-MAX_RESUMPTIONS = 5
+
+@dataclass(frozen=True, slots=True)
+class Sent:
+    """A request that a pane has sent."""
+
+    pane_key: str
+    run_key: str
+    ending: Future[ParsedRun]
 
 
 class PaneRunner:
@@ -32,8 +40,10 @@ class PaneRunner:
         self._history = history
         self._held: dict[str, ParsedRun | None] = {}
         """Keeps the threads' runs in memory."""
-        self.on_reply: Callable[[str, ParsedRun], None] = lambda _pane_key, _ended: None
-        """Called once a pane's last run has ended well, and whatever it was holding back has been sent."""
+        self._awaited: set[str] = set()
+        """The keys of the runs that a tool loop may still go on from."""
+        self.on_send: Callable[[Sent], None] = self.release
+        """Called with each request that the user sends. It must see to it that the request is released."""
 
     def prepared(self, pane: Pane) -> PreparedRequest:
         """Return what Run would send now."""
@@ -46,8 +56,9 @@ class PaneRunner:
         return [turn for turn in self.turns(pane) if isinstance(turn, ParsedRun)]
 
     def live_runs(self) -> set[str]:
-        with self._document.transaction():  # or it could look between the end of one round and the start of the next
-            return set(filter(self._runner.is_live, self._document.value.run_keys))
+        """Return the keys of the runs that are under way. One stays so until whatever follows it has started."""
+        with self._document.transaction():
+            return {key for key in self._document.value.run_keys if key in self._awaited or self._runner.is_live(key)}
 
     def is_stale(self, pane: Pane) -> bool:
         """Return whether the request has changed since the thread's last reply."""
@@ -68,11 +79,9 @@ class PaneRunner:
     def waiting_calls(self, pane: Pane) -> list[ToolCall]:
         """List the calls of the last reply, until they are answered."""
         runs = self.runs(pane)
-        if not runs or not runs[-1].is_complete or runs[-1].message is None or self.is_superseded(pane):
+        if not runs or self.is_superseded(pane) or any(message.role == "tool" for message in pane.thread.unsent):
             return []
-        if any(message.role == "tool" for message in pane.thread.unsent):
-            return []
-        return [part for part in runs[-1].message.parts if isinstance(part, ToolCall)]
+        return runs[-1].calls
 
     def adopt_threads(self) -> None:
         """Count runs from elsewhere as up to date where the pane would have sent the same to their server."""
@@ -83,11 +92,16 @@ class PaneRunner:
                         self._set_thread(pane, replace(pane.thread, basis=self.prepared(pane).digest))
 
     def run(self) -> None:
-        """Start every pane's thread afresh."""
+        """Start every pane's thread afresh. A pane that cannot send holds up no other, and is reported afterwards."""
+        refusals = []
         with self._document.transaction():
             for pane in self._document.value.panes:
-                with suppress(InputError):  # a pane that cannot send says why itself, and holds up no other
+                try:
                     self.start(pane)
+                except InputError as error:
+                    refusals.append(f"The pane for {pane.model} did not run. {error}")
+        if refusals:
+            raise InputError(" ".join(refusals))
 
     def start(self, pane: Pane) -> None:
         """Start a pane's thread afresh. Undo brings back one that held more than a reply, or that was imported."""
@@ -108,13 +122,13 @@ class PaneRunner:
                     with suppress(InputError):
                         self._send(pane, thread)
 
-    def answer(self, pane_key: str, results: list[ToolResult]) -> None:
+    def answer(self, pane_key: str, results: list[CallResult]) -> None:
         with self._document.transaction():
             pane = self._pane(pane_key)
-            waiting = [call.id for call in self.waiting_calls(pane)]
-            if not results or waiting != [result.call_id for result in results]:
+            waiting = [call.key for call in self.waiting_calls(pane)]
+            if not results or waiting != [result.call.key for result in results]:
                 raise InputError("These calls are no longer waiting for results.")
-            self._send(pane, pane.thread.sent.then(Message("tool", list(results)), *pane.thread.unsent))
+            self.on_send(self._send_results(pane, results))
 
     def retry(self, pane_key: str) -> None:
         """Ask again for the pane's last reply. Undo brings the earlier one back."""
@@ -162,7 +176,38 @@ class PaneRunner:
                 self._document.edit(edits.extend, self._messages(pane.thread))
 
     def stop(self) -> None:
+        with self._document.transaction():
+            self._awaited.clear()
         self._runner.stop(self._document.value.run_keys)
+
+    def runs_before(self, sent: Sent) -> list[ParsedRun]:
+        """List the other runs of the thread that a request is in."""
+        with self._document.transaction():
+            pane = self._document.value.pane(sent.pane_key)
+            return [parsed for parsed in self.runs(pane) if parsed.run.key != sent.run_key] if pane else []
+
+    def go_on(self, sent: Sent, results: list[CallResult]) -> Sent | None:
+        """Send what follows a reply: its results, the paused turn itself, or a follow-up that was typed meanwhile.
+
+        Return None if there is nothing to send, or if the user has stopped or changed the thread since.
+        """
+        with self._document.transaction(is_automatic=True), suppress(InputError):
+            pane = self._pane(sent.pane_key)
+            is_current = sent.run_key in self._awaited and pane.thread.run_keys[-1:] == [sent.run_key]
+            self.release(sent)
+            if not is_current or self.is_superseded(pane):
+                return None
+            if results:
+                return self._send_results(pane, results)
+            if sent.ending.result().is_paused:
+                return self._send_awaited(pane, pane.thread.sent, pane.thread.unsent)
+            if pane.thread.unsent:
+                return self._send_awaited(pane, pane.thread)
+        return None
+
+    def release(self, sent: Sent) -> None:
+        """Note that nothing more will follow a request by itself."""
+        self._awaited.discard(sent.run_key)
 
     def forget_runs(self) -> None:
         self._held = {}
@@ -225,37 +270,36 @@ class PaneRunner:
         update(lambda workspace: workspace.with_pane(pane.key, thread=thread))
 
     def _send(self, pane: Pane, thread: Thread, held: tuple[Message, ...] = (), *, is_undoable: bool = False) -> None:
+        self.on_send(self._send_awaited(pane, thread, held, is_undoable=is_undoable))
+
+    def _send_results(self, pane: Pane, results: list[CallResult]) -> Sent:
+        message = Message("tool", [result.part for result in results])
+        return self._send_awaited(pane, pane.thread.sent.then(message, *pane.thread.unsent), results=results)
+
+    def _send_awaited(
+        self,
+        pane: Pane,
+        thread: Thread,
+        held: tuple[Message, ...] = (),
+        *,
+        results: Sequence[CallResult] = (),
+        is_undoable: bool = False,
+    ) -> Sent:
         """Send a thread, and make it the pane's. The `held` messages wait for the reply."""
         basis = self.prepared(pane)
         prepared = self._preparer.write(self._conversation(thread), pane) if thread.turns else basis
-        settings = settings_of(prepared.conversation, pane)
         outgoing = prepared.outgoing()
-        run = Run(
-            outgoing.request,
-            prepared.conversion.changes,
+        run = replace(
+            prepared.new_run(outgoing),
             basis=basis.digest,
-            context=prepared.conversation.contexts()[-1],
-            output_schema={"json_schema": settings.output_schema, "json_object": {}}.get(settings.output_format or ""),
             follows=thread.run_keys[-1] if thread.run_keys else None,
             said=thread.unsent,
-            tool_keys={tool.name: tool.key for tool in reversed(prepared.conversation.tools)},
+            result_remarks={result.call.id: result.remark for result in results if result.source == "mock"},
         )
-        self._runner.send(run, outgoing, may_retry=True, then=partial(self._go_on, pane.key))
+        ending = self._runner.send(run, outgoing, may_retry=True)
+        self._awaited.add(run.key)
         self._set_thread(pane, Thread(self._fresh().after, (*thread.turns, run.key, *held)), is_undoable=is_undoable)
-
-    def _go_on(self, pane_key: str, ended: ParsedRun) -> None:
-        """Resume a turn that the provider paused, or send a follow-up that was typed meanwhile."""
-        with self._document.transaction(is_automatic=True), suppress(InputError):
-            pane = self._pane(pane_key)
-            if pane.thread.run_keys[-1:] != [ended.run.key] or not ended.is_complete or self.is_superseded(pane):
-                return
-            if ended.is_paused:
-                recent = self.runs(pane)[-MAX_RESUMPTIONS - 1 :]
-                if sum(parsed.is_paused for parsed in recent) <= MAX_RESUMPTIONS:
-                    self._send(pane, pane.thread.sent, pane.thread.unsent)
-            elif pane.thread.unsent and not self.waiting_calls(pane):
-                self._send(pane, pane.thread)
-            self.on_reply(pane_key, ended)
+        return Sent(pane.key, run.key, ending)
 
 
 def _is_blank(message: Message) -> bool:

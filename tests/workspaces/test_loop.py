@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
+from playground.agent.mocks import MockExecutor
 from playground.model.mocks import Mock, choose
 from playground.scenarios.library import AGENT, PARALLEL_CALLS
 from playground.server.services import services
@@ -229,3 +230,28 @@ def test_the_pane_says_which_mock_answers(provider, cities, remark):
     workspace().set_mocks(workspace().conversation.tools[0].key, mocks)
     labels = [re.sub("[\\\\\u2060]", "", area.label) for area in press(open_page(), "Run").text_area]
     assert labels.count(f"Result of get_weather ({remark})") == 2
+
+
+def test_panes_ask_for_each_result_once_however_often_they_are_drawn(provider, monkeypatch):
+    asked = []
+
+    async def execute(executor, call, run, real=MockExecutor.execute):
+        asked.append(call.key)
+        return await real(executor, call, run)
+
+    monkeypatch.setattr(MockExecutor, "execute", execute)
+    provider.script = always_calling
+    page = press(open_page(), "Run")
+    open_page()
+    press(page.run(), "Step")
+    assert len(asked) == len(set(asked)) == 4
+
+
+def test_a_waiting_call_gets_a_mock_that_is_added_later(provider):
+    provider.script = always_calling
+    tool_key = workspace().conversation.tools[0].key
+    workspace().set_mocks(tool_key, ())
+    page = press(open_page(), "Step")
+    workspace().set_mocks(tool_key, (Mock("Sleet"),))
+    press(page.run(), "Step")
+    assert b"Sleet" in provider.received[-1].body

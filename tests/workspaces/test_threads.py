@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
+from playground.agent.loop import MAX_RESUMPTIONS
 from playground.model import edits
-from playground.workspaces.pane_runner import MAX_RESUMPTIONS
 from tests.support.launch import wait_until
 from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown, workspace
 from tests.support.provider import Answer, stream_for

@@ -1,6 +1,9 @@
 """Anthropic Messages."""
 
+import re
+
 from playground.dialects.anthropic import adapt, body_index, field_map, read, replies, request_schema, stream, write
+from playground.dialects.anthropic.simulate import MessagesSimulation
 from playground.dialects.shared.dialect import Dialect
 
 DEFINITION = Dialect(
@@ -24,5 +27,8 @@ DEFINITION = Dialect(
     write_error=replies.write_error,
     accumulator=stream.EventAccumulator,
     to_events=stream.to_events,
+    good_stop_reasons=("end_turn", "stop_sequence", "tool_use"),
+    reply_pattern=re.compile(r'"type": ?"(?:message|content_block)(?:_start|_delta|_stop)?"'),
+    simulation=MessagesSimulation(),
     counting=("/messages/count_tokens", field_map.COUNTED),
 )

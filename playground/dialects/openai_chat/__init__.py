@@ -1,6 +1,9 @@
 """OpenAI Chat Completions, which most other servers speak too."""
 
+import re
+
 from playground.dialects.openai_chat import adapt, body_index, field_map, read, replies, request_schema, stream, write
+from playground.dialects.openai_chat.simulate import ChatSimulation
 from playground.dialects.shared.dialect import Dialect
 from playground.dialects.shared.errors import write_openai_error
 
@@ -25,4 +28,7 @@ DEFINITION = Dialect(
     write_error=write_openai_error,
     accumulator=stream.ChunkAccumulator,
     to_events=stream.to_events,
+    good_stop_reasons=("stop", "tool_calls", "function_call"),
+    reply_pattern=re.compile(r'"choices": ?\['),
+    simulation=ChatSimulation(),
 )

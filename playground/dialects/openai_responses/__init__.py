@@ -1,5 +1,7 @@
 """OpenAI Responses."""
 
+import re
+
 from playground.dialects.openai_responses import (
     adapt,
     body_index,
@@ -10,6 +12,7 @@ from playground.dialects.openai_responses import (
     stream,
     write,
 )
+from playground.dialects.openai_responses.simulate import ResponsesSimulation
 from playground.dialects.shared.dialect import Dialect
 from playground.dialects.shared.errors import write_openai_error
 
@@ -34,5 +37,8 @@ DEFINITION = Dialect(
     write_error=write_openai_error,
     accumulator=stream.EventAccumulator,
     to_events=stream.to_events,
+    good_stop_reasons=("completed",),
+    reply_pattern=re.compile(r'"(?:type": ?"response\.|object": ?"response")'),
+    simulation=ResponsesSimulation(),
     counting=("/responses/input_tokens", field_map.COUNTED),
 )

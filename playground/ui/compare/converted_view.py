@@ -15,7 +15,7 @@ from playground.model.errors import InputError
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.workspace import Pane
 from playground.runs.parsed_run import ParsedRun
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 from playground.ui.widgets import changes_view, choices, events_view, json_view, markup, section, status_view
 from playground.workspaces.open_workspace import OpenWorkspace
 

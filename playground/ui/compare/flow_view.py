@@ -6,6 +6,8 @@ from functools import partial
 
 import streamlit as st
 
+from playground.agent.calls import argument_errors
+from playground.agent.executor import CallResult
 from playground.model.conversation import Message, Text, Thinking, ToolCall, ToolResult
 from playground.model.workspace import Pane
 from playground.runs.parsed_run import ParsedRun
@@ -15,7 +17,6 @@ from playground.ui.compare.flow_step_view import STEP
 from playground.ui.widgets import live_updates, markdown, markup, rows, section, status_view, turns_view
 from playground.ui.widgets.markup import chip, escape, tag
 from playground.workspaces.open_workspace import OpenWorkspace
-from playground.workspaces.results import Proposal, argument_faults
 
 _MAX_LENGTH = 400
 
@@ -104,7 +105,7 @@ def _reply(workspace: OpenWorkspace, parsed: ParsedRun) -> list[str]:
 def _call_lines(workspace: OpenWorkspace, parsed: ParsedRun) -> Iterator[str]:
     for part in parsed.reply.parts:
         if isinstance(part, ToolCall):
-            faults = argument_faults(part, parsed.run, workspace.value) if parsed.run.done else []
+            faults = argument_errors(part, parsed.run, workspace.conversation.tools) if parsed.run.done else []
             flag = " " + chip("not valid", "warning", " ".join(faults)) if faults else ""
             yield _line(
                 tag("code", "", f"<b>{escape(part.name)}</b> {escape(part.arguments_text[:_MAX_LENGTH])}"), flag
@@ -115,12 +116,12 @@ def _call_lines(workspace: OpenWorkspace, parsed: ParsedRun) -> Iterator[str]:
             yield tag("div", "line note", "<b>Thinking</b> ", escape(part.text[:_MAX_LENGTH]))
 
 
-def _mock_line(made: Proposal) -> str:
+def _mock_line(made: CallResult) -> str:
     return _result_line(made.text, made.is_error) + tag("div", "line note", escape(made.remark))
 
 
 def _open_end(workspace: OpenWorkspace, pane: Pane) -> None:
-    proposals = workspace.loop.proposals(pane)
+    proposals = workspace.loop.results(pane)
     if proposals and all(made.source == "mock" for made in proposals) and not workspace.loop.is_at_limit(pane):
         lines = map(_mock_line, proposals)
         markup.show(_node("Next", "next", *lines, tag("div", "note", "Step sends these mock results.")))

@@ -9,12 +9,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from playground import catalog
-from playground.connections.connection import VENDORS
 from playground.dialects.registry import DIALECTS
 from playground.model.conversation import DialectName
 from playground.model.errors import InputError
 from playground.model.workspace import Pane
-from playground.runs.request import PreparedRequest
+from playground.providers.registry import PROVIDERS
+from playground.runs.prepared import PreparedRequest
 from playground.server.services import services
 from playground.simulator.faults import FAULTS
 from playground.ui.compare import converted_view, flow_view, request_view, thread_view
@@ -56,7 +56,7 @@ def draw(
 def _address(workspace: OpenWorkspace, pane: Pane, prepared: PreparedRequest) -> None:
     staged = ""
     if prepared.endpoint.is_simulator:
-        vendor = VENDORS[DIALECTS[pane.dialect].vendor].title
+        vendor = PROVIDERS[DIALECTS[pane.dialect].vendor].title
         why = f"No {vendor} key was found. Add one on the Connections page." if pane.connection is None else ""
         server = markup.chip("Simulator", "accent", why)
         staged = markup.chip(FAULTS[pane.fault], "warning", "Staged in this pane's menu") if pane.fault else ""
@@ -109,7 +109,7 @@ def _setup(workspace: OpenWorkspace, pane: Pane) -> None:
         format_func=titles.get,
     )
     vendor = DIALECTS[pane.dialect].vendor
-    names = {_AUTOMATIC: f"{VENDORS[vendor].title} if it has a key, else the simulator"}
+    names = {_AUTOMATIC: f"{PROVIDERS[vendor].title} if it has a key, else the simulator"}
     names |= app.registry.titles(DIALECTS[pane.dialect])
     binding.select(
         "Connection",
@@ -143,7 +143,7 @@ def _version(pane: Pane) -> None:
         f"API version of {markup.label(endpoint.connection.title)}",
         f"version-{pane.key}",
         list(catalog.ANTHROPIC_VERSIONS),
-        endpoint.headers["anthropic-version"],
+        endpoint.api_version,
         lambda version: services().registry.update(endpoint.connection.name, api_version=version),
     )
 

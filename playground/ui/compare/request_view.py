@@ -14,8 +14,8 @@ from playground.export import LANGUAGES
 from playground.model.errors import PlaygroundError
 from playground.model.workspace import Pane
 from playground.runs.exporting import as_call
+from playground.runs.prepared import PreparedRequest
 from playground.runs.queries import count_tokens
-from playground.runs.request import PreparedRequest
 from playground.server.services import services
 from playground.ui import navigation
 from playground.ui.compare import editor

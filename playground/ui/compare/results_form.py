@@ -4,13 +4,14 @@ from functools import partial
 
 import streamlit as st
 
+from playground.agent.calls import argument_errors
+from playground.agent.executor import CallResult
 from playground.model.workspace import Pane
 from playground.ui.widgets import actions, binding, markup
 from playground.workspaces.open_workspace import OpenWorkspace
-from playground.workspaces.results import Proposal, argument_faults
 
 
-def draw(workspace: OpenWorkspace, pane: Pane, proposals: list[Proposal]) -> None:
+def draw(workspace: OpenWorkspace, pane: Pane, proposals: list[CallResult]) -> None:
     def write(call_key: str, field: str, value: object) -> None:
         workspace.update_result_draft(call_key, **{field: value})
 
@@ -20,7 +21,7 @@ def draw(workspace: OpenWorkspace, pane: Pane, proposals: list[Proposal]) -> Non
     with st.container(key=f"results-{pane.key}", gap="xsmall"):
         for made in proposals:
             call = made.call
-            for fault in argument_faults(call, run, workspace.value):
+            for fault in argument_errors(call, run, workspace.conversation.tools):
                 markup.callout("warning", fault)
             remark = f" ({markup.label(made.remark)})" if made.remark and made.source != "typed" else ""
             binding.bound(

@@ -14,7 +14,7 @@ from playground.model.errors import InputError
 from playground.model.jsontext import Json, parse
 from playground.model.settings import Settings
 from playground.model.workspace import Pane
-from playground.runs.request import settings_of
+from playground.runs.prepared import settings_of
 from playground.server.services import services
 from playground.ui import tab
 from playground.ui.compare.setting_fields import GROUPS, Field

@@ -49,7 +49,7 @@ def _thread(workspace: OpenWorkspace, pane: Pane, streaming: ParsedRun | None) -
 def open_end(workspace: OpenWorkspace, pane: Pane) -> None:
     """What the thread needs in order to go on."""
     threads = workspace.threads
-    proposals = workspace.loop.proposals(pane)
+    proposals = workspace.loop.results(pane)
     runs = threads.runs(pane)
     if proposals:
         results_form.draw(workspace, pane, proposals)

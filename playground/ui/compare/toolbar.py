@@ -45,7 +45,7 @@ def draw(workspace: OpenWorkspace, *, is_live: bool) -> str:
         st.space("stretch")
         hint = "Play the recorded replies at their own pace, with no network"
         st.button("Replay", help=hint, type="tertiary", on_click=_start, args=(workspace, workspace.threads.replay))
-        st.button("Stop", disabled=not is_live, on_click=workspace.loop.stop)
+        st.button("Stop", disabled=not is_live, on_click=workspace.threads.stop)
         st.button(
             "Step", help="One exchange in every pane", on_click=_start, args=(workspace, workspace.loop.step, "Flow")
         )
@@ -58,7 +58,7 @@ def draw(workspace: OpenWorkspace, *, is_live: bool) -> str:
             icon=":material/play_arrow:",
             shortcut="Ctrl+Enter",
             on_click=_start,
-            args=(workspace, workspace.loop.run),
+            args=(workspace, workspace.threads.run),
         )
     return view or VIEWS[0]
 

@@ -7,9 +7,10 @@ import streamlit as st
 
 from playground.catalog import ANTHROPIC_VERSIONS
 from playground.connections import urls
-from playground.connections.connection import PRESETS, SIMULATOR, VENDORS, Connection, Credentials, read_headers
+from playground.connections.connection import SIMULATOR, Connection, Credentials, read_headers
 from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError, PlaygroundError
+from playground.providers.registry import PRESETS, PROVIDERS
 from playground.runs.queries import list_models
 from playground.server.services import services
 from playground.ui.widgets import actions, binding, choices, dialogs, markup
@@ -115,7 +116,7 @@ def _address(connection: Connection) -> None:
         }
         binding.bound(st.text_input, label, name, value, partial(write, field), **options)
 
-    setup = connection.vendor and VENDORS[connection.vendor]
+    setup = connection.vendor and PROVIDERS[connection.vendor]
     text("Base URL", "base_url", f"{setup.url_variable}, or else {setup.base_url}" if setup else "")
     with st.container(horizontal=True):
         if connection.vendor == "openai":
@@ -176,7 +177,7 @@ def _key_status(connection: Connection) -> tuple[str, str]:
     elif connection.secret_origin not in ("", origin):
         state, text = "No key", f"The saved key is for `{connection.secret_origin}`, so it is not sent to `{origin}`."
     elif connection.vendor:
-        variable = VENDORS[connection.vendor].key_variables[0]
+        variable = PROVIDERS[connection.vendor].key_variables[0]
         state, text = "No key", f"Panes use the simulator until you save one here or set `{variable}`."
     else:
         state, text = "No key", "Local servers often need none. Choose this connection in a pane's menu."

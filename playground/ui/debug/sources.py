@@ -5,12 +5,12 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from playground.connections.connection import VENDORS
 from playground.dialects.registry import DIALECTS
 from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
 from playground.model.jsontext import decode
 from playground.paste.found import Found, Unread
+from playground.providers.registry import PROVIDERS
 from playground.server.address import app_url
 from playground.server.services import services
 from playground.ui import navigation
@@ -105,7 +105,7 @@ def _capture() -> None:
     url, vendor = f"{app_url()}/capture/{quote(name, safe='')}", connections[name].vendor
     lines = [
         f"export {setup.url_variable}={url}{'/v1' * (key == 'openai')}"
-        for key, setup in VENDORS.items()
+        for key, setup in PROVIDERS.items()
         if vendor in (None, key)
     ]
     markup.note("Start your program with this. It sends its own key, which is passed on and never kept.")

@@ -11,7 +11,7 @@ from playground.guide.topics import TOPICS, Topic
 from playground.model.changes import grouped
 from playground.model.conversation import DialectName
 from playground.model.workspace import Pane, Workspace
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 from playground.server.services import services
 from playground.ui import navigation
 from playground.ui.widgets import actions, choices, json_view, markdown, markup, section, workspace_menu

@@ -1,0 +1,192 @@
+"""Driving a tool loop in each pane: a step at a time, or to the end."""
+
+import asyncio
+from dataclasses import replace
+from functools import partial
+
+from playground.agent.executor import CallResult, CallResults
+from playground.agent.loop import ToolLoop
+from playground.agent.mocks import MockExecutor
+from playground.model.conversation import Message
+from playground.model.errors import InputError
+from playground.model.workspace import Pane, ResultDraft, Workspace
+from playground.runs.background_loop import BackgroundLoop
+from playground.runs.parsed_run import ParsedRun
+from playground.workspaces.document import Document
+from playground.workspaces.pane_runner import PaneRunner, Sent
+from playground.workspaces.revising import revise_everywhere
+
+
+class _PaneThread:
+    """A pane's thread as the tool loop sees it. The calls into the workspace leave the event loop, as they may wait."""
+
+    def __init__(self, threads: PaneRunner, sent: Sent) -> None:
+        self.sent = sent
+        self._threads = threads
+
+    async def runs(self) -> list[ParsedRun]:
+        last = await asyncio.wrap_future(self.sent.ending)
+        earlier = await asyncio.to_thread(self._threads.runs_before, self.sent)
+        return [*earlier, last]
+
+    async def send(self, results: list[CallResult]) -> bool:
+        following = await asyncio.to_thread(self._threads.go_on, self.sent, results)
+        self.sent = following or self.sent
+        return following is not None
+
+
+class PaneLoops:
+    """Follows each request of a pane with a tool loop, and offers the results of waiting calls to the user."""
+
+    def __init__(self, document: Document, threads: PaneRunner, background: BackgroundLoop) -> None:
+        self._document = document
+        self._threads = threads
+        self._background = background
+        self._results = CallResults(MockExecutor(document.conversation.tools, document.value.mocks))
+        self._loops: dict[str, ToolLoop] = {}
+        """Each pane's latest, by the pane's key."""
+        self._to_the_end: set[ToolLoop] = set()
+        self._at_limit: dict[str, str] = {}
+        """The key of the run at which Run to the end ran out of rounds, by the pane's key."""
+        threads.on_send = self._start_loop
+
+    def step(self) -> None:
+        """Make one exchange in each pane that can go on."""
+        results = self._all_results()
+        with self._document.transaction():
+            has_moved = self._advance(results)
+            self._allow_rounds(0)
+            self._to_the_end = set()
+        if not has_moved:
+            raise InputError("Every pane has answered. Run starts afresh.")
+
+    def run_to_the_end(self) -> None:
+        """Go on in each pane until it has answered. If all have, start afresh."""
+        results = self._all_results()
+        with self._document.transaction():
+            try:
+                if not self._advance(results):
+                    self._threads.run()
+            finally:  # one pane may have been refused while the others started
+                self._allow_rounds(self._document.value.max_rounds - 1)
+                self._to_the_end = set(self._loops.values())
+
+    def is_at_limit(self, pane: Pane) -> bool:
+        return pane.thread.run_keys[-1:] == [self._at_limit.get(pane.key)]
+
+    def results(self, pane: Pane) -> list[CallResult]:
+        """List the pane's waiting calls with the results that they would get now: the executor's, or typed ones.
+
+        The loop has usually stored them. After a restart or a change of the mocks this waits for the executor, so it
+        must not be called in a transaction.
+        """
+        calls = self._threads.waiting_calls(pane)
+        results = self._results.stored(calls)
+        if results is None:
+            run = self._threads.runs(pane)[-1].run
+            results = self._background.submit(self._results.get(calls, run)).result()
+        return [_with_typed_text(result, self._document.value) for result in results]
+
+    def answer(self, pane_key: str) -> None:
+        """Send the results that the pane's calls have now."""
+        pane = self._document.value.pane(pane_key)
+        self._answer(pane_key, self.results(pane) if pane else [])
+
+    def revise_everywhere(self, pane_key: str, position: int, message: Message) -> None:
+        revise_everywhere(self._document, self._threads, pane_key, position, message)
+
+    def note_change(self, before: Workspace) -> None:
+        """Let waiting calls be answered by the new tools and mocks, if those have changed."""
+        now = self._document.value
+        if now.conversation.tools is not before.conversation.tools or now.mocks is not before.mocks:
+            self._results.use(MockExecutor(now.conversation.tools, now.mocks))
+
+    def _all_results(self) -> dict[str, list[CallResult]]:
+        return {pane.key: self.results(pane) for pane in self._document.value.panes}
+
+    def _allow_rounds(self, more: int) -> None:
+        for loop in self._loops.values():
+            loop.max_rounds = loop.rounds + more
+
+    def _answer(self, pane_key: str, results: list[CallResult]) -> None:
+        with self._document.transaction():
+            self._threads.answer(pane_key, results)
+            self._document.update(partial(_after_answering, results))
+
+    def _advance(self, results: dict[str, list[CallResult]]) -> bool:
+        """Make one exchange in each pane that can go on. Return False if every pane has answered."""
+        panes = self._document.value.panes
+        live = self._threads.live_runs()
+        has_moved = bool(live)
+        refusal = None
+        for pane in panes:
+            try:
+                if live.isdisjoint(pane.thread.run_keys) and self._move(pane, results.get(pane.key, [])):
+                    has_moved = True
+            except InputError as error:  # a pane that cannot send holds up no other
+                refusal = error
+        if has_moved:
+            return True
+        if refusal:
+            raise refusal
+        if any(map(self._threads.waiting_calls, panes)):
+            raise InputError("A call has no mock. Type its result in the pane, or add a mock on the Tools page.")
+        return False
+
+    def _move(self, pane: Pane, results: list[CallResult]) -> bool:
+        """Make the pane's next exchange. Return False if there is none to make."""
+        threads = self._threads
+        runs = threads.runs(pane)
+        if self._needs_a_start(pane):
+            threads.start(pane)
+        elif results and all(result.source for result in results):
+            self._answer(pane.key, results)
+        elif runs and not runs[-1].is_complete:
+            threads.retry(pane.key)
+        elif pane.thread.unsent and not threads.waiting_calls(pane):
+            threads.send_rest(pane.key)
+        else:
+            return False
+        return True
+
+    def _needs_a_start(self, pane: Pane) -> bool:
+        """Return whether the pane has no thread, or one that has ended and that answered an earlier request."""
+        if pane.thread.unsent:
+            return False
+        if not self._threads.runs(pane):
+            return True
+        return not self._threads.waiting_calls(pane) and self._threads.is_stale(pane)
+
+    def _start_loop(self, sent: Sent) -> None:
+        loop = ToolLoop(self._results, max_rounds=1)
+        thread = _PaneThread(self._threads, sent)
+        self._loops[sent.pane_key] = loop
+        work = partial(self._run_loop, loop, thread)
+        self._background.start(f"loop {sent.run_key}", work, lambda _: self._threads.release(thread.sent))
+
+    async def _run_loop(self, loop: ToolLoop, thread: _PaneThread) -> None:
+        ending = await loop.run(thread)
+        while ending == "answered" and await thread.send([]):  # a follow-up was typed meanwhile
+            ending = await loop.run(thread)
+        if ending == "out of rounds" and loop in self._to_the_end:
+            self._at_limit[thread.sent.pane_key] = thread.sent.run_key
+
+
+def _with_typed_text(result: CallResult, workspace: Workspace) -> CallResult:
+    """Return a result with what the user changed in it. A missing one starts from the last that was typed."""
+    if result.source is None:
+        result = replace(result, text=workspace.last_results.get(result.call.name, ""))
+    draft = workspace.result_drafts.get(result.call.key, ResultDraft())
+    if draft.is_error is not None:
+        result = replace(result, is_error=draft.is_error)
+    if draft.text is not None:
+        result = replace(result, text=draft.text, source="typed")
+    return result
+
+
+def _after_answering(results: list[CallResult], workspace: Workspace) -> Workspace:
+    """Return the workspace without the drafts of answered calls. A typed result is offered again for its tool."""
+    answered = {result.call.key for result in results}
+    drafts = {key: draft for key, draft in workspace.result_drafts.items() if key not in answered}
+    typed = {result.call.name: result.text for result in results if result.source == "typed"}
+    return replace(workspace, result_drafts=drafts, last_results=workspace.last_results | typed)

@@ -1,0 +1,49 @@
+"""Giving every pane the results that the user revised in one."""
+
+import json
+from dataclasses import replace
+
+from playground.model.conversation import Message, Part, Text, ToolResult
+from playground.model.errors import InputError
+from playground.model.workspace import Pane
+from playground.runs.parsed_run import ParsedRun
+from playground.runs.request_summary import text_of
+from playground.workspaces.document import Document
+from playground.workspaces.pane_runner import PaneRunner
+
+ResultsByCall = dict[tuple[str, int], ToolResult]
+"""By what the call asked, and how often that was asked before. Ids would not do: they differ from pane to pane."""
+
+
+def revise_everywhere(document: Document, threads: PaneRunner, pane_key: str, position: int, message: Message) -> None:
+    """Revise the results at a place in a pane's thread, and in each other pane that made the same calls there."""
+    with document.transaction():
+        threads.revise(pane_key, position, message)
+        panes = {pane.key: pane for pane in document.value.panes}
+        given = _results_by_call(threads, panes.pop(pane_key), position)
+        unlike = [pane.model for pane in panes.values() if not _revise_like(threads, pane, position, given)]
+    if unlike:
+        raise InputError(f"These made other calls at that step, and keep their results: {', '.join(unlike)}.")
+
+
+def _revise_like(threads: PaneRunner, pane: Pane, position: int, given: ResultsByCall) -> bool:
+    """Give a pane another pane's results. Return False if it made other calls."""
+    own = _results_by_call(threads, pane, position)
+    message = next(iter(pane.thread.turns[position:]), None)
+    if not own or own.keys() != given.keys() or not isinstance(message, Message):
+        return False
+    parts: list[Part] = [
+        ToolResult(old.call_id, [Text(text_of(given[call].content))], given[call].is_error) for call, old in own.items()
+    ]
+    threads.revise(pane.key, position, replace(message, parts=parts))
+    return True
+
+
+def _results_by_call(threads: PaneRunner, pane: Pane, position: int) -> ResultsByCall:
+    match threads.turns(pane)[position - 1 : position + 1]:
+        case [ParsedRun() as parsed, Message(role="tool") as message]:
+            asked = {call.id: json.dumps([call.name, call.input], sort_keys=True) for call in parsed.calls}
+            results = [part for part in message.parts if isinstance(part, ToolResult)]
+            calls = [asked.get(result.call_id, "") for result in results]
+            return {(call, calls[:index].count(call)): results[index] for index, call in enumerate(calls)}
+    return {}

@@ -14,7 +14,7 @@ from playground.dialects.shared.write_context import Target, WriteContext
 from playground.model.changes import Conversion
 from playground.model.conversation import Conversation
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, collector_paused
+from playground.model.jsontext import Json
 from playground.model.reply import Reply
 
 _TOO_DEEP = "The body is nested too deeply."
@@ -50,9 +50,11 @@ def write_request(
     if facts and facts.retires and facts.retires <= date.today():
         context.problem(f"{model} was retired on {facts.retires}. Choose another model.")
     try:
-        with collector_paused():
-            conversation = (without_stale_thinking if round_trip else definition.adapt)(conversation, context)
-            body = definition.write_request(conversation, context)
+        if round_trip:
+            conversation = without_stale_thinking(conversation, context)
+        else:
+            conversation = definition.adapt(conversation, context)
+        body = definition.write_request(conversation, context)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     if body.get(definition.messages_field) == [] and not round_trip:
@@ -68,8 +70,7 @@ def convert(
     body: Json, to: str, *, source: str | None = None, model: str | None = None, api_version: str | None = None
 ) -> Conversion:
     """With no model given, a body keeps its own if the target serves that, and gets the target's default if not."""
-    with collector_paused():
-        return _convert(read_request(body, source), dialect_named(to), model, api_version)
+    return _convert(read_request(body, source), dialect_named(to), model, api_version)
 
 
 def _convert(conversation: Conversation, dialect: Dialect, model: str | None, api_version: str | None) -> Conversion:

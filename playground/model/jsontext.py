@@ -1,10 +1,9 @@
 """JSON text and JSON Pointers."""
 
-import gc
 import json
 import math
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import pydantic_core
@@ -65,18 +64,6 @@ def explained(error: ValueError | RecursionError) -> str:
     if isinstance(error, RecursionError):
         return f"The JSON is nested more than {MAX_DEPTH} levels deep."
     return f"Not valid JSON: {error}."
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A long history makes many small objects and no cycles. Collecting meanwhile would take longer than the work."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def decode(data: bytes) -> str:

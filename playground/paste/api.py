@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from playground.model.conversation import DialectName
 from playground.model.errors import InputError
-from playground.model.jsontext import collector_paused
 from playground.model.secret_text import StandIn, mask, masked_text, secrets_in, without_keys
 from playground.paste import responses
 from playground.paste.found import DUPLICATE_KEY, Found, Item, OtherLine, Unread
@@ -58,12 +57,9 @@ def read_paste(text: str, stand_in: StandIn | None) -> Paste:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
     text = with_plain_lines(text)
-    with collector_paused():
-        paste = Paste(list(read_jsonl(text))) if is_jsonl(text) else _searched(without_margins(text))
-        if stand_in:
-            paste.items = [
-                item if isinstance(item, OtherLine) else without_secrets(item, stand_in) for item in paste.items
-            ]
+    paste = Paste(list(read_jsonl(text))) if is_jsonl(text) else _searched(without_margins(text))
+    if stand_in:
+        paste.items = [item if isinstance(item, OtherLine) else without_secrets(item, stand_in) for item in paste.items]
     return paste
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from playground.dialects.registry import detect, dialect_named
 from playground.model import gaps
 from playground.model.findings import Finding, Severity
-from playground.model.jsontext import Path, collector_paused, pointer_to, steps
+from playground.model.jsontext import Path, pointer_to, steps
 from playground.rules import caching, media, models, pairing, schemas, settings, structure, tools, turns
 from playground.rules.context import LintContext
 from playground.rules.rule import RULES, Violation
@@ -28,8 +28,7 @@ def lint(
         return [Finding("wrong-type", "error", "", "The body must be a JSON object.")]
     definition = detect(body) if dialect is None else dialect_named(dialect)
     try:
-        with collector_paused():
-            findings = list(_findings(LintContext(body, definition, api_version, beta_names(betas)), compatible))
+        findings = list(_findings(LintContext(body, definition, api_version, beta_names(betas)), compatible))
     except RecursionError:
         return [Finding("request-too-large", "warning", "", "The body is nested too deeply to be checked.")]
     return sorted(findings, key=lambda finding: (finding.severity != "error", body_order(finding.pointer)))

@@ -30,8 +30,6 @@ def read_message(message: Any, at: str, model: str | None) -> Message:
     if not isinstance(message, dict):
         raise expected("a message object", at)
     role, content = message.get("role"), message.get("content")
-    if type(content) is str and len(message) == 2 and role in _ROLES:
-        return Message(role, [Text(content, key=at + "/content")], key=at)
     if role not in _ROLES or content is None:
         return Message("tool", [Opaque(DIALECT, message, key=at)], key=at)
     read = Message(role, read_content(content, f"{at}/content", model), key=at)
@@ -44,8 +42,6 @@ def read_content(content: Any, at: str, model: str | None) -> list[Part]:
     if isinstance(content, str):
         return [Text(content, key=at)]
     if isinstance(content, list):
-        if len(content) == 1:
-            return [_block(content[0], at + "/0", model)]
         return [_block(block, f"{at}/{index}", model) for index, block in enumerate(content)]
     raise expected("text or an array of blocks", at)
 
@@ -53,8 +49,6 @@ def read_content(content: Any, at: str, model: str | None) -> list[Part]:
 def _block(block: Any, at: str, model: str | None) -> Part:
     if not isinstance(block, dict):
         return Opaque(DIALECT, block, key=at)
-    if plain := _plain_link(block, at):
-        return plain
     rest = block.copy()
     kind = rest.pop("type", None)
     if kind in ("thinking", "redacted_thinking"):
@@ -68,38 +62,55 @@ def _block(block: Any, at: str, model: str | None) -> Part:
     return part
 
 
-def _plain_link(block: Json, at: str) -> Part | None:
-    """A call or a result with no further fields, of which a long history is mostly made."""
-    get, size = block.get, len(block)
-    if size == 4 and get("type") == "tool_use":
-        call_id, name, arguments = get("id"), get("name"), get("input")
-        if type(call_id) is str and type(name) is str and type(arguments) is dict:
-            return ToolCall(call_id, name, arguments, key=at)
-    elif size == 3 and get("type") == "tool_result":
-        call_id, words = get("tool_use_id"), get("content")
-        if type(call_id) is str and type(words) is str:
-            return ToolResult(call_id, [Text(words, key=at + "/content")], key=at)
-    return None
-
-
 def _part(kind: Any, rest: Json, at: str, model: str | None) -> Part | None:
-    if kind == "text" and type(text := rest.pop("text", None)) is str:
-        return Text(text, False, _citations(rest, at) if rest else None, key=at)
+    """Read a block, taking its known fields out of `rest`. None for one that is unknown or malformed."""
+    if kind == "text":
+        return _text(rest, at)
     if kind == "tool_use":
-        call_id, name, arguments = rest.pop("id", None), rest.pop("name", None), rest.pop("input", None)
-        is_whole = type(call_id) is str and type(name) is str and type(arguments) is dict
-        return ToolCall(call_id, name, arguments, key=at) if is_whole else None
-    if kind == "tool_result" and type(call_id := rest.pop("tool_use_id", None)) is str:
-        given = rest.pop("content", None)
-        content = [] if given is None else read_content(given, f"{at}/content", model)
-        return ToolResult(call_id, content, bool(rest and take(rest, "is_error", bool)), key=at)
-    if kind == "image" and (source := _source(rest.pop("source", None))):
-        return Image(source, key=at)
-    if kind == "document" and (source := _source(rest.pop("source", None))):
-        is_switch = rest.get("citations") in ({"enabled": True}, {"enabled": False})
-        citable = rest.pop("citations")["enabled"] if is_switch else None
-        return Document(source, take(rest, "title", str), citable, key=at)
+        return _call(rest, at)
+    if kind == "tool_result":
+        return _result(rest, at, model)
+    if kind == "image":
+        source = _source(rest.pop("source", None))
+        return Image(source, key=at) if source else None
+    if kind == "document":
+        return _document(rest, at)
     return None
+
+
+def _text(rest: Json, at: str) -> Text | None:
+    text = rest.pop("text", None)
+    if type(text) is not str:
+        return None
+    return Text(text, citations=_citations(rest, at), key=at)
+
+
+def _call(rest: Json, at: str) -> ToolCall | None:
+    call_id = rest.pop("id", None)
+    name = rest.pop("name", None)
+    arguments = rest.pop("input", None)
+    if type(call_id) is str and type(name) is str and type(arguments) is dict:
+        return ToolCall(call_id, name, arguments, key=at)
+    return None
+
+
+def _result(rest: Json, at: str, model: str | None) -> ToolResult | None:
+    call_id = rest.pop("tool_use_id", None)
+    if type(call_id) is not str:
+        return None
+    given = rest.pop("content", None)
+    content = [] if given is None else read_content(given, f"{at}/content", model)
+    is_error = take(rest, "is_error", bool) or False
+    return ToolResult(call_id, content, is_error, key=at)
+
+
+def _document(rest: Json, at: str) -> Document | None:
+    source = _source(rest.pop("source", None))
+    if not source:
+        return None
+    is_switch = rest.get("citations") in ({"enabled": True}, {"enabled": False})
+    citable = rest.pop("citations")["enabled"] if is_switch else None
+    return Document(source, take(rest, "title", str), citable, key=at)
 
 
 def _source(source: Any) -> Source | None:

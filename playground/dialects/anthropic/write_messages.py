@@ -52,33 +52,44 @@ class Writer:
         return self._content([part for message in prompt for part in message.parts], "/system", "system")
 
     def messages(self, messages: list[Message]) -> list[Any]:
+        """Write the turns. Tool results that follow one another share one user turn."""
         context = self.context
         written: list[Any] = []
         results: list[Any] | None = None  # the blocks of the user turn that is gathering tool results
         for message in messages:
-            parts, role = message.parts, _ROLES[message.role]
-            if context.place_plain(message, role, written):
-                results = None
-                continue
-            first, at = parts[0] if parts else None, f"/messages/{len(written)}"
-            if message.role == "tool" and type(first) is Opaque:
+            parts = message.parts
+            role = _ROLES[message.role]
+            first = parts[0] if parts else None
+            if type(first) is Opaque and message.role == "tool":
                 context.opaque(first, "item", written, "/messages")
-            elif results is not None and type(first) is ToolResult:
-                context.places[message.key] = at = f"/messages/{len(written) - 1}"
+                continue
+            if results is not None and type(first) is ToolResult:
+                at = f"/messages/{len(written) - 1}"
+                context.places[message.key] = at
                 context.discard(message.extra, message.key)
                 self.blocks(parts, results, f"{at}/content", role)
-            elif (content := self._content(parts, f"{at}/content", role)) or context.round_trip:
-                written.append(context.place(message, {"role": role, "content": content}, at))
-                gathers = type(first) is ToolResult and not (context.round_trip and message.role == "user")
-                results = content if gathers and type(parts[-1]) is ToolResult and isinstance(content, list) else None
-            else:
+                continue
+            at = f"/messages/{len(written)}"
+            content = self._content(parts, f"{at}/content", role)
+            if not content and not context.round_trip:
                 context.leave_out(message)
+                continue
+            written.append(context.place(message, {"role": role, "content": content}, at))
+            results = None
+            if type(first) is ToolResult and isinstance(content, list) and self._takes_more_results(message):
+                results = content
         return written
 
+    def _takes_more_results(self, message: Message) -> bool:
+        stays_as_read = self.context.round_trip and message.role == "user"
+        return type(message.parts[-1]) is ToolResult and not stays_as_read
+
     def _content(self, parts: list[Part], at: str, role: str) -> str | list[Any]:
-        if len(parts) == 1 and type(only := parts[0]) is Text:
+        """Write content as a string if that can hold it, or else as blocks."""
+        only = parts[0] if len(parts) == 1 else None
+        if type(only) is Text:
             is_plain = not (only.extra or only.cache or only.refusal or only.citations or only.logprobs)
-            if is_plain and ((only.text and not only.text.isspace()) or self.context.round_trip):
+            if is_plain and (only.text.strip() or self.context.round_trip):
                 self.context.places[only.key] = at
                 return only.text
         return self.blocks(parts, [], at, role)
@@ -89,8 +100,10 @@ class Writer:
                 self.context.opaque(part, "part", written, at)
             elif type(part) in _NOT_IN[role] and not self.context.round_trip:
                 self.context.dropped(part.key, f"A message of role `{role}` cannot hold this {part.kind}.")
-            elif wire := self._block(part, place := f"{at}/{len(written)}"):
-                written.append(self.place(part, wire, place))
+            else:
+                place = f"{at}/{len(written)}"
+                if wire := self._block(part, place):
+                    written.append(self.place(part, wire, place))
         return written
 
     def _block(self, part: Part, at: str) -> Json | None:
@@ -138,8 +151,10 @@ def text_block(text: Text, context: WriteContext) -> Json:
     if text.item:
         context.discard(text.item.extra, text.item.key)
     shared.drop_logprobs(text, context)
-    block = {"type": "text", "text": text.text}
-    return block | {"citations": cited} if text.citations and (cited := shared.citations(text, context)) else block
+    block: Json = {"type": "text", "text": text.text}
+    if text.citations:
+        block |= present(citations=shared.citations(text, context) or None)
+    return block
 
 
 def _input(call: ToolCall, context: WriteContext) -> Json:

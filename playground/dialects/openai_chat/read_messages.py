@@ -29,25 +29,26 @@ _ROLES = ("user", "assistant", "system", "developer")
 def read_message(message: Any, at: str, model: str | None) -> Message:
     if not isinstance(message, dict):
         raise expected("a message object", at)
-    if len(message) == 2 and type(words := message.get("content")) is str and message.get("role") in _ROLES:
-        return Message(message["role"], [Text(words, key=at + "/content")], key=at)
     rest = message.copy()
     role, content = rest.pop("role", None), rest.pop("content", None)
-    parts: list[Part] = [Text(content, key=f"{at}/content")] if type(content) is str else _content(content, at)
+    parts = _content(content, at)
     if role in _ROLES:
-        if not rest:
-            return Message(role, parts, key=at)
         if role == "assistant":
             parts = _assistant_parts(parts, rest, at, model)
         return Message(role, parts, key=at, extra=unread(DIALECT, rest))
-    # The deprecated `function` role has no ids: its results pair with their calls by order.
-    call_id = take(rest, "tool_call_id", str) if role == "tool" else "" if role == "function" else None
+    call_id = None
+    if role == "tool":
+        call_id = take(rest, "tool_call_id", str)
+    elif role == "function":
+        call_id = ""  # this deprecated role has no ids: its results pair with their calls by order
     if call_id is None:
         return Message("tool", [Opaque(DIALECT, message, key=at)], key=at)
     return Message("tool", [ToolResult(call_id, parts, key=at, extra=unread(DIALECT, rest))], key=at)
 
 
 def _content(content: Any, at: str) -> list[Part]:
+    if isinstance(content, str):
+        return [Text(content, key=f"{at}/content")]
     if content is None:
         return []
     if isinstance(content, list):
@@ -80,37 +81,62 @@ def _part(wire: Any, at: str) -> Part:
 
 
 def _assistant_parts(parts: list[Part], rest: Json, at: str, model: str | None) -> list[Part]:
+    """Return the content with what stands beside it, which is taken out of `rest`."""
     calls = _calls(rest.get("tool_calls"), f"{at}/tool_calls")
     if calls:
         del rest["tool_calls"]
-    if not rest:
-        return parts + calls
-    thinking: list[Part] = [
-        Thinking(string(rest[name]) or "", DIALECT, {name: rest.pop(name)}, model, key=f"{at}/{name}")
-        for name in REASONING_FIELDS
-        if rest.get(name)
-    ]
-    if len(parts) == 1 and isinstance(parts[0], Text) and (found := _citations(rest.get("annotations"), at)):
-        parts[0].citations = found
+    if rest:
+        _take_citations(parts, rest, at)
+        parts = _take_thinking(rest, at, model) + parts + _take_refusal(rest, at) + _take_audio(rest, at)
+        calls += _take_function_call(rest, at)
+    return parts + calls
+
+
+def _take_thinking(rest: Json, at: str, model: str | None) -> list[Part]:
+    thinking: list[Part] = []
+    for name in REASONING_FIELDS:
+        if rest.get(name):
+            value = rest.pop(name)
+            thinking.append(Thinking(string(value) or "", DIALECT, {name: value}, model, key=f"{at}/{name}"))
+    return thinking
+
+
+def _take_citations(parts: list[Part], rest: Json, at: str) -> None:
+    citations = _citations(rest.get("annotations"), at)
+    if citations and len(parts) == 1 and isinstance(parts[0], Text):
+        parts[0].citations = citations
         del rest["annotations"]
-    if refusal := rest.get("refusal") and take(rest, "refusal", str):
-        parts.append(Text(refusal, refusal=True, key=f"{at}/refusal"))
+
+
+def _take_refusal(rest: Json, at: str) -> list[Part]:
+    if not string(rest.get("refusal")):
+        return []
+    return [Text(rest.pop("refusal"), refusal=True, key=f"{at}/refusal")]
+
+
+def _take_audio(rest: Json, at: str) -> list[Part]:
     match rest:
         case {"audio": {"id": str(audio_id), **inner}} if audio_id:
+            del rest["audio"]
             data, transcript = take(inner, "data", str), take(inner, "transcript", str)
             source = Blob(media.sniff_audio(data) or "audio/pcm16", data) if data else None
-            parts.append(Audio(source, transcript, audio_id, key=f"{at}/audio", extra=unread(DIALECT, inner)))
-            del rest["audio"]
+            return [Audio(source, transcript, audio_id, key=f"{at}/audio", extra=unread(DIALECT, inner))]
+    return []
+
+
+def _take_function_call(rest: Json, at: str) -> list[Part]:
     match rest:
         case {"function_call": {"name": str(name), "arguments": str(text), **inner}} if name and not inner:
-            calls.append(ToolCall("", name, text, key=f"{at}/function_call"))
             del rest["function_call"]
-    return thinking + parts + calls
+            return [ToolCall("", name, text, key=f"{at}/function_call")]
+    return []
 
 
 def _citations(annotations: Any, at: str) -> list[Citation] | None:
+    if not isinstance(annotations, list):
+        return None
     found = []
-    for index, annotation in enumerate(annotations if isinstance(annotations, list) else ()):
+    for index, annotation in enumerate(annotations):
         match annotation:
             case {"url_citation": dict(link)}:
                 title, url = string(link.get("title")), string(link.get("url"))
@@ -123,9 +149,11 @@ def _citations(annotations: Any, at: str) -> list[Citation] | None:
 
 
 def _calls(calls: Any, at: str) -> list[Part]:
-    """Nothing unless every call is understood, so that the list stays whole as an extra otherwise."""
+    """Read the tool calls. Unless every one is understood none is read, and the list stays whole as an extra."""
+    if not isinstance(calls, list):
+        return []
     parts: list[Part] = []
-    for index, call in enumerate(calls if isinstance(calls, list) else ()):
+    for index, call in enumerate(calls):
         if not isinstance(call, dict):
             return []
         rest = call.copy()

@@ -29,16 +29,7 @@ def write_messages(messages: list[Message], context: WriteContext) -> list[Any]:
     attachments: list[Part] = []
     for message in messages:
         parts = message.parts
-        if not attachments and context.place_plain(message, message.role, written):
-            continue
-        if (
-            not attachments
-            and not message.extra
-            and len(parts) == 1
-            and _write_alone(message, written, attachments, context)
-        ):
-            continue
-        if parts and message.role != "assistant" and (len(parts) > 1 or type(parts[0]) is not Text):
+        if parts and message.role != "assistant":
             parts = _write_results(message, written, attachments, context)
             if not parts:
                 continue
@@ -51,20 +42,6 @@ def write_messages(messages: list[Message], context: WriteContext) -> list[Any]:
             context.leave_out(message)
     _flush(attachments, written, context)
     return written
-
-
-def _write_alone(message: Message, written: list[Any], attachments: list[Part], context: WriteContext) -> bool:
-    """A message that is one call or one result needs no sorting of its parts."""
-    only, at = message.parts[0], f"/messages/{len(written)}"
-    if type(only) is ToolResult and message.role != "assistant":
-        written.append(_tool_message(only, attachments, at, context))
-    elif type(only) is ToolCall and message.role == "assistant":
-        context.places[message.key] = at
-        written.append(wire := {"role": "assistant", "content": None})
-        _call(only, wire, at, context)
-    else:
-        return False
-    return True
 
 
 def _write_results(message: Message, written: list[Any], attachments: list[Part], context: WriteContext) -> list[Part]:
@@ -92,7 +69,7 @@ def _flush(attachments: list[Part], written: list[Any], context: WriteContext) -
 def _tool_message(result: ToolResult, attachments: list[Part], at: str, context: WriteContext) -> Json:
     parts = result.content
     for part in result.content:
-        if type(part) is not Text and not context.round_trip and isinstance(part, Image | Document | Audio):
+        if type(part) in shared.MEDIA and not context.round_trip:
             parts = [other for other in parts if other is not part]
             attachments.append(part)
             context.changed(part.key, "A tool message holds only text, so this follows it in a user message.")
@@ -109,7 +86,7 @@ def write_message(message: Message, parts: list[Part], at: str, context: WriteCo
     wire: Json = {"role": role, "content": None}
     if role == "assistant":
         parts = [part for part in parts if not _write_as_field(part, wire, at, context)]
-    if role != "user" and not context.round_trip and (len(parts) > 1 or (parts and type(parts[0]) is not Text)):
+    if role != "user" and not context.round_trip:
         parts = shared.without_media(parts, context)
     if parts:
         wire["content"] = _content(parts, f"{at}/content", context)
@@ -119,8 +96,8 @@ def write_message(message: Message, parts: list[Part], at: str, context: WriteCo
 def _write_as_field(part: Part, wire: Json, at: str, context: WriteContext) -> bool:
     """Much of an assistant's turn stands beside its content, not in it."""
     if type(part) is Text:
-        if part.citations and (annotations := shared.citations(part, context)):
-            wire["annotations"] = annotations
+        if part.citations:
+            wire |= present(annotations=shared.citations(part, context) or None)
         if part.refusal and not part.key.startswith(f"{at}/content/"):
             wire["refusal"] = wire.get("refusal", "") + part.text
             context.place(part, {}, f"{at}/refusal")
@@ -153,11 +130,9 @@ def _call(call: ToolCall, message: Json, at: str, context: WriteContext) -> None
 
 
 def _content(parts: list[Part], at: str, context: WriteContext) -> str | list[Any] | None:
-    if (
-        len(parts) == 1
-        and type(only := parts[0]) is Text
-        and not (only.extra or only.cache or only.refusal or only.logprobs)
-    ):
+    """Write content as a string if that can hold it, or else as parts. None if nothing is left of it."""
+    only = parts[0] if len(parts) == 1 else None
+    if type(only) is Text and not (only.extra or only.cache or only.refusal or only.logprobs):
         context.places[only.key] = at
         return only.text
     written: list[Any] = []
@@ -200,7 +175,8 @@ def _document(document: Document, context: WriteContext) -> Json | None:
         return {"type": "file", "file": name | {"file_data": media.to_url(source)}}
     if isinstance(source, Blob) and source.media_type == "text/plain":
         return {"type": "text", "text": shared.as_text(document, source.data, context)}
-    context.dropped(document.key, reason := "Chat Completions takes a document only as an attached PDF or as text.")
+    reason = "Chat Completions takes a document only as an attached PDF or as text."
+    context.dropped(document.key, reason)
     if context.target.facts:
         context.shortfall(reason)
     return None

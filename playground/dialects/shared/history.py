@@ -31,19 +31,23 @@ class Carrier:
         return self._conversation.contexts()
 
     def carried(self, part: Part, position: int) -> list[Part]:
-        context, target = self._ledger, self._ledger.target
-        match part:
-            case Thinking() if reason := self._refusal(part, position):
-                context.dropped(part.key, reason)
-                return []
-            case Text(item=item) if item and item.extra and item.extra.dialect != target.dialect:
+        """Return the part itself, its stand-ins, or nothing. `position` is the index of its message."""
+        context = self._ledger
+        target = context.target
+        if type(part) is Text:
+            item = part.item
+            if item and item.extra and item.extra.dialect != target.dialect:
                 context.discard(item.extra, item.key)
                 return [replace(part, item=None)]
-            case Opaque(stand_ins=[_, *_] as stand_ins) if part.dialect != target.dialect:
-                context.dropped(part.key, f"{target.title} has no `{part.name}` block, so only its content is sent.")
-                return [stand_in for stand_in in stand_ins if not isinstance(stand_in, Tool)]
-            case Audio() if not context.round_trip and not self._hears(part):
-                return self._transcript(part)
+        elif type(part) is Thinking:
+            if reason := self._refusal(part, position):
+                context.dropped(part.key, reason)
+                return []
+        elif type(part) is Opaque and part.stand_ins and part.dialect != target.dialect:
+            context.dropped(part.key, f"{target.title} has no `{part.name}` block, so only its content is sent.")
+            return [stand_in for stand_in in part.stand_ins if not isinstance(stand_in, Tool)]
+        elif type(part) is Audio and not context.round_trip and not self._hears(part):
+            return self._transcript(part)
         return [part]
 
     def _refusal(self, thinking: Thinking, position: int) -> str | None:
@@ -103,45 +107,56 @@ class _History:
         """Messages that stand between calls and their results."""
 
     def fit(self, messages: list[Message]) -> list[Message]:
-        waiting, fitted = self._waiting, self._fitted
         for position, message in enumerate(messages):
-            if waiting and message.role == "assistant" and (self._held or fitted[-1].role != "assistant"):
+            if self._waiting and message.role == "assistant" and not self._is_still_calling():
                 self._abandon_calls()
-            if not waiting and len(message.parts) == 1 and type(only := message.parts[0]) is Text and not only.item:
-                fitted.append(message)
-                continue
-            was_waiting = bool(waiting)
-            parts: list[Part] = []
-            for part in message.parts:
-                if type(part) is Text and part.item is None:
-                    parts.append(part)
-                elif type(part) is ToolCall:
-                    parts.append(self._call(part))
-                elif type(part) is ToolResult:
-                    parts += self._result(part, position)
-                else:
-                    if isinstance(part, Opaque) and isinstance(part.wire, dict) and "call_id" in part.wire:
-                        self._opaque_calls[str(part.wire["call_id"])] = part
-                    parts += self._carrier.carried(part, position)
+            was_waiting = bool(self._waiting)
+            parts = self._parts(message.parts, position)
             if parts != message.parts:
                 message = replace(message, parts=parts)
-            if was_waiting and (self._held or len(parts) != 1 or type(parts[0]) is not ToolResult):
-                self._add_while_waiting(message)
+            if not was_waiting:
+                self._fitted.append(message)
+            elif message.role == "assistant":
+                self._join_to_calls(message)
             else:
-                fitted.append(message)
+                self._add_while_waiting(message)
         self._abandon_calls()
-        return fitted
+        return self._fitted
+
+    def _is_still_calling(self) -> bool:
+        """Whether nothing has come since the message with the calls."""
+        return not self._held and self._fitted[-1].role == "assistant"
+
+    def _parts(self, parts: list[Part], position: int) -> list[Part]:
+        adapted: list[Part] = []
+        for part in parts:
+            if type(part) is ToolCall:
+                adapted.append(self._call(part))
+            elif type(part) is ToolResult:
+                adapted += self._result(part, position)
+            else:
+                if type(part) is Opaque and isinstance(part.wire, dict) and "call_id" in part.wire:
+                    self._opaque_calls[str(part.wire["call_id"])] = part
+                adapted += self._carrier.carried(part, position)
+        return adapted
+
+    def _join_to_calls(self, message: Message) -> None:
+        calling = self._fitted.pop()
+        self._fitted.append(replace(calling, parts=[*calling.parts, *message.parts]))
+        self._ledger.discard(message.extra, message.key)
+        if message.parts:
+            reason = "Joined to the message before it, so that results follow their calls."
+            self._ledger.changed(message.parts[0].key, reason)
 
     def _add_while_waiting(self, message: Message) -> None:
-        if message.role == "assistant":
-            calling = self._fitted.pop()
-            self._fitted.append(replace(calling, parts=[*calling.parts, *message.parts]))
-            self._ledger.discard(message.extra, message.key)
-            for part in message.parts[:1]:
-                self._ledger.changed(part.key, "Joined to the message before it, so that results follow their calls.")
-            return
-        results: list[Part] = [part for part in message.parts if type(part) is ToolResult]
-        others: list[Part] = [part for part in message.parts if type(part) is not ToolResult]
+        """Add a message's results now, and hold the rest of it until every call has its result."""
+        results: list[Part] = []
+        others: list[Part] = []
+        for part in message.parts:
+            if type(part) is ToolResult:
+                results.append(part)
+            else:
+                others.append(part)
         ends_the_wait = not self._waiting and not self._held
         if results and (not others or (ends_the_wait and message.parts[: len(results)] == results)):
             self._fitted.append(message)
@@ -181,10 +196,11 @@ class _History:
         return call
 
     def _result(self, result: ToolResult, position: int) -> list[Part]:
-        content = result.content
-        if len(content) != 1 or type(content[0]) is not Text:
-            carried = [kept for part in content for kept in self._carrier.carried(part, position)]
-            result = replace(result, content=carried)
+        content: list[Part] = []
+        for part in result.content:
+            content += self._carrier.carried(part, position)
+        if content != result.content:
+            result = replace(result, content=content)
         calls = self._waiting.pop(result.call_id, None)
         if not calls:
             return self._unpaired(result)

@@ -8,6 +8,7 @@ from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Audio, Blob, Citation, Document, Image, Part, Text, ToolResult, Uploaded
 from playground.model.jsontext import Json, step
 
+MEDIA = frozenset({Image, Document, Audio})
 _LINK_FIELDS = ("type", "url_citation", "url", "title", "start_index", "end_index")
 
 
@@ -29,7 +30,7 @@ def result_parts(result: ToolResult, parts: list[Part], context: WriteContext) -
 def without_media(parts: list[Part], context: WriteContext) -> list[Part]:
     kept: list[Part] = []
     for part in parts:
-        if isinstance(part, Image | Document | Audio):
+        if type(part) in MEDIA:
             context.dropped(part.key, f"Only a user's message or a tool's result can hold this {part.kind}.")
         else:
             kept.append(part)

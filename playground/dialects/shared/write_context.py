@@ -8,7 +8,7 @@ from playground.catalog import Model
 from playground.dialects.shared.reading import FieldMap
 from playground.dialects.shared.wrong_types import FieldShapes, is_wrong_type
 from playground.model.changes import Change, ChangeKind, Conversion
-from playground.model.conversation import DialectName, Extra, Message, Opaque, Text
+from playground.model.conversation import DialectName, Extra, Message, Opaque
 from playground.model.jsontext import Json, put, resolve
 from playground.model.settings import Settings
 
@@ -99,17 +99,6 @@ class WriteContext:
         if node.extra:
             self.restore(node.extra, wire, node.key)
         return wire
-
-    def place_plain(self, message: Message, role: str, messages: list[Any]) -> bool:
-        """Write a message that is only words, which most are, by a short way. False for any other."""
-        if len(message.parts) != 1 or type(only := message.parts[0]) is not Text or message.extra or role == "tool":
-            return False
-        if only.extra or only.cache or only.refusal or only.citations or only.logprobs or not only.text.strip():
-            return False
-        self.places[message.key] = at = f"/messages/{len(messages)}"
-        self.places[only.key] = at + "/content"
-        messages.append({"role": role, "content": only.text})
-        return True
 
     def restore(self, extra: Extra | None, wire: Json, subject: str = "") -> None:
         if extra and extra.dialect == self.target.dialect:

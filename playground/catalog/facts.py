@@ -11,6 +11,8 @@ EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
 @dataclass(frozen=True, slots=True)
 class Model:
+    """What one model accepts."""
+
     id: str
     vendor: Vendor
     max_output: int = 128_000
@@ -48,10 +50,18 @@ class Model:
     chat_tools: Literal["always", "unless-asked-to-reason", "with-effort-none", "never"] = "always"
     """When it takes function tools on Chat Completions."""
 
+    @property
+    def is_retired(self) -> bool:
+        return self.retires is not None and self.retires <= date.today()
+
+    def is_served_on(self, dialect: str) -> bool:
+        return self.only_on in (None, dialect)
+
     def efforts_on(self, dialect: str) -> tuple[str, ...]:
         return tuple(effort for effort in self.efforts if (effort, dialect) != ("max", "openai-chat"))
 
     def nearest_effort(self, effort: str, dialect: str) -> str | None:
+        """Return the closest level that the model has on this dialect, or None if there is none."""
         efforts = self.efforts_on(dialect)
         if effort not in EFFORTS or not efforts:
             return None

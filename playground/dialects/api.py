@@ -1,20 +1,21 @@
 """Reading, writing and converting, for any dialect."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import date
 
 from playground import catalog
-from playground.dialects.registry import detect, dialect_named
+from playground.dialects.registry import DIALECTS, detect, dialect_named
 from playground.dialects.shared.accumulate import ReplyReader
+from playground.dialects.shared.adapting.history import without_stale_thinking
 from playground.dialects.shared.dialect import Dialect
-from playground.dialects.shared.history import without_stale_thinking
+from playground.dialects.shared.request_schema import Range
 from playground.dialects.shared.retyped import split_retyped, write_retyped
 from playground.dialects.shared.write_context import Target, WriteContext
 from playground.model.changes import Conversion
 from playground.model.conversation import Conversation
 from playground.model.errors import InputError
-from playground.model.jsontext import Json
+from playground.model.jsontext import Json, steps
 from playground.model.reply import Reply
 
 _TOO_DEEP = "The body is nested too deeply."
@@ -47,7 +48,7 @@ def write_request(
     context = WriteContext(target, source, as_read, round_trip=round_trip, source_fields=source_fields)
     if origin and origin.model and origin.model != model:
         context.changed("model", f"The model is {model} in place of {origin.model}.")
-    if facts and facts.retires and facts.retires <= date.today():
+    if facts and facts.is_retired:
         context.problem(f"{model} was retired on {facts.retires}. Choose another model.")
     try:
         if round_trip:
@@ -81,6 +82,25 @@ def _convert(conversation: Conversation, dialect: Dialect, model: str | None, ap
         model = (origin.model or "") if is_served else None
     model = dialect.default_model if model is None else model
     return write_request(conversation, dialect.name, model=model, api_version=api_version)
+
+
+def setting_range(name: str) -> tuple[float, float] | None:
+    """Return the least and the greatest value that any API takes for a neutral setting, such as `temperature`.
+
+    A side with no bound is infinite. None means that the setting has no bounds at all.
+    """
+    ranges = [found for dialect in DIALECTS.values() for found in _ranges(dialect, name)]
+    least = min((each.least for each in ranges), default=-math.inf)
+    most = max((each.most for each in ranges), default=math.inf)
+    return None if math.isinf(least) and math.isinf(most) else (least, most)
+
+
+def _ranges(dialect: Dialect, setting: str) -> list[Range]:
+    if setting not in dialect.settings:
+        return []
+    pointer, _ = dialect.settings[setting]
+    checks = [shape.get(int) for shape in dialect.field_shapes[steps(pointer)[-1]]]
+    return [check for check in checks if isinstance(check, Range)]
 
 
 def reply_reader(dialect: str) -> ReplyReader:

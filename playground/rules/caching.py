@@ -2,9 +2,13 @@
 
 from collections.abc import Iterator
 
-from playground.dialects.anthropic.limits import MAX_CACHE_MARKS
+from playground.dialects.anthropic import constraints as anthropic
+from playground.dialects.anthropic.constraints import MAX_CACHE_MARKS
+from playground.dialects.openai_chat import field_map as openai_chat
+from playground.dialects.openai_responses import field_map as openai_responses
 from playground.dialects.shared.body_index import Located, objects
 from playground.dialects.shared.caching import BREAKPOINT, CONTROL
+from playground.dialects.shared.openai.constraints import refuses_retention
 from playground.model.findings import safe, setting
 from playground.model.jsontext import Path, at
 from playground.rules.context import LintContext
@@ -43,21 +47,25 @@ def too_many_cache_marks(context: LintContext) -> Iterator[Violation]:
 @rule(messages(user(text("Hi", cache_control=MARK), text("there", cache_control=MARK | {"ttl": "1h"}))), MESSAGES)
 def cache_lifetime_order(context: LintContext) -> Iterator[Violation]:
     """A `1h` mark cannot follow a `5m` one. The order is tools, system, messages, and then the top-level mark."""
-    marked, has_short = _marked(context, CONTROL), False
+    marked = _marked(context, CONTROL)
     automatic: list[Located] = [((CONTROL,), context.body)] if isinstance(context.get(CONTROL), dict) else []
-    for path, holder in marked + automatic:
-        is_long = at(holder, CONTROL, "ttl") == "1h"
-        if is_long and has_short:
-            yield Violation(
-                path, "A `1h` cache mark cannot follow a `5m` one.", safe("Use `5m`", setting((*path, "ttl"), "5m"))
-            )
-        has_short |= not is_long
-    if automatic and marked and at(context.body, CONTROL, "ttl") != "1h":
-        path, last = marked[-1]
-        turn = context.get("messages", len(context.get("messages")) - 1, "content") if path[0] == "messages" else None
-        if isinstance(turn, list) and turn[-1:] == [last] and at(last, CONTROL, "ttl") == "1h":
-            message = "The top-level cache mark must have the lifetime of the last block's."
-            yield Violation((CONTROL,), message, dropping((CONTROL,)))
+    marks = marked + automatic
+    for index in anthropic.misordered_lifetimes(_lifetime(holder) for _, holder in marks):
+        path, _ = marks[index]
+        fix = safe("Use `5m`", setting((*path, "ttl"), "5m"))
+        yield Violation(path, "A `1h` cache mark cannot follow a `5m` one.", fix)
+    if not automatic or not marked:
+        return
+    path, last = marked[-1]
+    turn = context.get("messages", -1, "content") if path[0] == "messages" else None
+    is_last_block = isinstance(turn, list) and turn[-1:] == [last]
+    if is_last_block and anthropic.outlasts_automatic_mark(_lifetime(last), _lifetime(context.body)):
+        message = "The top-level cache mark must have the lifetime of the last block's."
+        yield Violation((CONTROL,), message, dropping((CONTROL,)))
+
+
+def _lifetime(holder: object) -> object:
+    return at(holder, CONTROL, "ttl")
 
 
 @rule(messages(tools=[tool(), tool("later", defer_loading=True, cache_control=MARK)]), MESSAGES)
@@ -75,10 +83,12 @@ def misplaced_cache_mark(context: LintContext) -> Iterator[Violation]:
 @rule(chat(model="gpt-6-luna", prompt_cache_options={"ttl": "12h"}), CHAT, RESPONSES)
 def unsupported_cache_option(context: LintContext) -> Iterator[Violation]:
     """Only Responses has the `12h` cache. GPT-5.6 brings breakpoints and options, and ends `in_memory`."""
-    (path, lifetime), facts = context.setting("cache_ttl"), context.facts
-    if lifetime not in (None, "30m") and (lifetime != "12h" or context.dialect.name in CHAT):
+    path, lifetime = context.setting("cache_ttl")
+    facts = context.facts
+    lifetimes = openai_chat.CACHE_LIFETIMES if context.dialect.name in CHAT else openai_responses.CACHE_LIFETIMES
+    if lifetime is not None and lifetime not in lifetimes:
         yield Violation(path, f"{context.dialect.title} has no such cache lifetime.", dropping(path))
-    if facts and facts.cache_marks and context.get("prompt_cache_retention") == "in_memory":
+    if facts and refuses_retention(facts, context.get("prompt_cache_retention")):
         path = ("prompt_cache_retention",)
         yield Violation(path, f"{context.model} has no `in_memory` cache.", dropping(path))
     if facts and not facts.cache_marks:

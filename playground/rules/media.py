@@ -13,12 +13,13 @@ from playground.rules.context import LintContext
 from playground.rules.examples import HI, PDF, PNG, assistant, chat, messages, user
 from playground.rules.rule import ALL, CHAT, MESSAGES, OPENAI, RESPONSES, Example, Violation, brief, listed, rule
 
-_DATA_URL = re.compile(r"data:([^,;]*)[^,]{0,100};base64,")
+DATA_URL = re.compile(r"data:([^,;]*)[^,]{0,100};base64,")
 _STAND_IN = re.compile(r"<.*>|\[.*\]|.*(\.\.\.|…).*", re.DOTALL)
 _HEAD = 200_000  # of base64, in which an image gives its size
 _MEGABYTE = 1024 * 1024
 _MAX_REQUEST_BYTES = {"anthropic": 32 * _MEGABYTE, "openai": 512 * _MEGABYTE}
 _MAX_BYTES_TO_A_TOKEN = 6
+MAX_IMAGE_SIDE = 8000
 
 
 def _image(data: str, media_type: str = "image/png") -> dict[str, object]:
@@ -33,7 +34,7 @@ def _real(context: LintContext, kind: str) -> Iterator[Media]:
 
 def _split(text: str) -> tuple[str | None, str]:
     """The type that a data URL declares, and its base64."""
-    return (match[1], text[match.end() :]) if (match := _DATA_URL.match(text)) else (None, text)
+    return (match[1], text[match.end() :]) if (match := DATA_URL.match(text)) else (None, text)
 
 
 @rule(messages(user(_image(PNG, "image/jpeg"))), CHAT + MESSAGES, RESPONSES)
@@ -117,7 +118,7 @@ def media_too_large(context: LintContext) -> Iterator[Violation]:
         yield Violation(files[-1].path, "The files come to over 50 MB.")
     if is_openai:
         return
-    longest = 2000 if len(images) > 20 else 8000
+    longest = 2000 if len(images) > 20 else MAX_IMAGE_SIDE
     for image in _real(context, "image"):
         if (size := len(image.text) / _MEGABYTE) > 5:
             message = f"This image is {size:.1f} MB as base64. The limit is 10 MB, and was once 5."

@@ -1,13 +1,13 @@
 """Rules that depend on the model. They say nothing of a model that the catalog does not know."""
 
 from collections.abc import Iterator
-from datetime import date
 
 from playground import catalog
 from playground.catalog import EFFORTS, Model
+from playground.dialects.anthropic import constraints as anthropic
 from playground.dialects.anthropic.field_map import SAMPLING, THINKING_OFF, THINKING_ON
-from playground.dialects.anthropic.limits import FIXED_SAMPLING_SINCE
-from playground.dialects.shared.openai_rules import is_reasoning
+from playground.dialects.openai_chat import constraints as openai_chat
+from playground.dialects.shared.openai.constraints import is_reasoning
 from playground.model.findings import removing, safe, setting, unsafe
 from playground.model.jsontext import Path
 from playground.rules.context import LintContext
@@ -18,28 +18,26 @@ from playground.rules.rule import ALL, CHAT, MESSAGES, OPENAI, RESPONSES, Violat
 @rule(chat(model="o3"), warnings=ALL)
 def retired_model(context: LintContext) -> Iterator[Violation]:
     """The vendor has shut the model down, and answers 404."""
-    if context.facts and context.facts.retires and context.facts.retires <= date.today():
+    if context.facts and context.facts.is_retired:
         yield Violation(("model",), f"{context.model} was retired on {context.facts.retires}.")
 
 
 @rule(messages(model="claude-haiku-4.5"), warnings=ALL)
 def misspelt_model(context: LintContext) -> Iterator[Violation]:
     """The name differs from a known model's only in capitals, dots or spaces. A gateway may spell it so."""
-    for known in () if catalog.find(context.model) else catalog.current_models(context.dialect.vendor):
-        if _letters(known) == _letters(context.model):
+    if catalog.find(context.model):
+        return
+    for known in catalog.current_models(context.dialect.vendor):
+        if catalog.is_misspelling(context.model, known):
             yield Violation(
                 ("model",), f"The vendor spells it `{known}`.", unsafe("Use that", setting(("model",), known))
             )
 
 
-def _letters(model: str) -> str:
-    return "".join(filter(str.isalnum, model[:100].lower()))
-
-
 @rule(chat(model="gpt-5.5-pro"), OPENAI)
 def model_not_on_this_api(context: LintContext) -> Iterator[Violation]:
     """The model is served only on OpenAI's other API."""
-    if context.facts and context.facts.only_on not in (None, context.dialect.name):
+    if context.facts and not context.facts.is_served_on(context.dialect.name):
         message = f"{context.model} is not served on {context.dialect.title}."
         yield Violation(("model",), message, is_sure=context.dialect.name in CHAT)
 
@@ -47,7 +45,8 @@ def model_not_on_this_api(context: LintContext) -> Iterator[Violation]:
 @rule(chat(max_tokens=100), CHAT)
 def legacy_max_tokens(context: LintContext) -> Iterator[Violation]:
     """Models that can reason take `max_completion_tokens`, not `max_tokens`."""
-    if context.facts and context.facts.efforts and (limit := context.get("max_tokens")) is not None:
+    limit = context.get("max_tokens")
+    if context.facts and context.facts.efforts and limit is not None:
         new = setting(("max_completion_tokens",), context.get("max_completion_tokens") or limit)
         fix = safe("Rename it", removing(("max_tokens",)), new)
         yield Violation(("max_tokens",), f"{context.model} takes `max_completion_tokens`, not `max_tokens`.", fix)
@@ -59,7 +58,8 @@ def max_tokens_too_large(context: LintContext) -> Iterator[Violation]:
     path, limit = context.setting("max_tokens")
     if limit is None and context.dialect.name in CHAT:
         path, limit = ("max_tokens",), context.get("max_tokens")
-    if context.facts and type(limit) is int and limit > (most := context.facts.max_output):
+    if context.facts and type(limit) is int and limit > context.facts.max_output:
+        most = context.facts.max_output
         is_sure = not any(beta.startswith("output-") for beta in context.betas or ())
         fix = safe(f"Set it to {most}", setting(path, most))
         yield Violation(path, f"{context.model} writes at most {most:,} tokens.", fix, is_sure)
@@ -95,14 +95,17 @@ def sampling_while_reasoning(context: LintContext) -> Iterator[Violation]:
 
 def _takes_sampling(context: LintContext) -> bool:
     """If not, another rule says so."""
-    return (context.api_version or "") < FIXED_SAMPLING_SINCE and (context.facts is None or context.facts.sampling)
+    return not anthropic.version_refuses_sampling(context.api_version or "") and (
+        context.facts is None or context.facts.sampling
+    )
 
 
 @rule(messages(temperature=0.4, top_p=0.8), MESSAGES)
 def temperature_with_top_p(context: LintContext) -> Iterator[Violation]:
     """Claude 4.5 and 4.6 take `temperature` or `top_p`, not both."""
-    if context.facts and _takes_sampling(context) and None not in (context.get("temperature"), context.get("top_p")):
-        yield Violation(("top_p",), f"{context.model} takes `temperature` or `top_p`, not both.", dropping(("top_p",)))
+    reason = anthropic.top_p_refusal(context.model, context.get("temperature"), context.get("top_p"))
+    if reason and context.facts and _takes_sampling(context):
+        yield Violation(("top_p",), reason, dropping(("top_p",)))
 
 
 @rule(chat(stop=["END"]), CHAT + MESSAGES, RESPONSES)
@@ -134,7 +137,8 @@ def _openai_refusals(context: LintContext, facts: Model) -> Iterator[tuple[Path,
 
 
 def _claude_refusals(context: LintContext, facts: Model) -> Iterator[tuple[Path, bool]]:
-    if not facts.sampling and (context.api_version or "") < FIXED_SAMPLING_SINCE:  # later, `sampling-removed` says so
+    # From the version that refuses them on every model, `sampling-removed` reports them.
+    if not facts.sampling and not anthropic.version_refuses_sampling(context.api_version or ""):
         yield from (((name,), True) for name in SAMPLING if context.get(name) != 1 or name == "top_k")
     if context.get("speed") == "fast" and not facts.fast:
         yield ("speed",), facts.fast is False
@@ -143,29 +147,31 @@ def _claude_refusals(context: LintContext, facts: Model) -> Iterator[tuple[Path,
 @rule(chat(reasoning_effort="max"), CHAT + MESSAGES, RESPONSES)
 def unsupported_effort(context: LintContext) -> Iterator[Violation]:
     """Each model has its own effort levels, and some have none."""
-    (path, effort), facts, dialect = context.setting("effort"), context.facts, context.dialect.name
+    path, effort = context.setting("effort")
+    facts, dialect = context.facts, context.dialect.name
     if facts is None or effort not in EFFORTS or (dialect in MESSAGES and effort in EFFORTS[:2]):
         return
-    if effort not in (levels := facts.efforts_on(dialect)):
+    levels = facts.efforts_on(dialect)
+    if effort not in levels:
         nearest = facts.nearest_effort(effort, dialect)
         fix = safe(f"Use `{nearest}`", setting(path, nearest)) if nearest else dropping(path)
         offer = f" It takes {listed(levels)}." if levels else ""
         message = f"{context.model} has no effort `{effort}`.{offer}"
         yield Violation(path, message, fix, bool(levels) or facts.chat_search or dialect in MESSAGES)
-    elif effort in ("xhigh", "max") and facts.reasons_by_default and context.get("thinking", "type") in THINKING_OFF:
-        message = f"With thinking off, {context.model} takes no effort above `high`."
-        yield Violation(path, message, safe("Use `high`", setting(path, "high")))
+    elif reason := anthropic.effort_refusal(context.model, facts, context.get("thinking", "type"), effort):
+        highest = anthropic.MAX_EFFORT_WITHOUT_THINKING
+        yield Violation(path, reason, safe(f"Use `{highest}`", setting(path, highest)))
 
 
 @rule(chat(model="gpt-6-luna", tools=[function()]), CHAT)
 def tools_while_reasoning(context: LintContext) -> Iterator[Violation]:
     """From GPT-5.4, Chat Completions refuses function tools while the model reasons. Responses takes both."""
     facts, effort = context.facts, context.get("reasoning_effort")
-    if not facts or facts.chat_tools == "always" or all(path[-1] == "custom" for path, _ in context.index.tools):
+    if not facts or all(path[-1] == "custom" for path, _ in context.index.tools):
         return
     if facts.chat_tools == "never":
         yield Violation(("tools",), f"{context.model} takes function tools only on Responses. Convert the request.")
-    elif effort != "none" and (effort is not None or facts.chat_tools == "with-effort-none"):
+    elif openai_chat.tools_need_effort_none(facts, effort):
         fix = safe("Set `reasoning_effort` to `none`", setting(("reasoning_effort",), "none"))
         message = f"{context.model} takes function tools here only with effort `none`. Responses takes both."
         yield Violation(("tools" if effort is None else "reasoning_effort",), message, fix)
@@ -176,7 +182,7 @@ def unsupported_thinking(context: LintContext) -> Iterator[Violation]:
     """Newer models take only `adaptive` thinking, and older ones only a budget."""
     kind, facts = context.get("thinking", "type"), context.facts
     if facts and kind in (*THINKING_ON, *THINKING_OFF) and kind not in facts.thinking:
-        alike = next((other for other in facts.thinking if (other in THINKING_ON) == (kind in THINKING_ON)), None)
+        alike = anthropic.nearest_thinking(facts, kind)
         kept = {name: value for name, value in context.get("thinking").items() if name != "budget_tokens"}
         new = kept | (BUDGET if alike == "enabled" else {"type": alike})
         fix = safe(f"Use `{alike}`", setting(("thinking",), new)) if alike else dropping(("thinking",))
@@ -191,7 +197,8 @@ def forced_tool_refused(context: LintContext) -> Iterator[Violation]:
     if context.get("tool_choice", "type") in ("any", "tool"):
         kept = {name: value for name, value in context.get("tool_choice").items() if name != "name"}
         fix = unsafe("Let the model choose", setting(("tool_choice",), kept | {"type": "auto"}))
-        if context.facts and not context.facts.forced_tools:
+        obstacle = anthropic.forced_tool_obstacle(context.facts, context.get("thinking", "type"))
+        if obstacle == "model":
             yield Violation(("tool_choice",), f"{context.model} cannot be forced to call a tool.", fix)
-        elif context.get("thinking", "type") == "enabled":
+        elif obstacle == "thinking":
             yield Violation(("tool_choice",), "A tool cannot be forced while thinking has a budget.", fix)

@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from playground.dialects.anthropic.limits import IDS
+from playground.dialects.anthropic import constraints as anthropic
+from playground.dialects.openai_chat import constraints as openai_chat
+from playground.dialects.openai_responses import constraints as openai_responses
 from playground.dialects.shared.body_index import ToolRef
 from playground.dialects.shared.names import Names
 from playground.model.findings import Fix, inserting, removing, safe, setting, unsafe
@@ -14,7 +16,8 @@ from playground.rules.examples import HI, assistant, messages, result, text, use
 from playground.rules.rule import CHAT, MESSAGES, RESPONSES, Violation, brief, rule
 
 _CALLED = (HI, assistant(use()))
-_SHORT_IDS = Names(40)
+_PORTABLE_IDS = Names(openai_chat.IDS.max_length)
+"""Ids that every dialect takes."""
 
 
 def _mistyped(context: LintContext) -> dict[Path, Fix]:
@@ -101,7 +104,7 @@ def duplicate_tool_call_id(context: LintContext) -> Iterator[Violation]:
     rounds: dict[str, int] = {}
     for number, call in enumerate(context.index.calls):
         if call.id in rounds:
-            fix = _renamed(context, call, next(_SHORT_IDS.substitutes(call.id, number)))
+            fix = _renamed(context, call, next(_PORTABLE_IDS.substitutes(call.id, number)))
             yield Violation(call.path, f"The id {brief(call.id)} is used twice.", fix, rounds[call.id] == call.round)
         rounds[call.id] = call.round
 
@@ -110,15 +113,16 @@ def duplicate_tool_call_id(context: LintContext) -> Iterator[Violation]:
 def invalid_tool_call_id(context: LintContext) -> Iterator[Violation]:
     """Messages takes only letters, digits, `_` and `-`. OpenAI takes 40 characters, or 64 on some routes."""
     dialect = context.dialect.name
-    longest = 40 if dialect in CHAT else 64
+    ids = openai_chat.IDS if dialect in CHAT else openai_responses.IDS
     for call in context.index.calls:
-        if dialect in MESSAGES and not IDS.fits(call.id):
+        if dialect in MESSAGES and not anthropic.IDS.fits(call.id):
             fault, is_sure = "may hold only letters, digits, `_` and `-`", True
-        elif dialect not in MESSAGES and len(call.id) > longest:
-            fault, is_sure = f"has {len(call.id)} characters, and the limit is {longest}", len(call.id) > 64
+        elif dialect not in MESSAGES and len(call.id) > ids.max_length:
+            fault = f"has {len(call.id)} characters, and the limit is {ids.max_length}"
+            is_sure = len(call.id) > openai_responses.IDS.max_length
         else:
             continue
-        fix = _renamed(context, call, next(_SHORT_IDS.substitutes(call.id)))
+        fix = _renamed(context, call, next(_PORTABLE_IDS.substitutes(call.id)))
         yield Violation((*call.path, call.id_key), f"The id {brief(call.id)} {fault}.", fix, is_sure)
 
 

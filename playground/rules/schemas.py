@@ -18,7 +18,7 @@ from playground.dialects.shared.request_schema import (
     number,
     one_of,
 )
-from playground.dialects.shared.tools import STRICT_LIMITS, strict_load
+from playground.dialects.shared.schemas import STRICT_LIMITS, strict_load
 from playground.dialects.shared.write_context import Target, WriteContext
 from playground.model.findings import Fix, safe, setting, unsafe
 from playground.model.jsontext import Json
@@ -144,7 +144,7 @@ def _misuse(inner: Json, *, is_openai: bool) -> str | None:
     if is_openai:
         if not _DEFINITION.fullmatch(str(inner.get("$ref", "#"))):
             return "`$ref` to anything but the root or a top-level definition"
-        if "$ref" in inner and len(inner) > 1 and "type" not in inner:
+        if schemas.has_crowded_reference(inner):
             return "keyword beside `$ref`"
         return "lookaround in a `pattern`" if _LOOKAROUND.search(str(inner.get("pattern"))) else None
     if "anyOf" in inner and inner.keys() & {"type", "properties"}:
@@ -178,13 +178,18 @@ def strict_schema_too_large(context: LintContext) -> Iterator[Violation]:
     is_older = context.facts and context.facts.strict_limits
     limits = STRICT_LIMITS if is_older else Counter({"strict tools": _NEWER_STRICT_TOOLS})
     used: Counter[str] = Counter()
-    for given in (given for given in context.index.schemas if given.is_strict):
+    for given in context.index.schemas:
+        if not given.is_strict:
+            continue
         if context.dialect.name in OPENAI:
             over = [(what, _OPENAI_LIMITS[what]) for what in _size(given.value) - Counter(_OPENAI_LIMITS)]
         else:
-            load = strict_load(given.value) - Counter({"strict tools": not given.is_tools})
-            over = [(what, limits[what]) for what in used + load - limits if what in limits]
-            used += Counter() if over else load
+            load = strict_load(given.value)
+            if not given.is_tools:
+                del load["strict tools"]
+            over = [(what, limits[what]) for what in schemas.exceeded(used + load, limits)]
+            if not over:
+                used += load
         for what, limit in over:
             yield Violation(given.path, f"Strict mode takes at most {limit:,} {what}.", _not_strict(context, given))
 

@@ -2,22 +2,25 @@
 
 from collections.abc import Iterator
 
-from playground.dialects.anthropic.field_map import SAMPLING
-from playground.dialects.anthropic.limits import (
+from playground.dialects.anthropic import constraints as anthropic
+from playground.dialects.anthropic.constraints import (
     DEFAULT_MAX_TOKENS,
     FIXED_SAMPLING_SINCE,
-    MAX_USER_ID_LENGTH,
-    MIN_BUDGET,
-    takes_user_id,
 )
-from playground.dialects.shared import openai_rules
+from playground.dialects.anthropic.field_map import SAMPLING
+from playground.dialects.openai_chat import constraints as openai_chat
+from playground.dialects.openai_chat.constraints import STREAMED_AUDIO_FORMAT
 from playground.dialects.shared.names import hashed
+from playground.dialects.shared.openai import constraints as openai_constraints
 from playground.model.findings import inserting, removing, safe, setting, unsafe
 from playground.model.jsontext import encode
 from playground.rules.context import LintContext
 from playground.rules.examples import BUDGET, OUTPUT, chat, messages, user
 from playground.rules.rule import CHAT, MESSAGES, OPENAI, RESPONSES, Violation, dropping, rule
 
+_MAX_METADATA_PAIRS = 16
+_MAX_METADATA_KEY = 64
+_MAX_METADATA_VALUE = 512
 _CITED = {
     "type": "document",
     "source": {"type": "text", "media_type": "text/plain", "data": "Tides"},
@@ -28,10 +31,11 @@ _CITED = {
 @rule(messages(temperature=1), MESSAGES)
 def sampling_removed(context: LintContext) -> Iterator[Violation]:
     """API version 2026-10-21 refuses `temperature`, `top_p` and `top_k` on every model, even at their defaults."""
-    if (context.api_version or FIXED_SAMPLING_SINCE) >= FIXED_SAMPLING_SINCE:
+    version = context.api_version or FIXED_SAMPLING_SINCE
+    if anthropic.version_refuses_sampling(version):
         for name in SAMPLING:
             if name in context.body:
-                message = f"API version {context.api_version or FIXED_SAMPLING_SINCE} refuses `{name}`."
+                message = f"API version {version} refuses `{name}`."
                 yield Violation((name,), message, dropping((name,)), context.api_version is not None)
 
 
@@ -45,7 +49,8 @@ def stream_options_without_stream(context: LintContext) -> Iterator[Violation]:
 @rule(chat(top_logprobs=2), CHAT)
 def top_logprobs_without_logprobs(context: LintContext) -> Iterator[Violation]:
     """`top_logprobs` goes only with `logprobs: true`."""
-    if (wanted := context.get("top_logprobs")) is not None and not context.get("logprobs"):
+    wanted = context.get("top_logprobs")
+    if wanted is not None and not context.get("logprobs"):
         fix = safe("Set `logprobs`", setting(("logprobs",), True))
         yield Violation(("top_logprobs",), "`top_logprobs` needs `logprobs: true`.", fix, bool(wanted))
 
@@ -55,12 +60,13 @@ def invalid_metadata(context: LintContext) -> Iterator[Violation]:
     """`metadata` takes 16 pairs, with keys of 64 and values of 512 characters. Chat Completions may want `store`."""
     if not isinstance(metadata := context.get("metadata"), dict) or not metadata:
         return
-    if len(metadata) > 16:
-        yield Violation(("metadata",), f"`metadata` has {len(metadata)} pairs, and the limit is 16.")
+    if len(metadata) > _MAX_METADATA_PAIRS:
+        yield Violation(("metadata",), f"`metadata` has {len(metadata)} pairs, and the limit is {_MAX_METADATA_PAIRS}.")
     for name, value in metadata.items():
-        if len(name) > 64 or (isinstance(value, str) and len(value) > 512):
-            yield Violation(("metadata", name), "A key may have 64 characters, and a value 512.")
-    if context.dialect.name in CHAT and not context.get("store"):
+        if len(name) > _MAX_METADATA_KEY or (isinstance(value, str) and len(value) > _MAX_METADATA_VALUE):
+            message = f"A key may have {_MAX_METADATA_KEY} characters, and a value {_MAX_METADATA_VALUE}."
+            yield Violation(("metadata", name), message)
+    if context.dialect.name in CHAT and openai_chat.refuses_metadata(context.get("store")):
         fix = unsafe("Remove `metadata`", removing(("metadata",)))
         yield Violation(("metadata",), "`metadata` needs `store: true`, unless the project stores anyway.", fix, False)
 
@@ -87,9 +93,9 @@ def invalid_audio_output(context: LintContext) -> Iterator[Violation]:
         if context.get("audio") is None:
             fix = unsafe("Choose a voice", setting(("audio",), {"voice": "alloy", "format": "pcm16"}))
             yield Violation(("modalities",), "The `audio` modality needs the `audio` field.", fix)
-        elif context.get("stream") and context.get("audio", "format") not in (None, "pcm16"):
-            fix = safe("Use `pcm16`", setting(("audio", "format"), "pcm16"))
-            yield Violation(("audio", "format"), "Only `pcm16` audio can be streamed.", fix)
+        elif context.get("stream") and not openai_chat.can_stream_audio(context.get("audio", "format")):
+            fix = safe(f"Use `{STREAMED_AUDIO_FORMAT}`", setting(("audio", "format"), STREAMED_AUDIO_FORMAT))
+            yield Violation(("audio", "format"), f"Only `{STREAMED_AUDIO_FORMAT}` audio can be streamed.", fix)
 
 
 @rule(chat(response_format={"type": "json_object"}), CHAT, RESPONSES)
@@ -99,7 +105,7 @@ def json_mode_without_the_word(context: LintContext) -> Iterator[Violation]:
     history = context.get(context.dialect.messages_field)
     if kind != "json_object" or context.gaps or context.index.continues:
         return
-    if b"json" not in encode([history, context.get("instructions")]).lower():
+    if not openai_constraints.mentions_json(encode([history, context.get("instructions")]).decode()):
         asking = inserting((context.dialect.messages_field, 0), {"role": "system", "content": "Answer in JSON."})
         fix = unsafe("Ask for JSON in a system message", asking) if isinstance(history, list) else None
         yield Violation(path[:-1], "JSON mode needs the word JSON in a message.", fix)
@@ -114,7 +120,8 @@ def zero_max_tokens(context: LintContext) -> Iterator[Violation]:
         "an output format": context.get("output_config", "format"),
         "a forced tool": context.get("tool_choice", "type") in ("any", "tool"),
     }
-    if context.get("max_tokens") == 0 and (clash := next(filter(wants.get, wants), None)):
+    clash = next((what for what, is_wanted in wants.items() if is_wanted), None)
+    if context.get("max_tokens") == 0 and clash:
         fix = unsafe(f"Raise it to {DEFAULT_MAX_TOKENS}", setting(("max_tokens",), DEFAULT_MAX_TOKENS))
         yield Violation(("max_tokens",), f"`max_tokens: 0` cannot go with {clash}.", fix)
 
@@ -123,9 +130,8 @@ def zero_max_tokens(context: LintContext) -> Iterator[Violation]:
 def thinking_budget_too_large(context: LintContext) -> Iterator[Violation]:
     """`budget_tokens` must be below `max_tokens`, which counts the thinking too."""
     budget, limit = context.get("thinking", "budget_tokens"), context.get("max_tokens")
-    if type(budget) is int and type(limit) is int and 0 < limit <= budget:
-        if limit > MIN_BUDGET:
-            lower = max(limit // 2, MIN_BUDGET)
+    if type(budget) is int and type(limit) is int and limit > 0 and not anthropic.budget_fits(budget, limit):
+        if lower := anthropic.nearest_budget(budget, limit):
             fix = safe(f"Lower the budget to {lower}", setting(("thinking", "budget_tokens"), lower))
         else:
             fix = safe(f"Raise `max_tokens` to {budget + limit}", setting(("max_tokens",), budget + limit))
@@ -136,8 +142,11 @@ def thinking_budget_too_large(context: LintContext) -> Iterator[Violation]:
 @rule(messages(stop_sequences=["\n"]), MESSAGES)
 def blank_stop_sequence(context: LintContext) -> Iterator[Violation]:
     """A stop sequence needs more than white space."""
-    for index, stop in enumerate(stops) if isinstance(stops := context.get("stop_sequences"), list) else ():
-        if isinstance(stop, str) and not stop.strip():
+    stops = context.get("stop_sequences")
+    if not isinstance(stops, list):
+        return
+    for index, stop in enumerate(stops):
+        if isinstance(stop, str) and not anthropic.takes_stop(stop):
             path = ("stop_sequences", index)
             yield Violation(path, "This stop sequence is only white space.", safe("Remove it", removing(path)))
 
@@ -148,11 +157,9 @@ def invalid_user_id(context: LintContext) -> Iterator[Violation]:
     path, given = context.setting("user_id")
     if not isinstance(given, str):
         return
-    if context.dialect.name in MESSAGES:
-        longest, is_taken = MAX_USER_ID_LENGTH, takes_user_id(given)
-    else:
-        longest, is_taken = openai_rules.MAX_USER_ID_LENGTH, len(given) <= openai_rules.MAX_USER_ID_LENGTH
-    if not is_taken:
+    constraints = anthropic if context.dialect.name in MESSAGES else openai_constraints
+    if not constraints.takes_user_id(given):
+        longest = constraints.MAX_USER_ID_LENGTH
         fix = safe("Send its hash", setting(path, hashed(given)))
         yield Violation(path, f"A user id must be opaque, and at most {longest} characters long.", fix)
 

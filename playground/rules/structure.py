@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import NoneType
 from typing import Any
 
-from playground.dialects.anthropic.limits import DEFAULT_MAX_TOKENS, MIN_BUDGET
+from playground.dialects.anthropic.constraints import DEFAULT_MAX_TOKENS, MIN_BUDGET
 from playground.dialects.anthropic.request_schema import BETAS
 from playground.dialects.shared.request_schema import Mismatch, mismatches
 from playground.model.findings import Fix, removing, safe, setting, unsafe

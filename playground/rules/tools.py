@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 from itertools import chain
 
+from playground.dialects.anthropic import constraints as anthropic
 from playground.dialects.shared.body_index import objects
 from playground.model.findings import removing, safe, setting, unsafe
 from playground.model.jsontext import Path, at, leaves
@@ -30,7 +31,7 @@ def invalid_tool_name(context: LintContext) -> Iterator[Violation]:
             uses = [*((*path, "name") for path in paths), *mentions().get(name, ())]
             fix = safe(f"Rename it to `{new}` everywhere", *(setting(path, new) for path in dict.fromkeys(uses)))
             if index.names.fits(name[:1]) and all(index.names.fits(letter) for letter in set(name)):
-                fault, is_sure = f"is too long, at {len(name)} characters", len(name) > 128
+                fault, is_sure = f"is too long, at {len(name)} characters", len(name) > anthropic.NAMES.max_length
             else:
                 fault, is_sure = "needs letters, digits, `_` or `-`, and nothing else", True
             is_sure &= context.dialect.name not in MESSAGES or paths[0][0] == "tools" or not name

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from playground.dialects.anthropic.limits import STRICT_ROLES_SINCE
+from playground.dialects.anthropic.constraints import STRICT_ROLES_SINCE, prefill_obstacle
 from playground.model.findings import Fix, removing, safe, setting, unsafe
 from playground.model.jsontext import Json, Path, at
 from playground.rules.context import LintContext
@@ -130,18 +130,20 @@ def _system_faults(context: LintContext) -> Iterator[Violation]:
 @rule(messages(HI, assistant("Bird:"), output_config=OUTPUT), MESSAGES)
 def refused_prefill(context: LintContext) -> Iterator[Violation]:
     """Claude 4.6 and later take no last assistant message, and no model takes one with an output format."""
-    for path, last in context.index.messages[-1:]:
-        if last.get("role") != "assistant" or any(kind not in ("text", *_THINKING) for kind in _kinds(last)):
-            return
-        fix = unsafe("Remove the message", removing(path))
-        is_sure = context.shows_every_turn and bool(last.get("content"))
-        if context.facts and not context.facts.prefill:
-            yield Violation(
-                path, f"{context.model} takes no prefill: the last message must be the user's.", fix, is_sure
-            )
-        elif context.get("output_config", "format"):
+    if not context.index.messages:
+        return
+    path, last = context.index.messages[-1]
+    if last.get("role") != "assistant" or any(kind not in ("text", *_THINKING) for kind in _kinds(last)):
+        return
+    fix = unsafe("Remove the message", removing(path))
+    is_sure = context.shows_every_turn and bool(last.get("content"))
+    match prefill_obstacle(context.facts, context.get("output_config", "format"), context.get("thinking", "type")):
+        case "model":
+            message = f"{context.model} takes no prefill: the last message must be the user's."
+            yield Violation(path, message, fix, is_sure)
+        case "output format":
             yield Violation(path, "A prefill cannot go with an output format.", fix, is_sure)
-        elif context.get("thinking", "type") == "enabled":
+        case "thinking":
             yield Violation(path, "A prefill is unlikely to be taken with thinking on.", fix, is_sure=False)
 
 

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from playground.catalog import ANTHROPIC_VERSIONS, Model
-from playground.dialects.anthropic.field_map import CACHE_LIFETIMES, SAMPLING, SERVICE_TIERS, THINKING_OFF, THINKING_ON
-from playground.dialects.anthropic.limits import (
+from playground.dialects.anthropic import constraints
+from playground.dialects.anthropic.constraints import (
     DEFAULT_MAX_TOKENS,
-    FIXED_SAMPLING_SINCE,
     IDS,
     MAX_USER_ID_LENGTH,
     MIN_BUDGET,
@@ -14,10 +13,11 @@ from playground.dialects.anthropic.limits import (
     STRICT,
     takes_user_id,
 )
-from playground.dialects.shared.adapt import SCHEMA_SETTINGS, Adapter
-from playground.dialects.shared.history import fit_history
+from playground.dialects.anthropic.field_map import CACHE_LIFETIMES, SAMPLING, SERVICE_TIERS, THINKING_OFF, THINKING_ON
+from playground.dialects.shared.adapting.history import fit_history
+from playground.dialects.shared.adapting.settings import SCHEMA_SETTINGS, Adapter
+from playground.dialects.shared.adapting.tools import fit_tools
 from playground.dialects.shared.names import hashed
-from playground.dialects.shared.tools import fit_tools
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import (
     Conversation,
@@ -107,18 +107,25 @@ def _place_instructions(messages: list[Message], context: WriteContext) -> list[
 
 
 def _prefill(messages: list[Message], fit: Adapter, facts: Model) -> list[Message]:
-    """Only plain speech is a prefill. A turn that holds server tool blocks is a paused one being resumed."""
-    while messages and (last := messages[-1]).role == "assistant":
+    """Drop or trim a prefill that the model would refuse.
+
+    Only text and thinking are a prefill. A turn that holds server tool blocks is a paused one being resumed.
+    """
+    obstacle = constraints.prefill_obstacle(facts, fit.settings.output_format, fit.settings.thinking)
+    while messages and messages[-1].role == "assistant":
+        last = messages[-1]
         if not all(isinstance(part, Text | Thinking) for part in last.parts):
             break
-        if not facts.prefill or fit.settings.output_format or fit.settings.thinking == "enabled":
-            when = " with an output schema or thinking" if facts.prefill else ""
+        if obstacle:
+            when = "" if obstacle == "model" else " with an output schema or thinking"
             fit.context.dropped(last.key, f"{facts.id} refuses a last assistant message{when}. Add a user message.")
             messages = messages[:-1]
             continue
-        if last.parts and isinstance(end := last.parts[-1], Text) and end.text != end.text.rstrip():
+        end = last.parts[-1] if last.parts else None
+        if isinstance(end, Text) and end.text != end.text.rstrip():
             fit.context.changed(end.key, "A prefill may not end in white space, so that is trimmed.")
-            return [*messages[:-1], replace(last, parts=[*last.parts[:-1], replace(end, text=end.text.rstrip())])]
+            trimmed = replace(end, text=end.text.rstrip())
+            return [*messages[:-1], replace(last, parts=[*last.parts[:-1], trimmed])]
         break
     return messages
 
@@ -175,10 +182,9 @@ def _thinking(fit: Adapter, facts: Model) -> None:
         fit.drop("effort", because="Messages has no effort `none`; thinking is turned off instead.")
         fit.set("thinking", "disabled", "This is how Messages says effort `none`.")
     fit.nearest_effort()
-    if (wanted := settings.thinking) and wanted not in facts.thinking:
-        alike = [kind for kind in facts.thinking if (kind in THINKING_OFF) == (wanted in THINKING_OFF)]
-        if alike:
-            fit.set("thinking", alike[0], f"{fit.model} has no `{wanted}` thinking; `{alike[0]}` is the nearest.")
+    if wanted := settings.thinking:
+        if nearest := constraints.nearest_thinking(facts, wanted):
+            fit.set("thinking", nearest, f"{fit.model} has no `{wanted}` thinking; `{nearest}` is the nearest.")
         else:
             fit.drop("thinking", because=f"{fit.model} cannot stop thinking.")
     if settings.thinking == "enabled":
@@ -187,16 +193,15 @@ def _thinking(fit: Adapter, facts: Model) -> None:
         fit.drop("thinking_budget", because="Only `enabled` thinking takes a budget.")
     if settings.thinking in (None, *THINKING_OFF):
         fit.drop("thinking_display", because="There is no thinking to display with these settings.")
-    if settings.thinking in THINKING_OFF and facts.reasons_by_default and settings.effort in ("xhigh", "max"):
-        fit.set("effort", "high", f"With thinking off, {fit.model} takes no effort above `high`.")
+    if reason := constraints.effort_refusal(fit.model, facts, settings.thinking, settings.effort):
+        fit.set("effort", constraints.MAX_EFFORT_WITHOUT_THINKING, reason)
 
 
 def _budget(fit: Adapter) -> None:
-    limit = fit.settings.max_tokens or 0
-    if limit <= MIN_BUDGET:
+    budget = constraints.nearest_budget(fit.settings.thinking_budget, fit.settings.max_tokens or 0)
+    if budget is None:
         fit.drop("thinking", "thinking_budget", because=f"Thinking needs a token limit above {MIN_BUDGET:,}.")
     else:
-        budget = min(max(fit.settings.thinking_budget or limit // 2, MIN_BUDGET), limit - 1)
         fit.set("thinking_budget", budget, f"Thinking needs a budget from {MIN_BUDGET:,} to below the token limit.")
 
 
@@ -205,7 +210,7 @@ def _sampling_for_version(fit: Adapter) -> None:
     version = fit.context.target.api_version or ANTHROPIC_VERSIONS[0]
     if fit.facts and not fit.facts.sampling:
         fit.drop(*SAMPLING, because=f"{fit.model} refuses {{name}}.")
-    elif version >= FIXED_SAMPLING_SINCE and fit.model.startswith("claude-"):
+    elif constraints.version_refuses_sampling(version) and fit.model.startswith("claude-"):
         remedy = f"Version {ANTHROPIC_VERSIONS[-1]} takes it on Claude 4.6 and older."
         fit.drop(*SAMPLING, because=f"API version {version} refuses {{name}}. {remedy}")
 
@@ -213,17 +218,18 @@ def _sampling_for_version(fit: Adapter) -> None:
 def _sampling(fit: Adapter, facts: Model) -> None:
     if fit.settings.thinking in THINKING_ON:
         fit.drop(*SAMPLING, because=f"{facts.id} refuses {{name}} while it thinks.")
-    if fit.settings.temperature is not None:
-        fit.drop("top_p", because=f"{facts.id} takes `temperature` or `top_p`, not both.")
-    fit.cap("temperature", 1)
+    if reason := constraints.top_p_refusal(facts.id, fit.settings.temperature, fit.settings.top_p):
+        fit.drop("top_p", because=reason)
+    fit.cap("temperature", constraints.MAX_TEMPERATURE)
 
 
 def _forced_tool(fit: Adapter, facts: Model) -> None:
     if fit.settings.tool_choice in (None, "auto", "none"):
         return
-    if not facts.forced_tools:
+    obstacle = constraints.forced_tool_obstacle(facts, fit.settings.thinking)
+    if obstacle == "model":
         fit.set("tool_choice", "auto", f"{fit.model} cannot be forced to call a tool. Ask for it in the prompt.")
-    elif fit.settings.thinking == "enabled":
+    elif obstacle == "thinking":
         fit.set("tool_choice", "auto", "A tool cannot be forced while thinking has a budget.")
 
 
@@ -231,10 +237,10 @@ def _stops_and_user(fit: Adapter) -> None:
     settings = fit.settings
     stops = settings.stop or []
     for index, stop in enumerate(stops):
-        if not stop.strip():
+        if not constraints.takes_stop(stop):
             path = str(index) if len(stops) > 1 else ""
             fit.context.dropped("stop", "Anthropic refuses a stop sequence that is only white space.", path)
-    settings.stop = [stop for stop in stops if stop.strip()] or None
+    settings.stop = [stop for stop in stops if constraints.takes_stop(stop)] or None
     if settings.user_id and not takes_user_id(settings.user_id):
         refused = f"an email address or over {MAX_USER_ID_LENGTH} characters"
         fit.set("user_id", hashed(settings.user_id), f"Anthropic refuses {refused} as a user id, so its hash is sent.")

@@ -1,6 +1,6 @@
 """Where things stand in a raw Messages body. Neighbours of one role count as one turn, as they do for Anthropic."""
 
-from playground.dialects.anthropic import field_map, limits
+from playground.dialects.anthropic import constraints, field_map
 from playground.dialects.shared.body_index import BodyIndex, ToolRef, link, objects
 from playground.model.findings import inserting, setting
 from playground.model.jsontext import Json, at
@@ -8,8 +8,8 @@ from playground.model.jsontext import Json, at
 
 class MessagesIndex(BodyIndex):
     field_map = field_map.SETTINGS
-    names = limits.NAMES
-    strict = limits.STRICT
+    names = constraints.NAMES
+    strict = constraints.STRICT
 
     def survey(self) -> None:
         body, turn, before = self.body, 0, None

@@ -2,7 +2,8 @@
 
 import re
 
-from playground.dialects.anthropic.limits import MIN_BUDGET
+from playground.dialects.anthropic.constraints import MAX_TEMPERATURE, MIN_BUDGET
+from playground.dialects.anthropic.field_map import CACHE_LIFETIMES, SERVICE_TIERS
 from playground.dialects.shared.request_schema import (
     ANY,
     FLAG,
@@ -34,7 +35,7 @@ BETAS = {
 """Top-level fields that need a beta header, and the newest header that is known to bring each."""
 
 _VENDORS_OWN = re.compile(r".*_\d{8}|tool_search_tool_\w+|mcp_toolset")
-_MARK = tagged("type", {"ephemeral": loose(ttl=one_of("5m 1h"))})
+_MARK = tagged("type", {"ephemeral": loose(ttl=one_of(" ".join(CACHE_LIFETIMES)))})
 
 
 def _block(required: str, **fields: RequestSchema) -> RequestSchema:
@@ -97,7 +98,9 @@ def _is_vendors_result(block: Json) -> bool:
 
 
 def _other_tool(tool: Json) -> RequestSchema | None:
-    return _TOOL if tool.get("type") is None else OBJECT if _VENDORS_OWN.fullmatch(str(tool["type"])) else None
+    if tool.get("type") is None:
+        return _TOOL
+    return OBJECT if _VENDORS_OWN.fullmatch(str(tool["type"])) else None
 
 
 REQUEST_SCHEMA = record(
@@ -116,12 +119,12 @@ REQUEST_SCHEMA = record(
         format=tagged("type", {"json_schema": record("schema", schema=OBJECT)}),
         task_budget=OBJECT,
     ),
-    service_tier=one_of("auto standard_only"),
+    service_tier=one_of(" ".join(SERVICE_TIERS)),
     speed=one_of("standard fast"),
     stop_sequences=array(TEXT),
     stream=FLAG,
     system=TEXT | array(tagged("type", _TEXT)),
-    temperature=number(0, 1),
+    temperature=number(0, MAX_TEMPERATURE),
     thinking=tagged(
         "type",
         {

@@ -3,11 +3,12 @@
 from itertools import takewhile
 from typing import Any
 
+from playground.dialects.anthropic import constraints
+from playground.dialects.anthropic.constraints import MAX_CACHE_MARKS
 from playground.dialects.anthropic.field_map import SERIAL_CALLS, SERVICE_TIERS, SETTINGS, TOOL_CHOICES, VENDOR_TOOLS
-from playground.dialects.anthropic.limits import MAX_CACHE_MARKS
 from playground.dialects.anthropic.write_messages import Writer
 from playground.dialects.shared.caching import CONTROL
-from playground.dialects.shared.tools import own_spelling
+from playground.dialects.shared.parts import own_spelling
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Message, Node, Opaque, Tool, VendorTool
 from playground.model.jsontext import Json, at, present
@@ -93,7 +94,8 @@ def _vendor_tool(tool: VendorTool, context: WriteContext) -> Json:
 
 
 def _fit_cache_marks(marked: list[tuple[Node, Json]], body: Json, context: WriteContext) -> None:
-    excess = max(len(marked) + (CONTROL in body) - MAX_CACHE_MARKS, 0)
+    automatic = 1 if CONTROL in body else 0
+    excess = max(len(marked) + automatic - MAX_CACHE_MARKS, 0)
     for node, wire in marked[:excess]:
         del wire[CONTROL]
         reason = f"Messages takes {MAX_CACHE_MARKS} cache breakpoints, so only the last are kept."
@@ -104,16 +106,15 @@ def _fit_cache_marks(marked: list[tuple[Node, Json]], body: Json, context: Write
 def _fit_lifetimes(marked: list[tuple[Node, Json]], body: Json, context: WriteContext) -> None:
     marks = [(node.key, wire[CONTROL]) for node, wire in marked]
     if marks and CONTROL in body:
-        (subject, last), automatic = marks[-1], body[CONTROL]
+        subject, last = marks[-1]
+        automatic = body[CONTROL]
         ending = at(body, "messages", len(body["messages"]) - 1, "content")
         is_on_last_block = isinstance(ending, list) and ending[-1] is marked[-1][1]
-        if is_on_last_block and last.get("ttl") == "1h" and automatic.get("ttl") != "1h":
+        if is_on_last_block and constraints.outlasts_automatic_mark(last.get("ttl"), automatic.get("ttl")):
             last["ttl"] = "5m"
             context.changed(subject, "The last block's breakpoint must last as long as the automatic one.")
         marks.append(("cache_mode", automatic))
-    follows_short = False
-    for subject, mark in marks:
-        if mark.get("ttl") == "1h" and follows_short:
-            mark["ttl"] = "5m"
-            context.changed(subject, "A one-hour breakpoint cannot follow a five-minute one, so it lasts five minutes.")
-        follows_short = mark.get("ttl") != "1h"
+    for index in constraints.misordered_lifetimes([mark.get("ttl") for _, mark in marks]):
+        subject, mark = marks[index]
+        mark["ttl"] = "5m"
+        context.changed(subject, "A one-hour breakpoint cannot follow a five-minute one, so it lasts five minutes.")

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from playground.dialects.shared import openai_rules
+from playground.dialects.shared.openai import field_map as openai_field_map
 from playground.dialects.shared.reading import NUMBER, FieldMap
 from playground.model.reply import Stop
 
@@ -11,7 +11,7 @@ DIALECT: Final = "openai-chat"
 SETTINGS: FieldMap = {
     "max_tokens": ("/max_completion_tokens", (int,)),
     "effort": ("/reasoning_effort", (str,)),
-    **openai_rules.SETTINGS,
+    **openai_field_map.SETTINGS,
     "top_k": ("/top_k", (int,)),  # not OpenAI's, but common among compatible servers
     "frequency_penalty": ("/frequency_penalty", NUMBER),
     "presence_penalty": ("/presence_penalty", NUMBER),

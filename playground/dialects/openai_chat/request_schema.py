@@ -1,6 +1,7 @@
 """What Chat Completions takes, from the SDK's types. It is loose wherever recordings show extra fields accepted."""
 
-from playground.dialects.shared.openai_request_schema import COMMON, DETAIL, EFFORT, TOOL_MODE, VERBOSITY
+from playground.dialects.openai_chat.constraints import MAX_STOPS, MAX_TOOLS
+from playground.dialects.shared.openai.request_schema import COMMON, DETAIL, EFFORT, TOOL_MODE, VERBOSITY
 from playground.dialects.shared.request_schema import (
     FLAG,
     NULL,
@@ -67,7 +68,7 @@ REQUEST_SCHEMA = record(
     audio=loose("voice format", voice=TEXT | OBJECT, format=one_of("wav aac mp3 flac opus pcm16")),
     frequency_penalty=number(-2, 2),
     function_call=one_of("none auto") | _NAMED,
-    functions=array(_FUNCTION, most=128),
+    functions=array(_FUNCTION, most=MAX_TOOLS),
     logit_bias=mapping(number(-100, 100)),
     logprobs=FLAG,
     max_completion_tokens=integer(1),
@@ -82,7 +83,7 @@ REQUEST_SCHEMA = record(
     ),
     seed=integer(),
     service_tier=one_of("auto default flex scale priority fast"),
-    stop=TEXT | array(TEXT, most=4),
+    stop=TEXT | array(TEXT, most=MAX_STOPS),
     tool_choice=TOOL_MODE
     | tagged(
         "type",
@@ -94,7 +95,7 @@ REQUEST_SCHEMA = record(
     ),
     tools=array(
         tagged("type", {"function": loose("function", function=_FUNCTION), "custom": loose("custom", custom=_CUSTOM)}),
-        most=128,
+        most=MAX_TOOLS,
     ),
     verbosity=VERBOSITY,
     web_search_options=OBJECT,

@@ -5,7 +5,7 @@ from typing import Any
 from playground.dialects.openai_chat.field_map import OLDER_SETTINGS, SETTINGS
 from playground.dialects.openai_chat.write_messages import write_messages
 from playground.dialects.shared.caching import drop_mark
-from playground.dialects.shared.tools import own_spelling
+from playground.dialects.shared.parts import own_spelling
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Opaque, Tool, VendorTool
 from playground.model.jsontext import Json, present

@@ -3,33 +3,33 @@
 from dataclasses import replace
 from typing import TypeVar
 
+from playground.dialects.openai_responses.constraints import IDS, MIN_TOKENS
 from playground.dialects.openai_responses.field_map import CACHE_LIFETIMES, DIALECT, VENDOR_TOOLS
-from playground.dialects.openai_responses.request_schema import MIN_TOKENS
-from playground.dialects.shared import openai_rules
-from playground.dialects.shared.adapt import Adapter
-from playground.dialects.shared.history import fit_history
-from playground.dialects.shared.names import Names
-from playground.dialects.shared.tools import fit_tools
+from playground.dialects.shared.adapting.history import fit_history
+from playground.dialects.shared.adapting.settings import Adapter
+from playground.dialects.shared.adapting.tools import fit_tools
+from playground.dialects.shared.openai import adapt as openai_adapt
+from playground.dialects.shared.openai import constraints as openai_constraints
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Conversation, Extra, Message, Node, Part, Text, Thinking, VendorTool
 
 N = TypeVar("N", bound=Node)
 
-IDS = Names(64, r"\s\S")
-
 
 def adapt(conversation: Conversation, context: WriteContext) -> Conversation:
     facts = context.target.facts
-    conversation = fit_tools(conversation, context, openai_rules.NAMES, openai_rules.STRICT, _lacks)
-    messages = fit_history(conversation, context, ids=IDS if facts else openai_rules.ANY_ID, names=openai_rules.NAMES)
-    openai_rules.note_prefill(messages, context)
+    conversation = fit_tools(conversation, context, openai_constraints.NAMES, openai_constraints.STRICT, _lacks)
+    messages = fit_history(
+        conversation, context, ids=IDS if facts else openai_constraints.ANY_ID, names=openai_constraints.NAMES
+    )
+    openai_adapt.note_prefill(messages, context)
     fit = Adapter(conversation, context)
     settings = fit.settings
     fit.tool_settings()
-    openai_rules.thinking_as_effort(fit)
+    openai_adapt.thinking_as_effort(fit)
     fit.nearest_effort()
     _summary(fit)
-    openai_rules.fit_settings(fit, messages, CACHE_LIFETIMES)
+    openai_adapt.fit_settings(fit, messages, CACHE_LIFETIMES)
     if settings.store is None:
         fit.set("store", False, "OpenAI keeps a response unless told not to. Set `store` to have it kept.")
     if facts and settings.max_tokens is not None and settings.max_tokens < MIN_TOKENS:

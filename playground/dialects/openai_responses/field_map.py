@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from playground.dialects.shared import openai_rules
+from playground.dialects.shared.openai import field_map as openai_field_map
 from playground.dialects.shared.reading import FieldMap
 from playground.model.conversation import VendorToolName
 from playground.model.jsontext import Json
@@ -14,7 +14,7 @@ SETTINGS: FieldMap = {
     "max_tokens": ("/max_output_tokens", (int,)),
     "effort": ("/reasoning/effort", (str,)),
     "thinking_display": ("/reasoning/summary", (str,)),
-    **openai_rules.SETTINGS,
+    **openai_field_map.SETTINGS,
     "verbosity": ("/text/verbosity", (str,)),
     "output_format": ("/text/format/type", (str,)),
     "output_name": ("/text/format/name", (str,)),

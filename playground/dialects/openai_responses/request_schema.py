@@ -1,6 +1,7 @@
 """What Responses takes, from the SDK's types. The items and tools that OpenAI runs itself are not looked into."""
 
-from playground.dialects.shared.openai_request_schema import COMMON, DETAIL, EFFORT, TOOL_MODE, VERBOSITY
+from playground.dialects.openai_responses.constraints import MIN_TOKENS
+from playground.dialects.shared.openai.request_schema import COMMON, DETAIL, EFFORT, TOOL_MODE, VERBOSITY
 from playground.dialects.shared.request_schema import (
     FLAG,
     OBJECT,
@@ -14,8 +15,6 @@ from playground.dialects.shared.request_schema import (
     tagged,
 )
 from playground.model.jsontext import Json
-
-MIN_TOKENS = 16
 
 _GIVEN = TEXT | array(
     tagged(

@@ -5,7 +5,7 @@ from typing import Any
 from playground.dialects.openai_responses.field_map import DIALECT, LOGPROBS, SETTINGS, VENDOR_TOOLS
 from playground.dialects.openai_responses.write_items import bare_text, write_items
 from playground.dialects.shared.caching import drop_mark
-from playground.dialects.shared.tools import own_spelling
+from playground.dialects.shared.parts import own_spelling
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Message, Opaque, Tool, VendorTool
 from playground.model.jsontext import Json, present

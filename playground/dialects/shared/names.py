@@ -11,13 +11,13 @@ class Names:
     """What a dialect allows as a tool's name or a call's id."""
 
     def __init__(self, longest: int, characters: str = "a-zA-Z0-9_-") -> None:
-        self._longest = longest
+        self.max_length = longest
         self._stray = re.compile(f"[^{characters}]")
         self.fits = re.compile(f"[{characters}]{{1,{longest}}}").fullmatch
 
     def substitutes(self, name: str, first: int = 0) -> Iterator[str]:
         """Each ends in a hash of the name, so names that differ only in stray characters stay distinct."""
-        stem = self._stray.sub("_", name or "call")[: self._longest - 9]
+        stem = self._stray.sub("_", name or "call")[: self.max_length - 9]
         return (f"{stem}_{fingerprint(ascii((name, attempt)).encode())[:8]}" for attempt in count(first))
 
     def fitted(self, name: str) -> str:

@@ -5,7 +5,18 @@ from dataclasses import replace
 
 from playground.dialects.shared.caching import drop_mark
 from playground.dialects.shared.write_context import WriteContext
-from playground.model.conversation import Audio, Blob, Citation, Document, Image, Part, Text, ToolResult, Uploaded
+from playground.model.conversation import (
+    Audio,
+    Blob,
+    Citation,
+    Document,
+    Image,
+    Part,
+    Text,
+    ToolResult,
+    Uploaded,
+    VendorTool,
+)
 from playground.model.jsontext import Json, step
 
 MEDIA = frozenset({Image, Document, Audio})
@@ -98,3 +109,12 @@ def drop_logprobs(text: Text, context: WriteContext) -> None:
     if text.logprobs:
         subject, path = ("logprobs_of_reply", "") if "logprobs_of_reply" in context.as_read else (text.key, "logprobs")
         context.dropped(subject, f"{context.target.title} has no place for log probabilities here.", path)
+
+
+def own_spelling(tool: VendorTool, context: WriteContext, newest: Json) -> Json:
+    """The fields that name a vendor's tool: the version that it came with, or else the newest."""
+    if tool.spelled and tool.spelled[0] == context.target.dialect:
+        return dict(tool.spelled[1])
+    if tool.spelled:
+        context.changed(tool.key, f"This goes as the `{tool.name}` tool of {context.target.title}, which works alike.")
+    return dict(newest)

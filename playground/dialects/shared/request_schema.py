@@ -96,6 +96,18 @@ class Tagged:
             found.append(Mismatch("missing", path, value, self.tag))
 
 
+@dataclass(frozen=True, slots=True)
+class Range:
+    """The check of a number's bounds, both of which are allowed."""
+
+    least: float
+    most: float
+
+    def __call__(self, value: float, path: Path, found: list[Mismatch]) -> None:
+        if not self.least <= value <= self.most:
+            found.append(Mismatch("range", path, value, (self.least, self.most)))
+
+
 def record(required: str = "", /, **fields: RequestSchema) -> RequestSchema:
     """`required` names fields, with spaces between. An optional field may be null."""
     return {dict: Record(fields, frozenset(required.split()), False)}
@@ -128,15 +140,11 @@ def one_of(words: str) -> RequestSchema:
 
 
 def number(least: float = -math.inf, most: float = math.inf) -> RequestSchema:
-    def check(value: float, path: Path, found: list[Mismatch]) -> None:
-        if not least <= value <= most:
-            found.append(Mismatch("range", path, value, (least, most)))
-
-    return {int: check, float: check}
+    return dict.fromkeys((int, float), Range(least, most))
 
 
 def integer(least: float = -math.inf, most: float = math.inf) -> RequestSchema:
-    whole: RequestSchema = {int: number(least, most)[int]}
+    whole: RequestSchema = {int: Range(least, most)}
 
     def check(value: float, path: Path, found: list[Mismatch]) -> None:
         _check(int(value) if value.is_integer() else value, whole, path, found)

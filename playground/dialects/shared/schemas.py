@@ -1,5 +1,6 @@
 """The subsets of JSON Schema that the vendors' strict modes take."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,8 @@ FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4",
 NOT_AT_THE_ROOT = ("oneOf", "anyOf", "allOf")
 """No provider takes these at the top of a tool's schema."""
 NOT_AT_OPENAIS_ROOT = (*NOT_AT_THE_ROOT, "enum", "const", "not")
+STRICT_LIMITS = Counter({"strict tools": 20, "optional parameters": 24, "parameters of a union type": 16})
+"""What one request may hold in all, for a model with `strict_limits`."""
 _NAMED = ("properties", "$defs", "definitions")
 _LISTED = ("anyOf", "oneOf", "allOf", "prefixItems")
 _TYPING = {"type", "$ref", "enum", "const", "properties", "anyOf", "oneOf", "allOf"}
@@ -58,7 +61,7 @@ class StrictSubset:
             hint = f"({keyword}: {encode(fitted.pop(keyword)).decode()})"
             fitted["description"] = f"{fitted.get('description', '')} {hint}".lstrip()
             context.changed(subject, f"{mode} refuses `{keyword}`, so the description states it.", path + step(keyword))
-        if self.bare_references and "$ref" in fitted and len(fitted) > 1 and "type" not in fitted:
+        if self.bare_references and has_crowded_reference(fitted):
             fitted["anyOf"] = [{"$ref": fitted.pop("$ref")}]
             context.changed(subject, f"{mode} allows nothing beside `$ref`, so it is wrapped in `anyOf`.", path)
         if is_object(fitted) and "additionalProperties" not in fitted:
@@ -105,6 +108,25 @@ def unions(schema: Json) -> list[str]:
         for name, inner in found
         if isinstance(inner, dict) and ("anyOf" in inner or type(inner.get("type")) is list)
     ]
+
+
+def strict_load(root: Json) -> Counter[str]:
+    """Return what one strict tool's schema counts towards `STRICT_LIMITS`."""
+    load = Counter({"strict tools": 1})
+    for schema in walk(root):
+        load["optional parameters"] += len(optional(schema))
+        load["parameters of a union type"] += len(unions(schema))
+    return load
+
+
+def exceeded(total: Counter[str], limits: Counter[str]) -> list[str]:
+    """Return the names of the limits that a total is over."""
+    return [name for name, limit in limits.items() if total[name] > limit]
+
+
+def has_crowded_reference(schema: Json) -> bool:
+    """Whether `$ref` has other keywords beside it, in a schema with no type of its own."""
+    return "$ref" in schema and len(schema) > 1 and "type" not in schema
 
 
 def _mapped(schema: Json, change: Callable[[Json, str], Json]) -> Json:

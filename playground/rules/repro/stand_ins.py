@@ -1,7 +1,6 @@
 """Made-up values to put in the place of a body's own. None of them holds a word or a figure of the original."""
 
 import base64
-import re
 import string
 from functools import cache
 from io import BytesIO
@@ -11,14 +10,14 @@ from playground.catalog.models import MODELS
 from playground.model import gaps, media
 from playground.model.jsontext import parse_object
 from playground.rules.examples import PDF
+from playground.rules.media import DATA_URL, MAX_IMAGE_SIDE
 
 _ROUND_NUMBERS = (1, 0, 0.5, 1.5, 2, 2.5, 10, 100, 1024, 4096, 32_000, 1_000_000, 1_000_000_000)
 _NUMBERS = (*_ROUND_NUMBERS, *(-number for number in _ROUND_NUMBERS if number))
-_DATA_URL = re.compile(r"data:([^,;]*)[^,]{0,100};base64,")
 _MEDIA_TYPES = (*media.IMAGE_TYPES, "application/pdf", "text/plain")
 _PLAIN_CHARACTERS = frozenset(string.ascii_letters + string.digits + "_-")
 _WITHIN_EVERY_LIMIT = 32
-_TOO_MANY_PIXELS = 8001
+_TOO_MANY_PIXELS = MAX_IMAGE_SIDE + 1
 _FORMS = ("{} JSON", "{}@example.com", "(?={})", "<{}>", "{}_20000101", "{}_tool_result", "{}_call")
 """What rules look for in a text: the word JSON, an address, a lookahead, left-out media, and the vendors' types."""
 
@@ -39,11 +38,7 @@ def for_model(model: str, name: str) -> list[str]:
     known = catalog.find(model)
     if known:
         return [known.id]
-    return [name, *(each.id.upper() for each in MODELS if _letters(each.id) == _letters(model))]
-
-
-def _letters(model: str) -> str:
-    return "".join(filter(str.isalnum, model.lower()))
+    return [name, *(each.id.upper() for each in MODELS if catalog.is_misspelling(model, each.id))]
 
 
 def for_text(text: str, name: str, *, in_detail: bool) -> list[str]:
@@ -79,7 +74,7 @@ def _of_the_same_kind(text: str, name: str) -> list[str]:
         return [f"https://example.com/{name}"]
     if parse_object(text) is not None:
         return ["{}"]
-    data_url = _DATA_URL.match(text)
+    data_url = DATA_URL.match(text)
     if data_url is None:
         return _media(text)
     data = text[data_url.end() :]

@@ -8,10 +8,7 @@ from playground.dialects.shared import schemas
 from playground.dialects.shared.names import Names
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Opaque, Tool, VendorTool
-from playground.model.jsontext import Json
 from playground.model.settings import NamedTool
-
-STRICT_LIMITS = Counter({"strict tools": 20, "optional parameters": 24, "parameters of a union type": 16})
 
 
 def fit_tools(
@@ -69,13 +66,6 @@ def _named_and_typed(tool: Tool, context: WriteContext, names: Names) -> Tool:
     return replace(tool, parameters={"type": "object", **schema})
 
 
-def strict_load(schema: Json) -> Counter[str]:
-    """What one strict schema counts towards `STRICT_LIMITS`."""
-    inner = list(schemas.walk(schema))
-    optional, unions = (sum(len(count(each)) for each in inner) for count in (schemas.optional, schemas.unions))
-    return Counter(dict(zip(STRICT_LIMITS, (1, optional, unions), strict=True)))
-
-
 def _strict(tool: Tool, context: WriteContext, subset: schemas.StrictSubset, used: Counter[str]) -> Tool:
     target, schema = context.target, tool.parameters
     if not tool.strict or (tool.strict_by_default and context.source == target.dialect):
@@ -83,9 +73,10 @@ def _strict(tool: Tool, context: WriteContext, subset: schemas.StrictSubset, use
     if schema is not None and target.facts:
         obstacle = subset.obstacle(schema)
         if not obstacle and target.facts.strict_limits:
-            load = strict_load(schema)
-            obstacle = next((f"over {STRICT_LIMITS[what]} {what}" for what in used + load - STRICT_LIMITS), None)
-            if not obstacle:
+            load = schemas.strict_load(schema)
+            if over := schemas.exceeded(used + load, schemas.STRICT_LIMITS):
+                obstacle = f"over {schemas.STRICT_LIMITS[over[0]]} {over[0]}"
+            else:
                 used.update(load)
         if obstacle:
             reason = f"Strict mode on {target.title} cannot take {obstacle}, so this tool is not strict."
@@ -95,12 +86,3 @@ def _strict(tool: Tool, context: WriteContext, subset: schemas.StrictSubset, use
     if tool.strict_by_default:
         context.added(tool.key, "The tool was strict by default where it came from.", "strict")
     return replace(tool, strict_by_default=False)
-
-
-def own_spelling(tool: VendorTool, context: WriteContext, newest: Json) -> Json:
-    """The fields that name a vendor's tool: the version that it came with, or else the newest."""
-    if tool.spelled and tool.spelled[0] == context.target.dialect:
-        return dict(tool.spelled[1])
-    if tool.spelled:
-        context.changed(tool.key, f"This goes as the `{tool.name}` tool of {context.target.title}, which works alike.")
-    return dict(newest)

@@ -84,13 +84,16 @@ def _tool_message(result: ToolResult, attachments: list[Part], at: str, context:
 def write_message(message: Message, parts: list[Part], at: str, context: WriteContext) -> Json:
     role = "user" if message.role == "tool" else message.role
     wire: Json = {"role": role, "content": None}
+    context.places[message.key] = at  # first, so that a part which shares the key gives the closer place
     if role == "assistant":
         parts = [part for part in parts if not _write_as_field(part, wire, at, context)]
     if role != "user" and not context.round_trip:
         parts = shared.without_media(parts, context)
     if parts:
         wire["content"] = _content(parts, f"{at}/content", context)
-    return context.place(message, wire, at)
+    if message.extra:
+        context.restore(message.extra, wire, message.key)
+    return wire
 
 
 def _write_as_field(part: Part, wire: Json, at: str, context: WriteContext) -> bool:

@@ -4,7 +4,6 @@ from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 
 from playground import catalog
@@ -77,10 +76,12 @@ class LintContext:
         return at(self.body, *path)
 
     def setting(self, name: str) -> tuple[Path, Any]:
-        """Where this dialect has a neutral setting, and its value. None means unset."""
-        spelled = self.index.field_map.get(name)
-        path = tuple(steps(spelled[0])) if spelled else ()
-        return path, self.get(*path) if path else None
+        """Return the path of a neutral setting in this dialect, and its value. None means unset."""
+        if name not in self.dialect.settings:
+            return (), None
+        pointer, _ = self.dialect.settings[name]
+        path = tuple(steps(pointer))
+        return path, self.get(*path)
 
     @cached_property
     def pairing(self) -> Pairing:
@@ -104,9 +105,13 @@ class LintContext:
 
 
 def _call_of(result: ToolRef, calls: list[ToolRef], answers: dict[Path, ToolRef]) -> ToolRef | None:
-    """Of the calls that share an id, one in the last round before the result, and if possible one still waiting."""
-    if len(calls) == 1:
-        return calls[0] if calls[0].path < result.path else None
+    """Return the call that a result answers, among the calls with its id.
+
+    It is in the last round before the result: the first there that still waits, or else the first.
+    """
     end = bisect(calls, result.path, key=lambda call: call.path)
-    latest = takewhile(lambda call: call.round == calls[end - 1].round, reversed(calls[max(end - _MAX_ALIKE, 0) : end]))
-    return max(latest, key=lambda call: (call.path not in answers, -int(call.path[-1])), default=None)
+    if end == 0:
+        return None
+    recent = calls[max(end - _MAX_ALIKE, 0) : end]
+    in_last_round = [call for call in recent if call.round == recent[-1].round]
+    return next((call for call in in_last_round if call.path not in answers), in_last_round[0])

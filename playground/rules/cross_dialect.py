@@ -9,7 +9,7 @@ from playground.dialects.shared.request_schema import Mismatch, field_of, mismat
 from playground.model.changes import Conversion
 from playground.model.errors import InputError
 from playground.model.findings import Fix, inserting, removing, setting, unsafe
-from playground.model.jsontext import Json, Path, leaves, steps
+from playground.model.jsontext import Json, Path, leaves, present, steps
 from playground.rules.context import LintContext
 
 _PLAIN_SETTINGS = ("stop", "stop_sequences", "stream_options", "logit_bias", "user", "include", "truncation")
@@ -48,7 +48,7 @@ def _alone(context: LintContext, piece: Path, value: Any, dialect: Dialect) -> J
 
 def converted(context: LintContext, piece: Path, source: Dialect) -> Fix | None:
     given, history = _alone(context, piece, context.get(*piece), source), context.dialect.messages_field
-    tools = {"tools": [_stand_in(context, source)]} if piece[0] in ("tool_choice", "parallel_tool_calls") else {}
+    tools = _stand_in(context, source) if piece[0] in ("tool_choice", "parallel_tool_calls") else {}
     try:
         before, after = (_written(context, source, tools | fields) for fields in ({}, given))
     except InputError:
@@ -56,7 +56,7 @@ def converted(context: LintContext, piece: Path, source: Dialect) -> Fix | None:
     made = {name: value for name, value in after.body.items() if value != before.body.get(name)}
     made = {name: value for name, value in made.items() if field_of(context.dialect.request_schema, name)}
     is_setting = piece[0] in _PLAIN_SETTINGS or any(
-        steps(pointer)[0] == piece[0] for pointer, _ in source.index({}).field_map.values()
+        steps(pointer)[0] == piece[0] for pointer, _ in source.settings.values()
     )
     is_whole = bool(made) and not any(change.kind == "dropped" for change in after.changes)
     patch = [removing(piece)] if piece[0] not in made or len(piece) > 1 else []
@@ -79,11 +79,11 @@ def converted(context: LintContext, piece: Path, source: Dialect) -> Fix | None:
 
 
 def _stand_in(context: LintContext, source: Dialect) -> Json:
-    """A writer keeps a tool choice only beside the tool that it names."""
+    """Return a `tools` field for the tool choice to name, since a writer keeps the choice only beside its tool."""
     name = next((str(value) for path, value in leaves(context.get("tool_choice")) if path[-1:] == ("name",)), "tool")
     body = {"messages": [], "tools": [{"name": name, "input_schema": {"type": "object"}}]}
-    tool: Json = convert(body, source.name, source="anthropic", model="tool").body["tools"][0]
-    return tool
+    written = convert(body, source.name, source="anthropic", model="tool").body
+    return present(tools=written.get("tools"))
 
 
 def _written(context: LintContext, source: Dialect, fields: Json) -> Conversion:

@@ -5,7 +5,7 @@ from typing import Any
 
 from playground.dialects.registry import detect, dialect_named
 from playground.model import gaps
-from playground.model.findings import Finding, Severity
+from playground.model.findings import Finding
 from playground.model.jsontext import Path, pointer_to, steps
 from playground.rules import caching, media, models, pairing, schemas, settings, structure, tools, turns
 from playground.rules.context import LintContext
@@ -23,7 +23,7 @@ def lint(
     betas: str | Iterable[str] | None = None,
     compatible: bool = False,
 ) -> list[Finding]:
-    """All that the vendor is expected to refuse, errors first. For a `compatible` server they are only warnings."""
+    """Return all that the vendor is expected to refuse, errors first. A `compatible` server gets only warnings."""
     if not isinstance(body, dict):
         return [Finding("wrong-type", "error", "", "The body must be a JSON object.")]
     definition = detect(body) if dialect is None else dialect_named(dialect)
@@ -35,34 +35,36 @@ def lint(
 
 
 def beta_names(betas: str | Iterable[str] | None) -> list[str] | None:
-    """A string is the header's own value."""
+    """Return the betas as a list. A string is read as the value of the `anthropic-beta` header."""
     if isinstance(betas, str):
         return betas.replace(",", " ").split()
     return None if betas is None else list(betas)
 
 
 def _findings(context: LintContext, compatible: bool) -> Iterator[Finding]:
-    dialect, unknown = context.dialect.name, _unknown_places(context)
+    unknown = _unknown_places(context)
     for rule in RULES.values():
-        if dialect not in rule.errors and dialect not in rule.warnings:
+        severity = rule.severity_on(context.dialect.name)
+        if severity is None:
             continue
-        for fault in rule.check(context):
-            if unknown and rule.name != "missing-content" and _rests_on(fault, unknown):
+        for violation in rule.check(context):
+            if unknown and rule.name != "missing-content" and _rests_on(violation, unknown):
                 continue
-            severity: Severity = "error" if fault.is_sure and dialect in rule.errors and not compatible else "warning"
-            yield Finding(rule.name, severity, pointer_to(fault.path), fault.message, fault.fix)
+            is_sure = violation.is_sure and not compatible
+            pointer = pointer_to(violation.path)
+            yield Finding(rule.name, severity if is_sure else "warning", pointer, violation.message, violation.fix)
 
 
 def _unknown_places(context: LintContext) -> set[Path]:
-    """An object with a gap for a key may have any fields, so nothing can be said of it as a whole."""
+    """Return the places that a paste left out. An object with a gap for a key may have any fields, so it counts too."""
     paths = {path for path, _ in context.gaps}
     return paths | {path[:-1] for path in paths if gaps.has_gap(path[-1])}
 
 
-def _rests_on(fault: Violation, unknown: set[Path]) -> bool:
-    return fault.path in unknown or gaps.MARK in fault.message
+def _rests_on(violation: Violation, unknown: set[Path]) -> bool:
+    return violation.path in unknown or gaps.MARK in violation.message
 
 
 def body_order(pointer: str) -> list[tuple[int, str]]:
-    """Indexes go by their value, and before names."""
+    """Return a key that sorts pointers: indexes by their value, and before names."""
     return [(len(name) if name.isdigit() else 99, name) for name in steps(pointer)]

@@ -69,7 +69,7 @@ def image_outside_user_message(context: LintContext) -> Iterator[Violation]:
             yield Violation(path, "Only a user's message takes an image. Move it to one that follows.")
 
 
-@rule(chat(user({"type": "file", "file": {"filename": "a.pdf", "file_data": PDF}})), ALL)
+@rule(chat(user({"type": "file", "file": {"filename": "a.pdf", "file_data": PDF}})), OPENAI + MESSAGES)
 def invalid_file(context: LintContext) -> Iterator[Violation]:
     """OpenAI takes a file as a base64 data URL with a name: a PDF on Chat Completions, and never audio or video."""
     dialect = context.dialect.name
@@ -150,9 +150,9 @@ def _long_text() -> Example:
 def request_too_large(context: LintContext) -> Iterator[Violation]:
     """A body may have 32 MB for Anthropic and 512 MB for OpenAI. Text far past the context window gets a warning."""
     size = len(context.encoded) + sum(len(each.text) for each in context.index.large_media)
-    most = _MAX_REQUEST_BYTES[context.dialect.vendor]
+    most = _MAX_REQUEST_BYTES.get(context.dialect.vendor)
     window = context.facts and context.facts.context
-    if size > most:
+    if most and size > most:
         yield Violation((), f"The body is {size / _MEGABYTE:,.0f} MB, and the limit is {most // _MEGABYTE} MB.")
     elif window and size - sum(len(each.text) for each in context.index.media) > window * _MAX_BYTES_TO_A_TOKEN:
         yield Violation(

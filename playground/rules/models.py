@@ -52,7 +52,7 @@ def legacy_max_tokens(context: LintContext) -> Iterator[Violation]:
         yield Violation(("max_tokens",), f"{context.model} takes `max_completion_tokens`, not `max_tokens`.", fix)
 
 
-@rule(messages(max_tokens=200_000), MESSAGES, OPENAI)
+@rule(messages(max_tokens=200_000), MESSAGES, ALL)
 def max_tokens_too_large(context: LintContext) -> Iterator[Violation]:
     """The token limit is above the most that the model can write. It is not the context window."""
     path, limit = context.setting("max_tokens")
@@ -65,7 +65,7 @@ def max_tokens_too_large(context: LintContext) -> Iterator[Violation]:
         yield Violation(path, f"{context.model} writes at most {most:,} tokens.", fix, is_sure)
 
 
-@rule(chat(reasoning_effort="high", temperature=0.2), ALL)
+@rule(chat(reasoning_effort="high", temperature=0.2), OPENAI + MESSAGES)
 def sampling_while_reasoning(context: LintContext) -> Iterator[Violation]:
     """While a model reasons it refuses sampling settings, penalties and log probabilities."""
     dialect, facts = context.dialect.name, context.facts

@@ -13,7 +13,7 @@ from playground.model.findings import Fix, inserting, removing, safe, setting, u
 from playground.model.jsontext import Path
 from playground.rules.context import LintContext
 from playground.rules.examples import HI, assistant, messages, result, text, use, user
-from playground.rules.rule import CHAT, MESSAGES, RESPONSES, Violation, brief, rule
+from playground.rules.rule import ALL, CHAT, MESSAGES, RESPONSES, Violation, brief, rule
 
 _CALLED = (HI, assistant(use()))
 _PORTABLE_IDS = Names(openai_chat.IDS.max_length)
@@ -36,7 +36,7 @@ def _mistyped(context: LintContext) -> dict[Path, Fix]:
     return fixes
 
 
-@rule(messages(*_CALLED, user("Never mind.")), CHAT + MESSAGES, RESPONSES)
+@rule(messages(*_CALLED, user("Never mind.")), ALL, RESPONSES)
 def unanswered_tool_call(context: LintContext) -> Iterator[Violation]:
     """Every tool call needs a result, straight after the turn that made it."""
     index, mistyped, is_sure = context.index, _mistyped(context), context.shows_every_turn
@@ -46,7 +46,7 @@ def unanswered_tool_call(context: LintContext) -> Iterator[Violation]:
         yield Violation(call.path, f"The tool call {brief(call.id)} has no result.", fix if is_sure else None, is_sure)
 
 
-@rule(messages(user(result(), text("Is that before sunset?"))), CHAT + MESSAGES, RESPONSES)
+@rule(messages(user(result(), text("Is that before sunset?"))), ALL, RESPONSES)
 def orphan_tool_result(context: LintContext) -> Iterator[Violation]:
     """A tool result must answer a call in the turn before it. Trimming a history often leaves one behind."""
     mistyped, is_sure = _mistyped(context), context.shows_every_turn
@@ -56,7 +56,7 @@ def orphan_tool_result(context: LintContext) -> Iterator[Violation]:
         yield Violation(orphan.path, message, fix if is_sure else None, is_sure)
 
 
-@rule(messages(*_CALLED, user("Wait."), assistant("Yes?"), user(result())), CHAT + MESSAGES)
+@rule(messages(*_CALLED, user("Wait."), assistant("Yes?"), user(result())), ALL, exempt=RESPONSES)
 def misplaced_tool_result(context: LintContext) -> Iterator[Violation]:
     """Another turn stands between a call and its result."""
     index = context.index
@@ -85,7 +85,7 @@ def _has_more(content: object) -> bool:
     return any(not isinstance(block, dict) or block.get("type") != "tool_result" for block in blocks)
 
 
-@rule(messages(*_CALLED, user(result(), result())), MESSAGES, CHAT + RESPONSES)
+@rule(messages(*_CALLED, user(result(), result())), MESSAGES, ALL)
 def duplicate_tool_result(context: LintContext) -> Iterator[Violation]:
     """A call takes one result."""
     for repeat in context.pairing.repeats:
@@ -98,7 +98,7 @@ def _renamed(context: LintContext, call: ToolRef, new: str) -> Fix:
     return safe(f"Rename it to `{new}`, in its result too", *(setting((*at.path, at.id_key), new) for at in links))
 
 
-@rule(messages(HI, assistant(use(), use()), user(result(), result())), MESSAGES, RESPONSES)
+@rule(messages(HI, assistant(use(), use()), user(result(), result())), MESSAGES, ALL, exempt=CHAT)
 def duplicate_tool_call_id(context: LintContext) -> Iterator[Violation]:
     """Call ids must be unique. Anthropic has been recorded accepting a repeat in a later turn, so that is a warning."""
     rounds: dict[str, int] = {}

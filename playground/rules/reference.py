@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from playground.dialects.registry import DIALECTS
+from playground.model.findings import Severity
 from playground.model.jsontext import encode
 from playground.rules.linting import lint
-from playground.rules.rule import RULES, DialectNames, Rule
+from playground.rules.rule import RULES, Rule, shortened
 
 _MAX_EXAMPLE_LENGTH = 600
 _HEAD = """# Lint rules
@@ -28,7 +29,9 @@ and [those about invalid JSON](debugging.md#where-json-must-be-valid)."""
 def reference() -> str:
     lines = [_HEAD]
     for module, rules in groupby(RULES.values(), lambda rule: rule.check.__module__):
-        lines += [f"## {module.rpartition('.')[2].capitalize()}", *(text for rule in rules for text in _section(rule))]
+        lines.append(f"## {module.rpartition('.')[2].capitalize()}")
+        for rule in rules:
+            lines += _section(rule)
     return "\n\n".join(lines) + "\n"
 
 
@@ -37,13 +40,14 @@ def _section(rule: Rule) -> Iterator[str]:
     fix = next(finding.fix for finding in lint(body, dialect) if finding.rule == rule.name)
     mending = f"Fix ({'safe' if fix.safe else 'unsafe'}): {fix.title}." if fix else "No fix."
     yield f"### `{rule.name}`"
-    yield f"{rule.explanation}\n{_where('Error', rule.errors)}{_where('Warning', rule.warnings)}{mending}"
+    yield f"{rule.explanation}\n{_where(rule, 'error')}{_where(rule, 'warning')}{mending}"
     example = re.sub(r"(?<=[A-Za-z0-9+/]{24})[A-Za-z0-9+/]{40,}=*", "…", encode(body).decode())
-    yield f"```json\n{example[:_MAX_EXAMPLE_LENGTH]}{'…' * (len(example) > _MAX_EXAMPLE_LENGTH)}\n```"
+    yield f"```json\n{shortened(example, _MAX_EXAMPLE_LENGTH)}\n```"
 
 
-def _where(severity: str, dialects: DialectNames) -> str:
-    return f"{severity} on {', '.join(DIALECTS[dialect].title for dialect in dialects)}. " if dialects else ""
+def _where(rule: Rule, severity: Severity) -> str:
+    titles = [dialect.title for dialect in DIALECTS.values() if rule.severity_on(dialect.name) == severity]
+    return f"{severity.capitalize()} on {', '.join(titles)}. " if titles else ""
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ _SCHEMA |= loose(
 )
 
 
-@rule(messages(tools=[tool(input_schema=schema(port={"type": "str"}))]), MESSAGES, OPENAI)
+@rule(messages(tools=[tool(input_schema=schema(port={"type": "str"}))]), MESSAGES, ALL)
 def invalid_schema(context: LintContext) -> Iterator[Violation]:
     """A schema is not valid JSON Schema 2020-12."""
     for given in context.index.schemas:
@@ -104,7 +104,7 @@ def invalid_property_name(context: LintContext) -> Iterator[Violation]:
                 yield Violation((*given.path, "properties", name), message)
 
 
-@rule(chat(tools=[function(strict=True, parameters=schema(port={"type": "string"}))]), ALL)
+@rule(chat(tools=[function(strict=True, parameters=schema(port={"type": "string"}))]), OPENAI + MESSAGES)
 def outside_strict_subset(context: LintContext) -> Iterator[Violation]:
     """Strict mode takes a subset of JSON Schema, and each vendor's differs. Messages always applies it to output."""
     for given in context.index.schemas:

@@ -153,7 +153,11 @@ def empty_array(context: LintContext) -> Iterator[Violation]:
 def too_many_items(context: LintContext) -> Iterator[Violation]:
     """An array is over its limit: 4 stop sequences and 128 tools on Chat Completions, 100,000 messages on Messages."""
     for _, path, items, most in _native(context, "many"):
-        fix = unsafe(f"Keep the first {most}", setting(path, items[:most])) if path != ("messages",) else None
+        fix = (
+            unsafe(f"Keep the first {most}", setting(path, items[:most]))
+            if path != (context.dialect.messages_field,)
+            else None
+        )
         yield Violation(path, f"{_name(path)} has {len(items):,} items, and the limit is {most:,}.", fix)
 
 
@@ -167,7 +171,7 @@ def missing_beta_header(context: LintContext) -> Iterator[Violation]:
             yield Violation((name,), f"`{name}` needs {header}.", is_sure=context.betas == [])
 
 
-@rule(messages(user("Cut in an emoji: \ud83c")), MESSAGES, CHAT + RESPONSES)
+@rule(messages(user("Cut in an emoji: \ud83c")), MESSAGES, ALL)
 def lone_surrogate(context: LintContext) -> Iterator[Violation]:
     """Text that was cut inside an emoji holds half of a surrogate pair, and is refused as invalid JSON."""
     for path, value in leaves(context.body) if b"\\ud" in context.encoded else ():

@@ -11,12 +11,12 @@ from playground.model.findings import removing, safe, setting, unsafe
 from playground.model.jsontext import Path, at, leaves
 from playground.rules.context import LintContext
 from playground.rules.examples import chat, function, messages, tool
-from playground.rules.rule import CHAT, MESSAGES, OPENAI, RESPONSES, Violation, brief, dropping, rule
+from playground.rules.rule import ALL, CHAT, MESSAGES, OPENAI, RESPONSES, Violation, brief, dropping, rule
 
 _SEARCH = {"type": "web_search_20260318", "name": "web_search"}
 
 
-@rule(chat(tools=[function(name="tides.get")]), CHAT + MESSAGES, RESPONSES)
+@rule(chat(tools=[function(name="tides.get")]), ALL, RESPONSES)
 def invalid_tool_name(context: LintContext) -> Iterator[Violation]:
     """A name has letters, digits, `_` and `-`: up to 64 for OpenAI and 128 for Anthropic. Past calls count too."""
     index, places = context.index, dict[str, list[Path]]()
@@ -59,7 +59,7 @@ def invalid_schema_name(context: LintContext) -> Iterator[Violation]:
         yield Violation(path, f"The name {brief(name)} needs 1 to 64 letters, digits, `_` or `-`.", fix)
 
 
-@rule(messages(tools=[tool(), tool()]), MESSAGES, OPENAI)
+@rule(messages(tools=[tool(), tool()]), MESSAGES, ALL)
 def duplicate_tool_name(context: LintContext) -> Iterator[Violation]:
     """Two tools have one name."""
     first: dict[str, object] = {}
@@ -86,7 +86,7 @@ def tool_option_without_tools(context: LintContext) -> Iterator[Violation]:
         )
 
 
-@rule(chat(tools=[function()], tool_choice=function(name="get_tides")), CHAT, MESSAGES + RESPONSES)
+@rule(chat(tools=[function()], tool_choice=function(name="get_tides")), CHAT, ALL)
 def unknown_tool_choice(context: LintContext) -> Iterator[Violation]:
     """`tool_choice` names a tool that `tools` does not define."""
     chosen, offered = context.index.chosen, objects(context.body, "tools")

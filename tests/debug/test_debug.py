@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from playground.model import edits
 from playground.server.services import services
-from tests.rules.test_lint import long_run
+from tests.support.bodies import long_run
 from tests.support.launch import wait_until
 from tests.support.pages import bodies, labelled, open_page, panes, press, shown, workspace
 from tests.support.provider import STALL, Answer, messages_stream, stream_for

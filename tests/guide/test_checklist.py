@@ -18,7 +18,7 @@ from playground.rules.examples import HI, PNG, chat, function, user
 from playground.scenarios.library import SCENARIOS
 from playground.server.services import services
 from playground.workspaces.importing import with_body
-from tests.rules.test_lint import long_run
+from tests.support.bodies import long_run
 from tests.support.pages import labelled, open_page, press, shown, workspace
 from tests.support.strategies import conversations, targets
 

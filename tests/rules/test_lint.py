@@ -4,7 +4,6 @@ import copy
 import json
 from collections import Counter
 from functools import partial
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -30,12 +29,10 @@ from playground.rules.examples import (
 from playground.rules.fixing import apply
 from playground.rules.repro.build import repro
 from playground.rules.rule import RULES
+from tests.support.bodies import BODIES, LINT_CASES, long_run
 from tests.support.strategies import conversations, damaged, json_values, targets
 
 OLD, NEW = "2023-06-01", "2026-10-21"
-CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases/lint.jsonl").read_bytes().splitlines()]
-EXAMPLES = [rule.example() for rule in RULES.values() if "too-large" not in rule.name]
-BODIES = EXAMPLES + [(case["dialect"], case["request"]) for case in CASES]
 
 
 def errors(body, dialect, version=OLD, **options):
@@ -46,12 +43,7 @@ def verdicts(example, **options):
     return {(finding.rule, finding.severity) for finding in lint(example[1], example[0], **options)}
 
 
-def long_run(turns):
-    rounds = ((assistant(text(f"Secret {n}"), use(f"toolu_{n}")), user(result(f"toolu_{n}"))) for n in range(turns))
-    return messages(HI, *(message for pair in rounds for message in pair), tools=[tool()], system="Secret")[1]
-
-
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", LINT_CASES, ids=lambda case: case["id"])
 def test_a_reported_fault_is_found_and_fixed(case):
     body, dialect, version = case["request"], case["dialect"], case["api_version"]
     pointers = [finding.pointer for finding in lint(body, dialect, api_version=version)]
@@ -158,7 +150,8 @@ def test_a_repro_is_small_and_holds_none_of_the_texts():
     body = long_run(150)
     del body["messages"][241]
     check = partial(lint, dialect="anthropic")
-    small = repro(body, (finding := check(body)[0]), check)
+    finding = check(body)[0]
+    small = repro(body, finding, check)
     assert [found.rule for found in check(small)] == [finding.rule]
     assert len(small["messages"]) == 1 and "Secret" not in json.dumps(small) and "14:05" not in json.dumps(small)
 

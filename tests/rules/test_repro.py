@@ -16,7 +16,7 @@ from playground.rules.examples import HI, PNG, assistant, chat, function, messag
 from playground.rules.repro.build import repro
 from playground.rules.rule import RULES
 from tests.debug.test_debug import paste
-from tests.rules.test_lint import BODIES, long_run
+from tests.support.bodies import BODIES, long_run
 from tests.support.pages import labelled, shown
 from tests.support.strategies import damaged, places
 

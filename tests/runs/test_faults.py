@@ -17,7 +17,7 @@ from playground import PlaygroundError, convert, read_reply, write_reply, write_
 from playground.dialects.registry import DIALECTS
 from playground.runs import retries, transport
 from playground.server.services import services
-from tests.rules.test_lint import BODIES
+from tests.support.bodies import BODIES
 from tests.support.launch import ROOT, App, wait_until
 from tests.support.pages import open_page, panes, shown, workspace
 from tests.support.provider import DROP, STALL, Answer, Provider, chat_stream, chunk, messages_stream

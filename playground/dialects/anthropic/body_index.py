@@ -1,13 +1,12 @@
 """Where things stand in a raw Messages body. Neighbours of one role count as one turn, as they do for Anthropic."""
 
-from playground.dialects.anthropic import constraints, field_map
+from playground.dialects.anthropic import constraints
 from playground.dialects.shared.body_index import BodyIndex, ToolRef, link, objects
 from playground.model.findings import inserting, setting
 from playground.model.jsontext import Json, at
 
 
 class MessagesIndex(BodyIndex):
-    field_map = field_map.SETTINGS
     names = constraints.NAMES
     strict = constraints.STRICT
 

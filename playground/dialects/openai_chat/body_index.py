@@ -1,13 +1,11 @@
 """Where things stand in a raw Chat Completions body."""
 
-from playground.dialects.openai_chat import field_map
 from playground.dialects.shared.body_index import BodyIndex, ToolRef, link, objects
 from playground.dialects.shared.openai import constraints as openai_constraints
 from playground.model.jsontext import Json, at
 
 
 class ChatIndex(BodyIndex):
-    field_map = field_map.SETTINGS
     names = openai_constraints.NAMES
     strict = openai_constraints.STRICT
 

@@ -1,6 +1,5 @@
 """Where things stand in a raw Responses body."""
 
-from playground.dialects.openai_responses import field_map
 from playground.dialects.shared.body_index import BodyIndex, ToolRef, link, objects
 from playground.dialects.shared.openai import constraints as openai_constraints
 from playground.model.jsontext import Json, at
@@ -10,7 +9,6 @@ _RESULTS = ("function_call_output", "custom_tool_call_output")
 
 
 class ResponsesIndex(BodyIndex):
-    field_map = field_map.SETTINGS
     names = openai_constraints.NAMES
     strict = openai_constraints.STRICT
 

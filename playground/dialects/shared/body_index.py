@@ -12,7 +12,6 @@ from functools import cached_property
 from typing import Any, ClassVar, Literal
 
 from playground.dialects.shared.names import Names
-from playground.dialects.shared.reading import FieldMap
 from playground.dialects.shared.schemas import StrictSubset
 from playground.model.findings import inserting, removing
 from playground.model.jsontext import Json, Path, at, encode, with_value
@@ -57,9 +56,12 @@ def objects(holder: Json, name: str, path: Path = ()) -> list[Located]:
 
 
 class BodyIndex(ABC):
-    field_map: ClassVar[FieldMap]
-    names: ClassVar[Names]
+    """Where the messages, tools, calls, results, schemas and media stand in one raw body."""
+
+    names: ClassVar[Names] = Names(64)
+    """What a tool may be called."""
     strict: ClassVar[StrictSubset]
+    """What strict mode takes. Only the rules on a vendor's strict mode read it."""
 
     def __init__(self, body: Json) -> None:
         self.body = body

@@ -12,7 +12,6 @@ from playground.rules.rule import RULES
 
 Lint = Callable[[Json], list[Finding]]
 
-_LONG_ARRAYS = (*dict.fromkeys(dialect.messages_field for dialect in DIALECTS.values()), "tools")
 _MAX_WORK = 500_000
 """Roughly how many JSON values each of the two searches may lint in all."""
 _WORK_OF_ANY_BODY = 200
@@ -57,6 +56,11 @@ def repro(body: Json, finding: Finding, check: Lint) -> Json | None:
     return anonymous(excerpt.body, shows_the_same, None if is_checkable else excerpt.place)
 
 
+def _long_arrays() -> list[str]:
+    """Return the fields that may hold thousands of items, in any dialect."""
+    return [*dict.fromkeys(dialect.messages_field for dialect in DIALECTS.values()), "tools"]
+
+
 def _path(body: Json, pointer: str) -> Path:
     _, reached = resolve(body, pointer)
     path: Path = ()
@@ -88,7 +92,7 @@ def _least_that_shows(whole: Excerpt, finding: Finding, check: Lint) -> Excerpt:
         return is_shown and _messages(findings) <= known
 
     excerpt = whole
-    for name in _LONG_ARRAYS:
+    for name in _long_arrays():
         excerpt = thinned(excerpt, (name,), shows)
     return shrunk(excerpt, (), shows)
 
@@ -96,7 +100,7 @@ def _least_that_shows(whole: Excerpt, finding: Finding, check: Lint) -> Excerpt:
 def _surroundings(whole: Excerpt, check: Lint) -> Excerpt:
     """Leave out the messages and tools that are not beside the place, as far as that brings no new finding."""
     known = _messages(check(whole.body))
-    arrays = [name for name in _LONG_ARRAYS if isinstance(whole.body.get(name), list) and whole.body[name]]
+    arrays = [name for name in _long_arrays() if isinstance(whole.body.get(name), list) and whole.body[name]]
     budget = _Budget()
 
     def is_whole(candidate: Excerpt) -> bool:

@@ -64,12 +64,17 @@ class Vocabulary:
 NO_WORDS = Vocabulary()
 
 
-@cache
 def request_vocabulary() -> Vocabulary:
-    """The vocabulary of a whole body. It spans the dialects, since a piece in the wrong one is a common fault."""
+    """Return the vocabulary of a whole body. It spans the dialects, since mixing them up is a common mistake."""
+    return _vocabulary_of(tuple(DIALECTS))
+
+
+@cache
+def _vocabulary_of(names: tuple[str, ...]) -> Vocabulary:
+    dialects = [DIALECTS[name] for name in names]
     history = Vocabulary()
-    root = Vocabulary({dialect.messages_field: history for dialect in DIALECTS.values()})
-    for dialect in DIALECTS.values():
+    root = Vocabulary({dialect.messages_field: history for dialect in dialects})
+    for dialect in dialects:
         _add_shape(root, dialect.request_schema)
     for path, words in _BEYOND_THE_SHAPES.items():
         place = root

@@ -6,7 +6,7 @@ from playground.catalog.facts import EFFORTS, Model
 from playground.catalog.models import MODELS
 from playground.model.conversation import Vendor
 
-__all__ = ["ANTHROPIC_VERSIONS", "EFFORTS", "Model", "Vendor", "current_models", "find", "is_misspelling"]
+__all__ = ["ANTHROPIC_VERSIONS", "EFFORTS", "Model", "Vendor", "current_models", "find", "find_at", "is_misspelling"]
 
 ANTHROPIC_VERSIONS = ("2026-10-21", "2023-06-01")
 """Newest first."""
@@ -21,6 +21,12 @@ def find(model_id: str) -> Model | None:
     A dated snapshot counts as its model. No other prefix does: `claude-opus-5-7` is not `claude-opus-5`.
     """
     return _BY_ID.get(_SNAPSHOT_DATE.sub("", model_id))
+
+
+def find_at(vendor: Vendor, model_id: str) -> Model | None:
+    """Return a model's facts if it is this vendor's own. A gateway to another's models has rules of its own."""
+    facts = find(model_id)
+    return facts if facts and facts.vendor == vendor else None
 
 
 def current_models(vendor: Vendor) -> list[str]:

@@ -7,7 +7,7 @@ from playground.model.reply import Usage
 
 
 def estimate(model: str, url: str, usage: Usage, when: float) -> float | None:
-    """US dollars, or None for a model with no known price. The first call takes over a second."""
+    """Return the cost in US dollars, or None for a model with no known price. The first call takes over a second."""
     import genai_prices
 
     counted = genai_prices.Usage(
@@ -16,7 +16,8 @@ def estimate(model: str, url: str, usage: Usage, when: float) -> float | None:
         cache_read_tokens=usage.cache_read_tokens,
         cache_write_tokens=usage.cache_write_tokens,
     )
-    facts, time = catalog.find(model), datetime.fromtimestamp(when, UTC)
+    facts = catalog.find(model)
+    time = datetime.fromtimestamp(when, UTC)
     try:
         if facts:
             price = genai_prices.calc_price(counted, model, provider_id=facts.vendor, genai_request_timestamp=time)

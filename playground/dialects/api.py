@@ -22,11 +22,12 @@ _TOO_DEEP = "The body is nested too deeply."
 
 
 def read_request(body: Json, dialect: str | None = None) -> Conversation:
-    """Read a request body. With no dialect given, it is recognised from the body's shape."""
+    """Read a request body. With no dialect given, it is recognised from the body's fields."""
     if not isinstance(body, dict):
         raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
     try:
-        return (detect(body) if dialect is None else dialect_named(dialect)).read_request(body)
+        source = detect(body) if dialect is None else dialect_named(dialect)
+        return source.read_request(body)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
 
@@ -38,50 +39,59 @@ def write_request(
 
     `compatible` says that the server is not the vendor's own, so it gets the field names that most servers know.
     """
-    definition, origin, facts = dialect_named(dialect), conversation.origin, catalog.find(model)
-    if facts and facts.vendor != definition.vendor:
-        facts = None  # a gateway translates, by rules of its own
-    round_trip = origin is not None and (origin.dialect, origin.model or "") == (dialect, model)
-    target = Target(definition.name, definition.title, model, facts, api_version, compatible)
-    source, as_read = (origin.dialect, origin.pointers) if origin else (None, {})
-    source_fields = dialect_named(source).field_shapes if source else None
-    context = WriteContext(target, source, as_read, round_trip=round_trip, source_fields=source_fields)
+    to = dialect_named(dialect)
+    origin = conversation.origin
+    facts = catalog.find_at(to.vendor, model)
+    context = _request_context(conversation, Target(to.name, to.title, model, facts, api_version, compatible))
     if origin and origin.model and origin.model != model:
         context.changed("model", f"The model is {model} in place of {origin.model}.")
     if facts and facts.is_retired:
         context.problem(f"{model} was retired on {facts.retires}. Choose another model.")
+    adapt = without_stale_thinking if context.round_trip else to.adapt
     try:
-        if round_trip:
-            conversation = without_stale_thinking(conversation, context)
-        else:
-            conversation = definition.adapt(conversation, context)
-        body = definition.write_request(conversation, context)
+        conversation = adapt(conversation, context)
+        body = to.write_request(conversation, context)
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
-    if body.get(definition.messages_field) == [] and not round_trip:
+    if body.get(to.messages_field) == [] and not context.round_trip:
         context.problem("There is no message to send. Add one.")
     context.drop_unplaced(conversation.settings)
     retyped, extra = split_retyped(conversation)
     write_retyped(retyped, conversation, body, context)
     context.restore(extra, body)
-    return context.close(body, dialect_named(origin.dialect).paths if origin else {}, definition.paths)
+    return context.close(body, dialect_named(origin.dialect).paths if origin else {}, to.paths)
+
+
+def _request_context(conversation: Conversation, target: Target) -> WriteContext:
+    origin = conversation.origin
+    if origin is None:
+        return WriteContext(target, None, {}, round_trip=False)
+    round_trip = origin.dialect == target.dialect and (origin.model or "") == target.model
+    source_fields = dialect_named(origin.dialect).field_schemas
+    return WriteContext(target, origin.dialect, origin.pointers, round_trip=round_trip, source_fields=source_fields)
 
 
 def convert(
     body: Json, to: str, *, source: str | None = None, model: str | None = None, api_version: str | None = None
 ) -> Conversion:
-    """With no model given, a body keeps its own if the target serves that, and gets the target's default if not."""
-    return _convert(read_request(body, source), dialect_named(to), model, api_version)
+    """Convert a request body to another dialect or model.
+
+    With no model given, a body keeps its own if the target serves that, and gets the target's default if not.
+    """
+    conversation = read_request(body, source)
+    if model is None:
+        model = _model_for(conversation, dialect_named(to))
+    return write_request(conversation, to, model=model, api_version=api_version)
 
 
-def _convert(conversation: Conversation, dialect: Dialect, model: str | None, api_version: str | None) -> Conversion:
+def _model_for(conversation: Conversation, dialect: Dialect) -> str:
     origin = conversation.origin
-    if model is None and origin:
-        facts = catalog.find(origin.model or "")
-        is_served = origin.dialect == dialect.name or (facts and facts.vendor == dialect.vendor and not facts.only_on)
-        model = (origin.model or "") if is_served else None
-    model = dialect.default_model if model is None else model
-    return write_request(conversation, dialect.name, model=model, api_version=api_version)
+    if origin is None:
+        return dialect.default_model
+    model = origin.model or ""
+    facts = catalog.find_at(dialect.vendor, model)
+    is_served = origin.dialect == dialect.name or (facts and not facts.only_on)
+    return model if is_served else dialect.default_model
 
 
 def setting_range(name: str) -> tuple[float, float] | None:
@@ -99,13 +109,13 @@ def _ranges(dialect: Dialect, setting: str) -> list[Range]:
     if setting not in dialect.settings:
         return []
     pointer, _ = dialect.settings[setting]
-    checks = [shape.get(int) for shape in dialect.field_shapes[steps(pointer)[-1]]]
+    checks = [schema.get(int) for schema in dialect.field_schemas[steps(pointer)[-1]]]
     return [check for check in checks if isinstance(check, Range)]
 
 
 def reply_reader(dialect: str) -> ReplyReader:
-    definition = dialect_named(dialect)
-    return ReplyReader(definition.accumulator(), definition.read_reply)
+    source = dialect_named(dialect)
+    return ReplyReader(source.accumulator(), source.read_reply)
 
 
 def read_reply(chunks: Iterable[bytes], dialect: str) -> Reply:
@@ -119,20 +129,20 @@ def read_reply(chunks: Iterable[bytes], dialect: str) -> Reply:
 
 def write_reply(reply: Reply, dialect: str) -> Conversion:
     """Write the body that a provider sends when it does not stream."""
-    definition = dialect_named(dialect)
-    target = Target(definition.name, definition.title, reply.model or "")
+    to = dialect_named(dialect)
+    target = Target(to.name, to.title, reply.model or "")
     context = WriteContext(target, reply.dialect, reply.pointers, round_trip=reply.dialect == dialect)
     if reply.error:
-        body = definition.write_error(reply.error)
+        body = to.write_error(reply.error)
         for part in reply.parts:
             context.dropped(part.key, "An error body has no place for the output that came before the error.")
     else:
-        body = definition.write_reply(reply, context)
-    return context.close(body, dialect_named(reply.dialect).paths if reply.dialect else {}, definition.paths)
+        body = to.write_reply(reply, context)
+    return context.close(body, dialect_named(reply.dialect).paths if reply.dialect else {}, to.paths)
 
 
 def write_stream(reply: Reply, dialect: str) -> Iterator[bytes]:
     """Write a reply as server-sent events, one to an item. A failed or cut reply streams as one."""
-    definition = dialect_named(dialect)
+    to = dialect_named(dialect)
     body = write_reply(replace(reply, error=None), dialect).body
-    return definition.to_events(body, definition.write_error(reply.error) if reply.error else None)
+    return to.to_events(body, to.write_error(reply.error) if reply.error else None)

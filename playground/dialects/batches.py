@@ -5,12 +5,12 @@ from typing import Any
 
 from playground.dialects.api import convert
 from playground.dialects.registry import dialect_at, dialect_named
-from playground.dialects.shared.names import Names
+from playground.dialects.shared.names import NameFormat
 from playground.model.changes import Change, Conversion
 from playground.model.conversation import DialectName
 from playground.model.jsontext import Json, step
 
-_ANTHROPIC_IDS = Names(64)
+_ANTHROPIC_IDS = NameFormat(64)
 
 
 def unwrap(line: Any) -> tuple[str, DialectName | None] | None:
@@ -25,17 +25,19 @@ def unwrap(line: Any) -> tuple[str, DialectName | None] | None:
 
 def convert_line(line: Json, to: str, *, source: str | None, model: str | None, api_version: str | None) -> Conversion:
     """Convert a body, or an envelope with the body in it. Pointers lead through the envelope."""
-    wrapped, dialect = unwrap(line), dialect_named(to)
+    wrapped = unwrap(line)
+    dialect = dialect_named(to)
     if wrapped is None:
         return convert(line, to, source=source, model=model, api_version=api_version)
-    old, new = wrapped[0], "params" if dialect.vendor == "anthropic" else "body"
-    inner = convert(line[old], to, source=source or wrapped[1], model=model, api_version=api_version)
+    old, named_source = wrapped
+    new = "params" if dialect.vendor == "anthropic" else "body"
+    inner = convert(line[old], to, source=source or named_source, model=model, api_version=api_version)
     changes = [replace(c, source=_under(old, c.source), target=_under(new, c.target)) for c in inner.changes]
     envelope = {"custom_id": line["custom_id"]}
     if new == "body":
         envelope |= {"method": "POST", "url": f"/v1{dialect.endpoint}"}
-    elif (fitted := _ANTHROPIC_IDS.fitted(str(line["custom_id"]))) != line["custom_id"]:
-        envelope["custom_id"] = fitted
+    elif not (isinstance(line["custom_id"], str) and _ANTHROPIC_IDS.fits(line["custom_id"])):
+        envelope["custom_id"] = _ANTHROPIC_IDS.repaired(str(line["custom_id"]))
         changes.append(
             Change("changed", "/custom_id", "/custom_id", "Rewrote a `custom_id` to fit Anthropic's batches.")
         )

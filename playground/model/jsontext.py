@@ -22,12 +22,14 @@ def _refuse_constant(name: str) -> NoReturn:
 
 
 def _finite(digits: str) -> float:
-    if math.isinf(number := float(digits)):
+    number = float(digits)
+    if math.isinf(number):
         raise ValueError(f"{digits[:40]} is too large a number")
     return number
 
 
 def strict_decoder(make_object: Callable[[list[tuple[str, Any]]], Json] | None = None) -> json.JSONDecoder:
+    """Return a decoder that refuses `NaN`, `Infinity` and numbers too large for a float."""
     return json.JSONDecoder(parse_constant=_refuse_constant, parse_float=_finite, object_pairs_hook=make_object)
 
 
@@ -35,7 +37,10 @@ _decoder = strict_decoder()
 
 
 def is_shallow(value: Any, text: str) -> bool:
-    level = [value] if len(text) > 2 * MAX_DEPTH and text.count("[") + text.count("{") > MAX_DEPTH else []
+    """Whether a value, parsed from this text, is nested no deeper than `MAX_DEPTH`."""
+    if len(text) <= 2 * MAX_DEPTH or text.count("[") + text.count("{") <= MAX_DEPTH:
+        return True
+    level = [value]
     for _ in range(MAX_DEPTH):
         if not level:
             return True
@@ -50,20 +55,27 @@ def _shallow(value: Any, text: str) -> Any:
 
 
 def _items(value: Any) -> Any:
-    return value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    if isinstance(value, dict):
+        return value.values()
+    return value if isinstance(value, list) else ()
 
 
 def explained(error: ValueError | RecursionError) -> str:
+    """Return a message that says why a text is not JSON."""
     if isinstance(error, json.JSONDecodeError):
-        is_cut = not error.doc[error.pos :].strip()
-        cause = (
-            "it ends too early, as if cut off" if is_cut else error.msg.removesuffix(" at").removesuffix(" starting")
-        )
-        cause = "these are typographic quotes, not plain ones" if error.doc.startswith(("“", "”"), error.pos) else cause
-        return f"Not valid JSON at line {error.lineno}, column {error.colno}: {cause}."
+        return f"Not valid JSON at line {error.lineno}, column {error.colno}: {_cause(error)}."
     if isinstance(error, RecursionError):
         return f"The JSON is nested more than {MAX_DEPTH} levels deep."
     return f"Not valid JSON: {error}."
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    rest = error.doc[error.pos :]
+    if rest.startswith(("“", "”")):
+        return "these are typographic quotes, not plain ones"
+    if not rest.strip():
+        return "it ends too early, as if cut off"
+    return error.msg.removesuffix(" at").removesuffix(" starting")
 
 
 def decode(data: bytes) -> str:
@@ -83,11 +95,12 @@ def parse(text: str) -> Any:
 
 def parse_object(text: str) -> Json | None:
     """The object that the text holds, or None if it holds anything else."""
+    text = text.strip(" \t\r\n")
     try:
-        value, end = _decoder.raw_decode(text := text.strip(" \t\r\n"))
+        value, end = _decoder.raw_decode(text)
     except (ValueError, RecursionError):
         return None
-    is_whole = end == len(text) and (end <= 2 * MAX_DEPTH or is_shallow(value, text))
+    is_whole = end == len(text) and is_shallow(value, text)
     return value if is_whole and isinstance(value, dict) else None
 
 
@@ -100,6 +113,7 @@ def encode(value: Any, *, indent: int | None = None) -> bytes:
 
 
 def present(**fields: Any) -> Json:
+    """Return an object of the fields that are not None."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
@@ -117,11 +131,12 @@ def pointer_to(path: Path) -> str:
 
 
 def within(pointer: str, ancestor: str) -> bool:
+    """Whether a pointer leads to this ancestor or to a place below it."""
     return f"{pointer}/".startswith(f"{ancestor}/")
 
 
 def at(value: Any, *path: str | int) -> Any:
-    """What stands there, or None."""
+    """Return the value at a path, or None if there is none."""
     for name in path:
         if isinstance(value, dict):
             value = value.get(name)
@@ -132,7 +147,7 @@ def at(value: Any, *path: str | int) -> Any:
 
 
 def with_value(holder: Any, path: Path, value: Any) -> Any:
-    """A copy that shares all but the way down to the place."""
+    """Return a copy with a new value at a path. Only the containers along the path are copied."""
     if not path:
         return value
     copy = holder.copy()
@@ -141,6 +156,7 @@ def with_value(holder: Any, path: Path, value: Any) -> Any:
 
 
 def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Yield each value that is neither an object nor an array, with its path."""
     if isinstance(value, dict | list):
         for name, item in value.items() if isinstance(value, dict) else enumerate(value):
             yield from leaves(item, (*path, name))
@@ -149,7 +165,7 @@ def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
 
 
 def resolve(value: Any, pointer: str) -> tuple[Any, str]:
-    """The value at as much of the pointer as leads somewhere, and that much of it."""
+    """Follow a pointer as far as it leads. Return the value there, and the part of the pointer that was followed."""
     depth = 0
     with suppress(LookupError, TypeError, ValueError):
         for name in steps(pointer):
@@ -165,5 +181,7 @@ def put(document: Json, pointer: str, value: Any) -> None:
         inner = document.get(name, {})
         if not isinstance(inner, dict):
             return
-        document[name] = document = dict(inner)  # it may be an object that the caller owns
+        copy = dict(inner)  # it may be an object that the caller owns
+        document[name] = copy
+        document = copy
     document.setdefault(last, value)

@@ -19,14 +19,16 @@ _ORDER = ("tools", "system", "messages")
 
 
 def _marked(context: LintContext, name: str) -> list[Located]:
-    """In the order in which the provider reads them."""
+    """Return the cache marks named `name`, each with what holds it, in the order in which the provider reads them."""
     if name.encode() not in context.encoded:
         return []
-    spots = [*objects(context.body, "tools"), *(spot for spots in context.index.parts.values() for spot in spots)]
-    marked = [((*path, name), holder) for path, holder in spots if holder.get(name) is not None]
+    holders = objects(context.body, "tools")
+    for parts in context.index.parts.values():
+        holders += parts
+    marked = [((*path, name), holder) for path, holder in holders if holder.get(name) is not None]
 
-    def order(spot: Located) -> tuple[int, Path, int]:
-        path = spot[0]
+    def order(mark: Located) -> tuple[int, Path, int]:
+        path, _ = mark
         section = _ORDER.index(str(path[0])) if name == CONTROL else 0
         message_and_block = path[1:4:2]
         return section, message_and_block, -len(path)  # a result's own mark comes after those inside it

@@ -18,6 +18,8 @@ _MAX_ALIKE = 256
 
 @dataclass
 class Pairing:
+    """How a body's tool results match its calls."""
+
     unanswered: list[ToolRef]
     orphans: list[ToolRef]
     misplaced: list[tuple[ToolRef, ToolRef]]
@@ -29,6 +31,8 @@ class Pairing:
 
 @dataclass
 class LintContext:
+    """A body under lint, with what rules ask about it. Each answer is worked out once."""
+
     body: Json
     dialect: Dialect
     api_version: str | None = None
@@ -36,12 +40,12 @@ class LintContext:
 
     @cached_property
     def model(self) -> str:
-        return model if isinstance(model := self.body.get("model"), str) else ""
+        model = self.body.get("model")
+        return model if isinstance(model, str) else ""
 
     @cached_property
     def facts(self) -> catalog.Model | None:
-        facts = catalog.find(self.model)
-        return facts if facts and facts.vendor == self.dialect.vendor else None
+        return catalog.find_at(self.dialect.vendor, self.model)
 
     @cached_property
     def index(self) -> BodyIndex:
@@ -53,11 +57,12 @@ class LintContext:
 
     @cached_property
     def encoded(self) -> bytes:
-        """Without its large media."""
+        """The body as JSON text, without its large media."""
         return self.index.abridged(lambda _: "")
 
     @cached_property
     def gaps(self) -> list[tuple[Path, str]]:
+        """The places at which the paste left something out, each with the text that marks it."""
         if gaps.MARK.encode() not in self.encoded:
             return []
         texts = ((path, path[-1] if gaps.has_gap(path[-1]) else value) for path, value in leaves(self.body))
@@ -65,10 +70,11 @@ class LintContext:
 
     @cached_property
     def shows_every_turn(self) -> bool:
+        """Whether no gap hides a message, its content, or an id that pairs a call with its result."""
         history = self.dialect.messages_field
-        links = ("id", "call_id", "tool_call_id", "tool_use_id", "content", "tool_calls")
+        pairing_fields = ("id", "call_id", "tool_call_id", "tool_use_id", "content", "tool_calls")
         return not any(
-            path[0] == history and (isinstance(path[-1], int) or path[-1] in links or gaps.has_gap(path[-1]))
+            path[0] == history and (isinstance(path[-1], int) or path[-1] in pairing_fields or gaps.has_gap(path[-1]))
             for path, _ in self.gaps
         )
 
@@ -95,10 +101,11 @@ class LintContext:
             call = _call_of(result, earlier, answers)
             if call is None:
                 pairing.orphans.append(result)
-            elif (first := answers.setdefault(call.path, result)) is result:
+            elif call.path not in answers:
+                answers[call.path] = result
                 if call.round != result.round:
                     pairing.misplaced.append((call, result))
-            elif first.value.get("status") != "running":
+            elif answers[call.path].value.get("status") != "running":
                 pairing.repeats.append(result)
         pairing.unanswered = [call for call in self.index.calls if call.path not in answers]
         return pairing

@@ -23,7 +23,8 @@ def piece_at(context: LintContext, found: Mismatch) -> Path:
 def source_of(context: LintContext, found: Mismatch) -> Dialect | None:
     """The API that would take, just as it is, the piece that holds a mismatch."""
     piece = piece_at(context, found)
-    if not piece or found.kind in ("range", "empty", "many") or (value := context.get(*piece)) is None:
+    value = context.get(*piece)
+    if not piece or found.kind in ("range", "empty", "many") or value is None:
         return None
     if found.value is None and isinstance(value, dict) and value.keys() == {"role", "content"}:
         return None
@@ -31,26 +32,30 @@ def source_of(context: LintContext, found: Mismatch) -> Dialect | None:
         return None
     for dialect in DIALECTS.values():
         ((name, alone),) = _alone(context, piece, value, dialect).items()
-        if (
-            dialect is not context.dialect
-            and (shape := field_of(dialect.request_schema, name))
-            and not mismatches(alone, shape)
-        ):
+        schema = field_of(dialect.request_schema, name)
+        if dialect is not context.dialect and schema and not mismatches(alone, schema):
             return dialect
     return None
 
 
 def _alone(context: LintContext, piece: Path, value: Any, dialect: Dialect) -> Json:
+    """Return a body of another dialect that holds nothing but this piece."""
     if len(piece) == 1:
         return {str(piece[0]): value}
     return {dialect.messages_field if piece[0] == context.dialect.messages_field else "tools": [value]}
 
 
 def converted(context: LintContext, piece: Path, source: Dialect) -> Fix | None:
-    given, history = _alone(context, piece, context.get(*piece), source), context.dialect.messages_field
+    """Return the fix that puts a piece's conversion in its place.
+
+    The conversion is the difference between two converted bodies: one with the piece, and one without.
+    """
+    given = _alone(context, piece, context.get(*piece), source)
+    history = context.dialect.messages_field
     tools = _stand_in(context, source) if piece[0] in ("tool_choice", "parallel_tool_calls") else {}
     try:
-        before, after = (_written(context, source, tools | fields) for fields in ({}, given))
+        before = _written(context, source, tools)
+        after = _written(context, source, tools | given)
     except InputError:
         return None
     made = {name: value for name, value in after.body.items() if value != before.body.get(name)}

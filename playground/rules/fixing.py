@@ -15,7 +15,7 @@ _MAX_FOLLOW_UPS = 4
 
 
 def apply(body: Json, fixes: Iterable[Fix]) -> Json:
-    """All at once, but for a fix that touches a place which an earlier one has touched."""
+    """Return a copy with the fixes applied. A fix that touches a place which an earlier one touched is skipped."""
     import jsonpatch
 
     touched: set[str] = set()
@@ -48,12 +48,14 @@ def fix(
     if not isinstance(body, dict):
         raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
     check = partial(lint, dialect=dialect or detect(body).name, api_version=api_version, betas=beta_names(betas))
-    body, findings = dict(body), check(body)
+    body = dict(body)
+    findings = check(body)
     while True:
         for name in dict.fromkeys(finding.rule for finding in findings if _is_usable(finding, unsafe)):
             fixed, left = _attempt(body, findings, name, check, unsafe)
             if _weight(left) < _weight(findings) and not _errors(left) - _errors(findings):
-                body, findings = fixed, left
+                body = fixed
+                findings = left
                 break
         else:
             return body
@@ -63,11 +65,13 @@ def _attempt(
     body: Json, before: list[Finding], name: str, check: Callable[[Json], list[Finding]], unsafe: bool
 ) -> tuple[Json, list[Finding]]:
     """Apply one rule's fixes, and then those of any errors that they bring out."""
-    findings, due = before, {name}
+    findings = before
+    due = {name}
     for _ in range(_MAX_FOLLOW_UPS):
         fixes = [each.fix for each in findings if each.fix and each.rule in due and _is_usable(each, unsafe)]
         if fixes:
-            findings = check(body := apply(body, fixes))
+            body = apply(body, fixes)
+            findings = check(body)
             due = set(_errors(findings) - _errors(before))
     return body, findings
 

@@ -26,9 +26,9 @@ def lint(
     """Return all that the vendor is expected to refuse, errors first. A `compatible` server gets only warnings."""
     if not isinstance(body, dict):
         return [Finding("wrong-type", "error", "", "The body must be a JSON object.")]
-    definition = detect(body) if dialect is None else dialect_named(dialect)
+    target = detect(body) if dialect is None else dialect_named(dialect)
     try:
-        findings = list(_findings(LintContext(body, definition, api_version, beta_names(betas)), compatible))
+        findings = list(_findings(LintContext(body, target, api_version, beta_names(betas)), compatible))
     except RecursionError:
         return [Finding("request-too-large", "warning", "", "The body is nested too deeply to be checked.")]
     return sorted(findings, key=lambda finding: (finding.severity != "error", body_order(finding.pointer)))

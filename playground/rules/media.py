@@ -27,14 +27,15 @@ def _image(data: str, media_type: str = "image/png") -> dict[str, object]:
 
 
 def _real(context: LintContext, kind: str) -> Iterator[Media]:
-    """A bug report's `<base64>` or `iVBOR...` is no fault of the real body."""
+    """Return the media of a kind, without placeholders such as a bug report's `<base64>` or `iVBOR...`."""
     found = (each for each in context.index.media if each.kind == kind)
     return (each for each in found if not (len(each.text) < 400 and _STAND_IN.fullmatch(each.text.rpartition(",")[2])))
 
 
 def _split(text: str) -> tuple[str | None, str]:
     """The type that a data URL declares, and its base64."""
-    return (match[1], text[match.end() :]) if (match := DATA_URL.match(text)) else (None, text)
+    match = DATA_URL.match(text)
+    return (match[1], text[match.end() :]) if match else (None, text)
 
 
 @rule(messages(user(_image(PNG, "image/jpeg"))), CHAT + MESSAGES, RESPONSES)
@@ -43,7 +44,8 @@ def invalid_image(context: LintContext) -> Iterator[Violation]:
     is_openai = context.dialect.name in OPENAI
     for image in _real(context, "image"):
         in_url, data = _split(image.text)
-        actual, type_path = media.sniff_image(data), (*image.path[:-1], "media_type")
+        actual = media.sniff_image(data)
+        type_path = (*image.path[:-1], "media_type")
         declared = in_url if is_openai else context.get(*type_path)
         if is_openai and in_url is None:
             if not image.text.lower().startswith(("http://", "https://")):
@@ -54,8 +56,8 @@ def invalid_image(context: LintContext) -> Iterator[Violation]:
             fix = safe("Remove the prefix", setting(image.path, data))
             yield Violation(image.path, "`data` takes bare base64, not a data URL.", fix, is_sure=False)
         if actual is None:
-            fault = f"{brief(declared)} is not taken" if declared not in media.IMAGE_TYPES else "The data is no image"
-            yield Violation(image.path, f"{fault}. An image is {listed(media.IMAGE_TYPES)}.")
+            flaw = f"{brief(declared)} is not taken" if declared not in media.IMAGE_TYPES else "The data is no image"
+            yield Violation(image.path, f"{flaw}. An image is {listed(media.IMAGE_TYPES)}.")
         elif actual != declared and not is_openai:
             fix = safe(f"Declare `{actual}`", setting(type_path, actual))
             yield Violation(type_path, f"The data is `{actual}`, but is declared as {brief(declared)}.", fix)
@@ -108,9 +110,10 @@ def _many_images() -> Example:
 @rule(_many_images, CHAT + MESSAGES, RESPONSES)
 def media_too_large(context: LintContext) -> Iterator[Violation]:
     """Anthropic takes 600 images (100 on Claude 4.5) of 10 MB and 8,000 pixels; OpenAI 1,500, and 50 MB of files."""
-    index, is_openai = context.index, context.dialect.name in OPENAI
-    images = [spot for kind in ("image", "image_url", "input_image") for spot in index.parts[kind]]
-    most = 1500 if is_openai else 100 if context.facts and context.facts.context == 200_000 else 600
+    index = context.index
+    is_openai = context.dialect.name in OPENAI
+    images = [part for kind in ("image", "image_url", "input_image") for part in index.parts[kind]]
+    most = _max_images(context)
     if len(images) > most:
         yield Violation(images[most][0], f"There are {len(images):,} images, and the limit is {most:,}.")
     files = [file for file in index.media if file.kind == "file"]
@@ -120,15 +123,23 @@ def media_too_large(context: LintContext) -> Iterator[Violation]:
         return
     longest = 2000 if len(images) > 20 else MAX_IMAGE_SIDE
     for image in _real(context, "image"):
-        if (size := len(image.text) / _MEGABYTE) > 5:
+        size = len(image.text) / _MEGABYTE
+        if size > 5:
             message = f"This image is {size:.1f} MB as base64. The limit is 10 MB, and was once 5."
             yield Violation(image.path, message, is_sure=size > 10)
-        if (side := _longest_side(image.text)) > longest:
+        side = _longest_side(image.text)
+        if side > longest:
             yield Violation(image.path, f"This image is {side:,} pixels on a side, and the limit here is {longest:,}.")
 
 
+def _max_images(context: LintContext) -> int:
+    if context.dialect.name in OPENAI:
+        return 1500
+    return 100 if context.facts and context.facts.context == 200_000 else 600
+
+
 def _longest_side(data: str) -> int:
-    """Only the header is read, by the one plugin that its first bytes call for."""
+    """Return an image's longer side in pixels, or 0 if it cannot be read. Only the header is decoded."""
     from PIL import GifImagePlugin, JpegImagePlugin, PngImagePlugin
 
     readers: dict[str, Any] = {
@@ -137,7 +148,9 @@ def _longest_side(data: str) -> int:
         "image/gif": GifImagePlugin.GifImageFile,
     }
     try:
-        return int(max(readers[media.sniff_image(data) or ""](BytesIO(base64.b64decode(data[:_HEAD]))).size))
+        read = readers[media.sniff_image(data) or ""]
+        header = BytesIO(base64.b64decode(data[:_HEAD]))
+        return int(max(read(header).size))
     except Exception:  # damaged images fail in many ways, and none of them is a matter of size
         return 0
 

@@ -57,7 +57,8 @@ def max_tokens_too_large(context: LintContext) -> Iterator[Violation]:
     """The token limit is above the most that the model can write. It is not the context window."""
     path, limit = context.setting("max_tokens")
     if limit is None and context.dialect.name in CHAT:
-        path, limit = ("max_tokens",), context.get("max_tokens")
+        path = ("max_tokens",)
+        limit = context.get("max_tokens")
     if context.facts and type(limit) is int and limit > context.facts.max_output:
         most = context.facts.max_output
         is_sure = not any(beta.startswith("output-") for beta in context.betas or ())
@@ -68,7 +69,8 @@ def max_tokens_too_large(context: LintContext) -> Iterator[Violation]:
 @rule(chat(reasoning_effort="high", temperature=0.2), OPENAI + MESSAGES)
 def sampling_while_reasoning(context: LintContext) -> Iterator[Violation]:
     """While a model reasons it refuses sampling settings, penalties and log probabilities."""
-    dialect, facts = context.dialect.name, context.facts
+    dialect = context.dialect.name
+    facts = context.facts
     if dialect in MESSAGES:
         if context.get("thinking", "type") not in THINKING_ON or not _takes_sampling(context):
             return
@@ -94,7 +96,7 @@ def sampling_while_reasoning(context: LintContext) -> Iterator[Violation]:
 
 
 def _takes_sampling(context: LintContext) -> bool:
-    """If not, another rule says so."""
+    """Whether the model and the API version take sampling settings at all. If not, another rule says so."""
     return not anthropic.version_refuses_sampling(context.api_version or "") and (
         context.facts is None or context.facts.sampling
     )
@@ -148,7 +150,8 @@ def _claude_refusals(context: LintContext, facts: Model) -> Iterator[tuple[Path,
 def unsupported_effort(context: LintContext) -> Iterator[Violation]:
     """Each model has its own effort levels, and some have none."""
     path, effort = context.setting("effort")
-    facts, dialect = context.facts, context.dialect.name
+    facts = context.facts
+    dialect = context.dialect.name
     if facts is None or effort not in EFFORTS or (dialect in MESSAGES and effort in EFFORTS[:2]):
         return
     levels = facts.efforts_on(dialect)
@@ -166,7 +169,8 @@ def unsupported_effort(context: LintContext) -> Iterator[Violation]:
 @rule(chat(model="gpt-6-luna", tools=[function()]), CHAT)
 def tools_while_reasoning(context: LintContext) -> Iterator[Violation]:
     """From GPT-5.4, Chat Completions refuses function tools while the model reasons. Responses takes both."""
-    facts, effort = context.facts, context.get("reasoning_effort")
+    facts = context.facts
+    effort = context.get("reasoning_effort")
     if not facts or all(path[-1] == "custom" for path, _ in context.index.tools):
         return
     if facts.chat_tools == "never":
@@ -180,7 +184,8 @@ def tools_while_reasoning(context: LintContext) -> Iterator[Violation]:
 @rule(messages(model="claude-opus-5-6", thinking=BUDGET), MESSAGES)
 def unsupported_thinking(context: LintContext) -> Iterator[Violation]:
     """Newer models take only `adaptive` thinking, and older ones only a budget."""
-    kind, facts = context.get("thinking", "type"), context.facts
+    kind = context.get("thinking", "type")
+    facts = context.facts
     if facts and kind in (*THINKING_ON, *THINKING_OFF) and kind not in facts.thinking:
         alike = anthropic.nearest_thinking(facts, kind)
         kept = {name: value for name, value in context.get("thinking").items() if name != "budget_tokens"}

@@ -1,4 +1,4 @@
-"""Whom a body is meant for."""
+"""The options under which a body is linted."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from playground.rules.linting import lint
 
 @dataclass(frozen=True, slots=True)
 class LintOptions:
-    """All beside a body that decides what is wrong with it."""
+    """Everything beside the body itself that decides what is wrong with it."""
 
     dialect: DialectName = "openai-chat"
     api_version: str | None = None

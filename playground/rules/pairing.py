@@ -8,7 +8,7 @@ from playground.dialects.anthropic import constraints as anthropic
 from playground.dialects.openai_chat import constraints as openai_chat
 from playground.dialects.openai_responses import constraints as openai_responses
 from playground.dialects.shared.body_index import ToolRef
-from playground.dialects.shared.names import Names
+from playground.dialects.shared.names import NameFormat
 from playground.model.findings import Fix, inserting, removing, safe, setting, unsafe
 from playground.model.jsontext import Path
 from playground.rules.context import LintContext
@@ -16,12 +16,15 @@ from playground.rules.examples import HI, assistant, messages, result, text, use
 from playground.rules.rule import ALL, CHAT, MESSAGES, RESPONSES, Violation, brief, rule
 
 _CALLED = (HI, assistant(use()))
-_PORTABLE_IDS = Names(openai_chat.IDS.max_length)
+_PORTABLE_IDS = NameFormat(openai_chat.IDS.max_length)
 """Ids that every dialect takes."""
 
 
 def _mistyped(context: LintContext) -> dict[Path, Fix]:
-    """Where a round has one call with no result and then one result with no call, the fix for both, by their paths."""
+    """Return the fixes for mistyped ids, by the paths of the call and of the result.
+
+    An id counts as mistyped where a round has one call with no result, and then one result with no call.
+    """
     rounds: defaultdict[int, tuple[list[ToolRef], list[ToolRef]]] = defaultdict(lambda: ([], []))
     for call in context.pairing.unanswered:
         rounds[call.round][0].append(call)
@@ -32,14 +35,18 @@ def _mistyped(context: LintContext) -> dict[Path, Fix]:
         match pair:
             case [call], [orphan] if call.path < orphan.path:
                 patch = setting((*orphan.path, orphan.id_key), call.id)
-                fixes[call.path] = fixes[orphan.path] = unsafe(f"Give the result the id {brief(call.id)}", patch)
+                fix = unsafe(f"Give the result the id {brief(call.id)}", patch)
+                fixes[call.path] = fix
+                fixes[orphan.path] = fix
     return fixes
 
 
 @rule(messages(*_CALLED, user("Never mind.")), ALL, RESPONSES)
 def unanswered_tool_call(context: LintContext) -> Iterator[Violation]:
     """Every tool call needs a result, straight after the turn that made it."""
-    index, mistyped, is_sure = context.index, _mistyped(context), context.shows_every_turn
+    index = context.index
+    mistyped = _mistyped(context)
+    is_sure = context.shows_every_turn
     for call in context.pairing.unanswered:
         stand_in = index.placing(call, index.result_for(call, "No result was recorded."))
         fix = mistyped.get(call.path) or unsafe("Add a result that says there was none", stand_in)
@@ -49,8 +56,11 @@ def unanswered_tool_call(context: LintContext) -> Iterator[Violation]:
 @rule(messages(user(result(), text("Is that before sunset?"))), ALL, RESPONSES)
 def orphan_tool_result(context: LintContext) -> Iterator[Violation]:
     """A tool result must answer a call in the turn before it. Trimming a history often leaves one behind."""
-    mistyped, is_sure = _mistyped(context), context.shows_every_turn
-    for orphan in () if context.index.continues else context.pairing.orphans:
+    if context.index.continues:
+        return
+    mistyped = _mistyped(context)
+    is_sure = context.shows_every_turn
+    for orphan in context.pairing.orphans:
         fix = mistyped.get(orphan.path) or unsafe("Remove the result", context.index.without(orphan.path))
         message = f"The tool result for {brief(orphan.id)} answers no call before it."
         yield Violation(orphan.path, message, fix if is_sure else None, is_sure)
@@ -94,8 +104,9 @@ def duplicate_tool_result(context: LintContext) -> Iterator[Violation]:
 
 
 def _renamed(context: LintContext, call: ToolRef, new: str) -> Fix:
-    links = filter(None, (call, context.pairing.answers.get(call.path)))
-    return safe(f"Rename it to `{new}`, in its result too", *(setting((*at.path, at.id_key), new) for at in links))
+    refs = filter(None, (call, context.pairing.answers.get(call.path)))
+    patch = [setting((*ref.path, ref.id_key), new) for ref in refs]
+    return safe(f"Rename it to `{new}`, in its result too", *patch)
 
 
 @rule(messages(HI, assistant(use(), use()), user(result(), result())), MESSAGES, ALL, exempt=CHAT)
@@ -116,14 +127,15 @@ def invalid_tool_call_id(context: LintContext) -> Iterator[Violation]:
     ids = openai_chat.IDS if dialect in CHAT else openai_responses.IDS
     for call in context.index.calls:
         if dialect in MESSAGES and not anthropic.IDS.fits(call.id):
-            fault, is_sure = "may hold only letters, digits, `_` and `-`", True
+            flaw = "may hold only letters, digits, `_` and `-`"
+            is_sure = True
         elif dialect not in MESSAGES and len(call.id) > ids.max_length:
-            fault = f"has {len(call.id)} characters, and the limit is {ids.max_length}"
+            flaw = f"has {len(call.id)} characters, and the limit is {ids.max_length}"
             is_sure = len(call.id) > openai_responses.IDS.max_length
         else:
             continue
         fix = _renamed(context, call, next(_PORTABLE_IDS.substitutes(call.id)))
-        yield Violation((*call.path, call.id_key), f"The id {brief(call.id)} {fault}.", fix, is_sure)
+        yield Violation((*call.path, call.id_key), f"The id {brief(call.id)} {flaw}.", fix, is_sure)
 
 
 @rule(messages(*_CALLED, user(result(is_error=True, content=""))), MESSAGES)
@@ -147,7 +159,8 @@ def invalid_result_status(context: LintContext) -> Iterator[Violation]:
     tools = context.get("tools")
     can_wait = isinstance(tools, list) and any(isinstance(t, dict) and t.get("name") == "wait" for t in tools)
     for found in context.index.results:
-        if (status := found.value.get("status")) is None:
+        status = found.value.get("status")
+        if status is None:
             continue
         if found.value.get("is_error") is not None:
             do_agree = (status == "failed") == found.value["is_error"]

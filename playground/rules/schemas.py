@@ -71,12 +71,12 @@ def invalid_schema_root(context: LintContext) -> Iterator[Violation]:
             inner = {name: value for name, value in root.items() if name not in shared}
             nested = schema(input=inner) | {"required": ["input"], "additionalProperties": False} | shared
             fix = unsafe("Nest it under the property `input`", setting(given.path, nested))
-            fault = (
+            message = (
                 f"`{keyword}` cannot stand at the top of this schema."
                 if keyword
                 else "This schema must describe an object."
             )
-            yield Violation((*given.path, keyword or "type"), fault, fix)
+            yield Violation((*given.path, keyword or "type"), message, fix)
         elif "type" not in root and (root or not is_openai):
             fix = safe("Add it", setting((*given.path, "type"), "object"))
             yield Violation(
@@ -88,7 +88,9 @@ def invalid_schema_root(context: LintContext) -> Iterator[Violation]:
 def array_without_items(context: LintContext) -> Iterator[Violation]:
     """OpenAI wants `items` in every array's schema."""
     for given in context.index.schemas:
-        for path, inner in schemas.located(given.value, given.path) if given.is_tools or given.is_strict else ():
+        if not (given.is_tools or given.is_strict):
+            continue
+        for path, inner in schemas.located(given.value, given.path):
             if schemas.has_type(inner, "array") and "items" not in inner:
                 fix = None if given.is_strict else safe("Allow any item", setting((*path, "items"), {}))
                 yield Violation(path, "This array's schema has no `items`.", fix, "prefixItems" not in inner)
@@ -98,7 +100,9 @@ def array_without_items(context: LintContext) -> Iterator[Violation]:
 def invalid_property_name(context: LintContext) -> Iterator[Violation]:
     """A tool's parameter has 1 to 64 letters, digits, `_`, `.` or `-`."""
     for given in context.index.schemas:
-        for name in schemas.properties(given.value) if given.is_tools else ():
+        if not given.is_tools:
+            continue
+        for name in schemas.properties(given.value):
             if not _PROPERTY_NAME.fullmatch(name):
                 message = f"The parameter name {brief(name)} needs 1 to 64 letters, digits, `_`, `.` or `-`."
                 yield Violation((*given.path, "properties", name), message)
@@ -108,13 +112,15 @@ def invalid_property_name(context: LintContext) -> Iterator[Violation]:
 def outside_strict_subset(context: LintContext) -> Iterator[Violation]:
     """Strict mode takes a subset of JSON Schema, and each vendor's differs. Messages always applies it to output."""
     for given in context.index.schemas:
-        faults = list(_strict_faults(context, given)) if given.is_strict else []
-        fix = _made_strict(context, given) if faults else None
-        yield from (fault._replace(fix=fix) for fault in faults)
+        violations = list(_strict_violations(context, given)) if given.is_strict else []
+        if violations:
+            fix = _made_strict(context, given)
+            yield from (violation._replace(fix=fix) for violation in violations)
 
 
-def _strict_faults(context: LintContext, given: Schema) -> Iterator[Violation]:
-    subset, facts = context.index.strict, context.facts
+def _strict_violations(context: LintContext, given: Schema) -> Iterator[Violation]:
+    subset = context.index.strict
+    facts = context.facts
     is_openai = context.dialect.name in OPENAI
     is_settled = is_openai or bool(facts and facts.strict_limits)  # the newest Claude models may take more
     if not subset.recursion and schemas.is_recursive(given.value):
@@ -129,13 +135,14 @@ def _strict_faults(context: LintContext, given: Schema) -> Iterator[Violation]:
                 yield Violation((*path, keyword), f"Strict mode refuses `{keyword}`{which}.", is_sure=is_sure)
         if schemas.is_object(inner) and inner.get("additionalProperties") is not False:
             yield Violation(path, "Strict mode needs `additionalProperties: false` on every object.")
-        if not subset.optional_properties and (optional := schemas.optional(inner)):
+        optional = schemas.optional(inner)
+        if optional and not subset.optional_properties:
             yield Violation(path, f"Strict mode needs every property in `required`, and {brief(optional[0])} is not.")
         for name, described in schemas.properties(inner).items():
             if schemas.is_untyped(described):
                 yield Violation((*path, "properties", name), "Strict mode needs a type for every property.")
-        if fault := _misuse(inner, is_openai=is_openai):
-            yield Violation(path, f"Strict mode takes no {fault}.")
+        if misuse := _misuse(inner, is_openai=is_openai):
+            yield Violation(path, f"Strict mode takes no {misuse}.")
 
 
 def _misuse(inner: Json, *, is_openai: bool) -> str | None:
@@ -154,12 +161,13 @@ def _misuse(inner: Json, *, is_openai: bool) -> str | None:
 
 
 def _made_strict(context: LintContext, given: Schema) -> Fix | None:
-    subset, dialect = context.index.strict, context.dialect
+    subset = context.index.strict
+    dialect = context.dialect
     if subset.obstacle(given.value) is None:
         write_context = WriteContext(Target(dialect.name, dialect.title, context.model), None, {}, round_trip=False)
-        fitted = subset.fitted(given.value, "", "", write_context)
-        if not any(_strict_faults(context, Schema(given.path, fitted, True, given.is_tools))):
-            return unsafe("Fit the schema to strict mode", setting(given.path, fitted))
+        adapted = subset.adapted(given.value, "", "", write_context)
+        if not any(_strict_violations(context, Schema(given.path, adapted, True, given.is_tools))):
+            return unsafe("Fit the schema to strict mode", setting(given.path, adapted))
     return _not_strict(context, given)
 
 
@@ -197,7 +205,8 @@ def strict_schema_too_large(context: LintContext) -> Iterator[Violation]:
 def _size(root: Json) -> Counter[str]:
     size: Counter[str] = Counter()
     for path, inner in schemas.located(root):
-        names, values = schemas.properties(inner), inner["enum"] if isinstance(inner.get("enum"), list) else []
+        names = schemas.properties(inner)
+        values = inner["enum"] if isinstance(inner.get("enum"), list) else []
         size["properties"] += len(names)
         size["enum values"] += len(values)
         size["characters of names"] += sum(len(str(word)) for word in (*names, *values))

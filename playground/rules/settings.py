@@ -58,7 +58,8 @@ def top_logprobs_without_logprobs(context: LintContext) -> Iterator[Violation]:
 @rule(chat(metadata={"run": "7"}), OPENAI)
 def invalid_metadata(context: LintContext) -> Iterator[Violation]:
     """`metadata` takes 16 pairs, with keys of 64 and values of 512 characters. Chat Completions may want `store`."""
-    if not isinstance(metadata := context.get("metadata"), dict) or not metadata:
+    metadata = context.get("metadata")
+    if not isinstance(metadata, dict) or not metadata:
         return
     if len(metadata) > _MAX_METADATA_PAIRS:
         yield Violation(("metadata",), f"`metadata` has {len(metadata)} pairs, and the limit is {_MAX_METADATA_PAIRS}.")
@@ -89,7 +90,8 @@ def refused_default(context: LintContext) -> Iterator[Violation]:
 @rule(chat(model="gpt-audio-1.5", modalities=["text", "audio"]), CHAT)
 def invalid_audio_output(context: LintContext) -> Iterator[Violation]:
     """A spoken reply needs `audio`, and only `pcm16` can be streamed."""
-    if isinstance(modalities := context.get("modalities"), list) and "audio" in modalities:
+    modalities = context.get("modalities")
+    if isinstance(modalities, list) and "audio" in modalities:
         if context.get("audio") is None:
             fix = unsafe("Choose a voice", setting(("audio",), {"voice": "alloy", "format": "pcm16"}))
             yield Violation(("modalities",), "The `audio` modality needs the `audio` field.", fix)
@@ -129,7 +131,8 @@ def zero_max_tokens(context: LintContext) -> Iterator[Violation]:
 @rule(messages(max_tokens=1024, thinking=BUDGET), MESSAGES)
 def thinking_budget_too_large(context: LintContext) -> Iterator[Violation]:
     """`budget_tokens` must be below `max_tokens`, which counts the thinking too."""
-    budget, limit = context.get("thinking", "budget_tokens"), context.get("max_tokens")
+    budget = context.get("thinking", "budget_tokens")
+    limit = context.get("max_tokens")
     if type(budget) is int and type(limit) is int and limit > 0 and not anthropic.budget_fits(budget, limit):
         if lower := anthropic.nearest_budget(budget, limit):
             fix = safe(f"Lower the budget to {lower}", setting(("thinking", "budget_tokens"), lower))

@@ -36,7 +36,7 @@ def _name(path: Path) -> str:
 
 
 def _native(context: LintContext, *kinds: str) -> Iterator[Mismatch]:
-    """Those that `other-dialect` does not explain."""
+    """Return the mismatches of these kinds that `other-dialect` does not explain."""
     found = [each for each in context.mismatches if each.kind in kinds]
     return (each for each in found if not cross_dialect.source_of(context, each))
 
@@ -46,9 +46,10 @@ def other_dialect(context: LintContext) -> Iterator[Violation]:
     """A field, tool or message is written as another API has it."""
     seen = set()
     for found in context.mismatches:
-        if (piece := cross_dialect.piece_at(context, found)) not in seen and (
-            dialect := cross_dialect.source_of(context, found)
-        ):
+        piece = cross_dialect.piece_at(context, found)
+        if piece in seen:
+            continue
+        if dialect := cross_dialect.source_of(context, found):
             seen.add(piece)
             message = f"{_name(piece)} is written for {dialect.title}, not for {context.dialect.title}."
             yield Violation(found.path, message, cross_dialect.converted(context, piece, dialect))
@@ -59,28 +60,35 @@ def wrong_type(context: LintContext) -> Iterator[Violation]:
     """A value is of a JSON type that its field does not take."""
     for found in _native(context, "type"):
         allowed = [_TYPES[kind] for kind in found.expected if kind is not int or float not in found.expected]
-        given, fix = _TYPES.get(type(found.value), "this"), _retyped(found, context.get(*found.path[:-1]))
+        given = _TYPES.get(type(found.value), "this")
+        fix = _retyped(found, context.get(*found.path[:-1]))
         yield Violation(found.path, f"{_name(found.path)} must be {' or '.join(allowed)}, not {given}.", fix)
 
 
 def _retyped(found: Mismatch, holder: Any) -> Fix | None:
-    path, value = found.path, found.value
+    path = found.path
+    value = found.value
     if value is None:
         return unsafe("Say that it is empty", setting(path, "(empty)")) if path[-1] in ("content", "output") else None
-    for title, candidate in _respellings(value, path, holder if isinstance(holder, dict) else {}):
+    for title, candidate in _candidates(value, path, holder if isinstance(holder, dict) else {}):
         if candidate is not None and all(each.kind == "tolerated" for each in mismatches(candidate, found.expected)):
             return safe(title, setting(path, candidate))
     return None
 
 
-def _respellings(value: Any, path: Path, holder: Json) -> Iterator[tuple[str, Any]]:
+def _candidates(value: Any, path: Path, holder: Json) -> Iterator[tuple[str, Any]]:
+    """Yield the values of other types that may have been meant, each with the title of its fix."""
     if isinstance(value, str):
         yield "Parse it", parse_object(value or "{}")
-        yield "Write it without quotes", parse(value.lower()) if _LITERAL.fullmatch(value.lower()) else None
-        yield "Put it in an object", {"url": value} if path[-1] == "image_url" else None
-        for kind in ("text", "input_text") if path[-2:-1] in (("content",), ("system",), ("output",)) else ():
-            yield "Make it a text part", {"type": kind, "text": value}
-    yield "Give the URL alone", at(value, "url") if path[-1] == "image_url" else None
+        if _LITERAL.fullmatch(value.lower()):
+            yield "Write it without quotes", parse(value.lower())
+        if path[-1] == "image_url":
+            yield "Put it in an object", {"url": value}
+        if len(path) > 1 and path[-2] in ("content", "system", "output"):
+            for kind in ("text", "input_text"):
+                yield "Make it a text part", {"type": kind, "text": value}
+    if path[-1] == "image_url":
+        yield "Give the URL alone", at(value, "url")
     yield "Put it in an array", [value]
     is_result = path[-1] in ("content", "output") and holder.keys() & {"tool_call_id", "tool_use_id", "call_id"}
     if path[-1] == "arguments" or path[0] == "metadata" or (is_result and at(value, "type") is None):
@@ -174,7 +182,9 @@ def missing_beta_header(context: LintContext) -> Iterator[Violation]:
 @rule(messages(user("Cut in an emoji: \ud83c")), MESSAGES, ALL)
 def lone_surrogate(context: LintContext) -> Iterator[Violation]:
     """Text that was cut inside an emoji holds half of a surrogate pair, and is refused as invalid JSON."""
-    for path, value in leaves(context.body) if b"\\ud" in context.encoded else ():
+    if b"\\ud" not in context.encoded:
+        return
+    for path, value in leaves(context.body):
         if isinstance(value, str):
             mended = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             if mended.count("\ufffd") > value.count("\ufffd"):

@@ -43,7 +43,8 @@ def _role(context: LintContext, path: Path) -> object:
 def blank_text(context: LintContext) -> Iterator[Violation]:
     """A text block needs more than white space. One space beside a call has been recorded as accepted."""
     for path, block in context.index.parts["text"]:
-        if type(words := block.get("text")) is str and (not words or words.isspace()):
+        words = block.get("text")
+        if type(words) is str and (not words or words.isspace()):
             is_sure = not words or (len(path) <= 4 and "tool_use" not in _kinds(context.get(*path[:2])))
             removal = context.index.without(path)
             is_last = context.index.messages and removal == removing(context.index.messages[-1][0])
@@ -79,13 +80,14 @@ def null_content(context: LintContext) -> Iterator[Violation]:
 def invalid_message_name(context: LintContext) -> Iterator[Violation]:
     """A message's `name` has been refused for holding spaces and other stray characters."""
     for path, message in context.index.messages:
-        if type(name := message.get("name")) is str and _STRAY_IN_NAME.search(name):
+        name = message.get("name")
+        if type(name) is str and _STRAY_IN_NAME.search(name):
             fix = safe("Put `_` for each", setting((*path, "name"), _STRAY_IN_NAME.sub("_", name)))
             yield Violation((*path, "name"), f"The name {brief(name)} holds white space or one of `<|\\/>`.", fix)
 
 
 def _to_system_prompt(context: LintContext, paths: list[Path]) -> Fix | None:
-    """One fix for them all, since each would touch `system`."""
+    """Return one fix that moves all these messages, since separate ones would each touch `system`."""
     contents = [context.get("system") or [], *(context.get(*path, "content") for path in paths)]
     blocks = [block for each in contents for block in (each if isinstance(each, list) else [text(each)])]
     if not all(at(block, "type") == "text" and isinstance(block.get("text"), str) for block in blocks):
@@ -97,34 +99,36 @@ def _to_system_prompt(context: LintContext, paths: list[Path]) -> Fix | None:
 @rule(messages(_SYSTEM, HI), MESSAGES)
 def misplaced_system_message(context: LintContext) -> Iterator[Violation]:
     """Only newer models take the `system` role, and only after a user's turn and before the assistant's."""
-    faults = list(_system_faults(context))
-    fix = _to_system_prompt(context, [fault.path for fault in faults]) if faults else None
-    return (fault._replace(fix=fix) for fault in faults)
+    violations = list(_system_violations(context))
+    if violations:
+        fix = _to_system_prompt(context, [violation.path for violation in violations])
+        yield from (violation._replace(fix=fix) for violation in violations)
 
 
-def _system_faults(context: LintContext) -> Iterator[Violation]:
-    turns, facts = context.index.messages, context.facts
+def _system_violations(context: LintContext) -> Iterator[Violation]:
+    turns = context.index.messages
+    facts = context.facts
     spoken = [number for number, (_, message) in enumerate(turns) if message.get("role") != "system"]
     for number in sorted(set(range(len(turns))).difference(spoken)):
         path, message = turns[number]
         position = bisect(spoken, number)
         before = turns[spoken[position - 1]][1] if position else {}
         after = turns[spoken[position]][1] if position < len(spoken) else {}
-        ends_in_server_tool = any(
-            str(kind).endswith(("_tool_result", "server_tool_use")) for kind in _kinds(before)[-1:]
-        )
+        kinds = _kinds(before)
+        ends_in_server_tool = bool(kinds) and str(kinds[-1]).endswith(("_tool_result", "server_tool_use"))
         is_sure = True
         if facts and not facts.system_role:
-            fault, is_sure = f"{context.model} takes no `system` role in `messages`.", not facts.reasons_by_default
+            reason = f"{context.model} takes no `system` role in `messages`."
+            is_sure = not facts.reasons_by_default
         elif before.get("role") != "user" and not ends_in_server_tool:
-            fault = "A system message must follow a user's turn. The system prompt goes in `system`."
+            reason = "A system message must follow a user's turn. The system prompt goes in `system`."
         elif after.get("role") == "user":
-            fault = "A system message must come last, or just before the assistant's turn."
+            reason = "A system message must come last, or just before the assistant's turn."
         elif not set(map(str, _kinds(message))) <= {"text", "tool_addition", "tool_removal"}:
-            fault = "A system message can hold only text."
+            reason = "A system message can hold only text."
         else:
             continue
-        yield Violation(path, fault, None, is_sure)
+        yield Violation(path, reason, None, is_sure)
 
 
 @rule(messages(HI, assistant("Bird:"), output_config=OUTPUT), MESSAGES)
@@ -150,12 +154,14 @@ def refused_prefill(context: LintContext) -> Iterator[Violation]:
 @rule(messages(HI, assistant("Bird: ")), MESSAGES)
 def prefill_trailing_space(context: LintContext) -> Iterator[Violation]:
     """A last assistant message may not end in white space."""
-    for path, last in context.index.messages[-1:]:
-        content = last.get("content")
-        path += ("content", len(content) - 1, "text") if isinstance(content, list) and content else ("content",)
-        words = context.get(*path)
-        if last.get("role") == "assistant" and isinstance(words, str) and words.strip() and words[-1].isspace():
-            yield Violation(path, "The prefill ends in white space.", safe("Trim it", setting(path, words.rstrip())))
+    if not context.index.messages:
+        return
+    path, last = context.index.messages[-1]
+    content = last.get("content")
+    path += ("content", len(content) - 1, "text") if isinstance(content, list) and content else ("content",)
+    words = context.get(*path)
+    if last.get("role") == "assistant" and isinstance(words, str) and words.strip() and words[-1].isspace():
+        yield Violation(path, "The prefill ends in white space.", safe("Trim it", setting(path, words.rstrip())))
 
 
 @rule(messages(HI, assistant(_DOCUMENT), HI), MESSAGES)
@@ -163,7 +169,8 @@ def refused_in_this_role(context: LintContext) -> Iterator[Violation]:
     """From API version 2026-10-21 the assistant's turns take no documents, and the user's text takes no citations."""
     if (context.api_version or STRICT_ROLES_SINCE) < STRICT_ROLES_SINCE:
         return
-    is_sure, since = context.api_version is not None, f"From API version {STRICT_ROLES_SINCE}"
+    is_sure = context.api_version is not None
+    since = f"From API version {STRICT_ROLES_SINCE}"
     for path, _ in context.index.parts["document"]:
         if len(path) == 4 and _role(context, path) == "assistant":
             yield Violation(path, f"{since}, a document goes in a user's turn.", None, is_sure)
@@ -191,8 +198,10 @@ def missing_thinking(context: LintContext) -> Iterator[Violation]:
     for path, message in reversed(context.index.messages):
         if message.get("role") == "user" and "tool_result" not in _kinds(message):
             break
-        opening = (path, message) if message.get("role") == "assistant" else opening
-    if opening and "tool_use" in (kinds := _kinds(opening[1])) and kinds[0] not in _THINKING:
+        if message.get("role") == "assistant":
+            opening = (path, message)
+    kinds = _kinds(opening[1]) if opening else []
+    if opening and "tool_use" in kinds and kinds[0] not in _THINKING:
         fix = unsafe("Turn thinking off", removing(("thinking",)))
         yield Violation(
             opening[0], "This turn opens a tool loop but lacks its thinking block.", fix, context.shows_every_turn

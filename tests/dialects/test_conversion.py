@@ -26,11 +26,13 @@ def content(conversation, named=()):
     def of(parts, speaker):
         for part in parts:
             if part.key not in named:
-                yield from (
-                    (speaker, name, repr(value)) for name in ONE_OF[type(part)] if (value := getattr(part, name))
-                )
-                yield from [("anyone", "cache", part.cache.ttl)] if part.cache else []
-                yield from of(part.content, "tool") if isinstance(part, ToolResult) else ()
+                for name in ONE_OF[type(part)]:
+                    if value := getattr(part, name):
+                        yield speaker, name, repr(value)
+                if part.cache:
+                    yield "anyone", "cache", part.cache.ttl
+                if isinstance(part, ToolResult):
+                    yield from of(part.content, "tool")
 
     for message in conversation.messages:
         if message.key not in named:
@@ -46,10 +48,12 @@ def content(conversation, named=()):
 def test_a_conversation_keeps_all_that_its_changes_do_not_name(conversation, target, version):
     dialect, model = target
     written = playground.write_request(conversation, dialect, model=model, api_version=version)
-    back, named = playground.read_request(written.body, dialect), {change.subject for change in written.changes}
+    back = playground.read_request(written.body, dialect)
+    named = {change.subject for change in written.changes}
     assert not Counter(content(conversation, named)) - Counter(content(back))
     for name in {field.name for field in fields(conversation.settings)} - named:
-        if (value := getattr(conversation.settings, name)) is not None and (name, dialect) != (
+        value = getattr(conversation.settings, name)
+        if value is not None and (name, dialect) != (
             "output_strict",
             "anthropic",
         ):

@@ -57,7 +57,8 @@ def test_a_stream_that_ends_early_is_truncated_at_every_byte(dialect):
 
 @given(st.sampled_from(list(DIALECTS)), st.lists(json_values, max_size=4), st.booleans())
 def test_nonsense_is_an_outcome_and_never_an_exception(dialect, values, is_stream):
-    chunks = [event(value) for value in values] if is_stream else [json.dumps(value).encode() for value in values[:1]]
+    whole = [json.dumps(values[0]).encode()] if values else []
+    chunks = [event(value) for value in values] if is_stream else whole
     reply = playground.read_reply(chunks, dialect)
     assert (reply.outcome == "error") == (reply.error is not None)
     for to in DIALECTS:

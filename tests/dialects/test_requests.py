@@ -66,7 +66,8 @@ def test_what_only_the_author_can_resolve_is_a_problem_and_not_a_change():
 
 def test_results_move_up_to_their_calls():
     calls = Message("assistant", [ToolCall("a", "f", "{}"), ToolCall("b", "f", "{}")])
-    first, second = (Message("tool", [ToolResult(name, [Text(name)])]) for name in "ab")
+    first = Message("tool", [ToolResult("a", [Text("a")])])
+    second = Message("tool", [ToolResult("b", [Text("b")])])
     history = (HELLO, calls, first, Message("user", [Text("Well?")]), second)
     assert [m["role"] for m in write("gpt-5.4", *history).body["messages"]] == [
         "user",

@@ -32,7 +32,8 @@ from playground.rules.rule import RULES
 from tests.support.bodies import BODIES, LINT_CASES, long_run
 from tests.support.strategies import conversations, damaged, json_values, targets
 
-OLD, NEW = "2023-06-01", "2026-10-21"
+OLD = "2023-06-01"
+NEW = "2026-10-21"
 
 
 def errors(body, dialect, version=OLD, **options):
@@ -44,8 +45,10 @@ def verdicts(example, **options):
 
 
 @pytest.mark.parametrize("case", LINT_CASES, ids=lambda case: case["id"])
-def test_a_reported_fault_is_found_and_fixed(case):
-    body, dialect, version = case["request"], case["dialect"], case["api_version"]
+def test_a_reported_mistake_is_found_and_fixed(case):
+    body = case["request"]
+    dialect = case["dialect"]
+    version = case["api_version"]
     pointers = [finding.pointer for finding in lint(body, dialect, api_version=version)]
     assert any(within(pointer, at) for pointer in pointers for at in (case["at"], *case["also_at"]))
     if case["fixable"]:
@@ -63,7 +66,8 @@ def test_a_rule_finds_its_own_example_and_its_fix_mends_it(rule):
 
 
 def test_the_verdict_follows_version_betas_model_and_server():
-    warm, beta = messages(temperature=1), messages(mcp_servers=[])
+    warm = messages(temperature=1)
+    beta = messages(mcp_servers=[])
     assert [verdicts(warm, api_version=version) for version in (OLD, None, NEW)] == [
         set(),
         {("sampling-removed", "warning")},
@@ -97,7 +101,7 @@ def test_what_vendors_accept_is_no_error(example):
     assert not errors(example[1], example[0])
 
 
-def test_every_fault_is_reported_at_once():
+def test_every_finding_is_reported_at_once():
     dialect, body = messages(user(result(), text("")), top_p=7, stop="x", tools=[tool("a b"), {"name": "c"}])
     assert set(errors(body, dialect)) == {
         *("orphan-tool-result", "blank-text", "out-of-range", "other-dialect", "invalid-tool-name", "missing-field")

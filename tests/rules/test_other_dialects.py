@@ -7,7 +7,7 @@ import pytest
 
 from playground import fix, lint
 from playground.dialects.registry import DIALECTS
-from playground.dialects.shared.body_index import BodyIndex, link, objects
+from playground.dialects.shared.body_index import BodyIndex, add_ref, objects
 from playground.dialects.shared.request_schema import OBJECT, array, number, record
 from playground.rules.repro.build import repro
 from tests.support.bodies import BODIES
@@ -17,8 +17,8 @@ class StepsIndex(BodyIndex):
     def survey(self):
         self.messages = objects(self.body, "steps")
         for path, step in self.messages:
-            link(self.calls, path, step, "asks", 0)
-            link(self.results, path, step, "answers", 0)
+            add_ref(self.calls, path, step, "asks", 0)
+            add_ref(self.results, path, step, "answers", 0)
 
     def result_for(self, call, text):
         return {"answers": call.id, "text": text}

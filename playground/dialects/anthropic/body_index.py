@@ -1,32 +1,37 @@
 """Where things stand in a raw Messages body. Neighbours of one role count as one turn, as they do for Anthropic."""
 
 from playground.dialects.anthropic import constraints
-from playground.dialects.shared.body_index import BodyIndex, ToolRef, link, objects
+from playground.dialects.shared.body_index import BodyIndex, ToolRef, add_ref, objects
 from playground.model.findings import inserting, setting
 from playground.model.jsontext import Json, at
 
 
 class MessagesIndex(BodyIndex):
+    """The index of a Messages body. A round starts with each assistant turn."""
+
     names = constraints.NAMES
     strict = constraints.STRICT
 
     def survey(self) -> None:
-        body, turn, before = self.body, 0, None
+        body = self.body
+        turn = 0
+        before = None
         self.add_parts(body, "system", ())
         self.messages = objects(body, "messages")
         self.continues = at(body, "thread", "type") == "continue"
         for message_path, message in self.messages:
             role = message.get("role")
-            turn += role == "assistant" and before != "assistant"
+            if role == "assistant" and before != "assistant":
+                turn += 1
             before = role
             if type(message.get("content")) is not list:
                 continue
             for path, block in self.add_parts(message, "content", message_path):
                 kind = block.get("type")
                 if kind == "tool_use":
-                    link(self.calls, path, block, "id", turn)
+                    add_ref(self.calls, path, block, "id", turn)
                 elif kind == "tool_result":
-                    link(self.results, path, block, "tool_use_id", turn if role == "user" else -1)
+                    add_ref(self.results, path, block, "tool_use_id", turn if role == "user" else -1)
                     if type(block.get("content")) is list:
                         self.add_parts(block, "content", path)
         for path, block in self.parts["search_result"]:

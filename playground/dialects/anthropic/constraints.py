@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from playground.catalog import Model
 from playground.dialects.anthropic.field_map import THINKING_OFF
-from playground.dialects.shared.names import Names
+from playground.dialects.shared.names import NameFormat
 from playground.dialects.shared.schemas import FORMATS, StrictSubset
 
 DEFAULT_MAX_TOKENS = 4096
@@ -19,8 +19,8 @@ MAX_CACHE_MARKS = 4
 MAX_USER_ID_LENGTH = 512
 MAX_TEMPERATURE = 1
 MAX_EFFORT_WITHOUT_THINKING = "high"
-NAMES = Names(128)
-IDS = Names(4096)
+NAMES = NameFormat(128)
+IDS = NameFormat(4096)
 
 FIXED_SAMPLING_SINCE = "2026-10-21"
 """From this API version on, every model refuses the sampling settings."""

@@ -60,7 +60,8 @@ def _settings(fields: Fields) -> Settings:
     if settings.tool_choice:
         del fields.rest["/tool_choice/type"]
         fields.pointers["tool_choice"] = "/tool_choice"
-        if (serial := fields.take("parallel_calls", SERIAL_CALLS, bool)) is not None:
+        serial = fields.take("parallel_calls", SERIAL_CALLS, bool)
+        if serial is not None:
             settings.parallel_calls = not serial
     if fields.rest.get("/cache_control/type") == "ephemeral":
         fields.take("cache_mode", "/cache_control/type", str)
@@ -69,21 +70,25 @@ def _settings(fields: Fields) -> Settings:
         settings.service_tier = SERVICE_TIERS[fields.take("service_tier", "/service_tier", str)]
     if settings.output_format:
         settings.output_strict = True  # Messages has no other way
-        fields.pointers["output_strict"] = fields.pointers["output_format"] = "/output_config/format"
+        fields.pointers["output_strict"] = "/output_config/format"
+        fields.pointers["output_format"] = "/output_config/format"
     return settings
 
 
 def _tool(tool: Any, at: str) -> AnyTool:
     match tool:
         case {"name": str(name), "input_schema": dict(schema), **rest} if rest.get("type") in (None, "custom"):
-            description, strict = take(rest, "description", str), take(rest, "strict", bool)
+            description = take(rest, "description", str)
+            strict = take(rest, "strict", bool)
             cache = take_mark(rest, CONTROL)
             return Tool(name, description, schema, strict, key=at, cache=cache, extra=unread(DIALECT, rest))
         case {"type": str(version), "name": str(name), **rest}:
             for known in VENDOR_TOOLS:
                 if version.rpartition("_")[0] == known:
-                    domains, location = take_strings(rest, "allowed_domains"), take_location(rest)
+                    domains = take_strings(rest, "allowed_domains")
+                    location = take_location(rest)
                     read = VendorTool(known, domains, location, key=at, cache=take_mark(rest, CONTROL))
-                    read.spelled, read.extra = (DIALECT, {"type": version, "name": name}), unread(DIALECT, rest)
+                    read.spelled = (DIALECT, {"type": version, "name": name})
+                    read.extra = unread(DIALECT, rest)
                     return read
     return Opaque(DIALECT, tool, key=at)

@@ -29,7 +29,8 @@ _ROLES = ("user", "assistant", "system")
 def read_message(message: Any, at: str, model: str | None) -> Message:
     if not isinstance(message, dict):
         raise expected("a message object", at)
-    role, content = message.get("role"), message.get("content")
+    role = message.get("role")
+    content = message.get("content")
     if role not in _ROLES or content is None:
         return Message("tool", [Opaque(DIALECT, message, key=at)], key=at)
     read = Message(role, read_content(content, f"{at}/content", model), key=at)
@@ -126,20 +127,21 @@ def _source(source: Any) -> Source | None:
 
 def _citations(rest: Json, at: str) -> list[Citation] | None:
     given = take_objects(rest, "citations")
-    return [_citation(wire, f"{at}/citations/{index}") for index, wire in enumerate(given)] or None
+    return [_citation(raw, f"{at}/citations/{index}") for index, raw in enumerate(given)] or None
 
 
-def _citation(wire: Json, at: str) -> Citation:
-    title = string(wire.get("title")) or string(wire.get("document_title"))
-    if isinstance(number := wire.get("document_index"), int):
+def _citation(raw: Json, at: str) -> Citation:
+    title = string(raw.get("title")) or string(raw.get("document_title"))
+    number = raw.get("document_index")
+    if isinstance(number, int):
         title = title or f"Document {number + 1}"
-    if page := wire.get("start_page_number"):
+    if page := raw.get("start_page_number"):
         title = f"{title}, page {page}"
-    return Citation(DIALECT, wire, at, title, string(wire.get("url")), string(wire.get("cited_text")))
+    return Citation(DIALECT, raw, at, title, string(raw.get("url")), string(raw.get("cited_text")))
 
 
 def _stand_ins(block: Json, at: str) -> list[Text | Image | Tool] | None:
-    """Some blocks that only Messages has are plain content in a wrapper."""
+    """Return the plain content inside a block that only Messages has, for other dialects to send."""
     match block:
         case {"type": "search_result" | "compaction", "content": str() | list() as content}:
             inside = f"{at}/content"

@@ -34,7 +34,7 @@ def read_reply(body: Json) -> Reply:
 
 
 def _cached(usage: Usage) -> int:
-    """Anthropic's `input_tokens` leaves these out."""
+    """Return the tokens read from the cache or written to it, which Anthropic's `input_tokens` leaves out."""
     return (usage.cache_read_tokens or 0) + (usage.cache_write_tokens or 0)
 
 

@@ -1,4 +1,4 @@
-"""Messages events, folded into a whole body and cut from one."""
+"""Messages events: accumulating them into a whole body, and making them from one."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -21,6 +21,8 @@ _ENDING = ("stop_reason", "stop_sequence", "stop_details")
 
 
 class EventAccumulator:
+    """Builds a message from the events of a Messages stream."""
+
     def __init__(self) -> None:
         self.has_output = False
         self._message: Json = {"usage": {}}
@@ -50,7 +52,7 @@ class EventAccumulator:
                 raise ValueError("every Messages event has a type")
 
     def _update(self, fields: Json) -> None:
-        """Counts are running totals, and a null keeps the earlier value."""
+        """Merge in fields of the message. Counts are running totals, and a null keeps the earlier value."""
         usage = self._message["usage"] | _without_nulls(fields.get("usage") or {})
         self._message |= _without_nulls(fields) | {"usage": usage}
 

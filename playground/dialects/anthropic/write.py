@@ -8,7 +8,7 @@ from playground.dialects.anthropic.constraints import MAX_CACHE_MARKS
 from playground.dialects.anthropic.field_map import SERIAL_CALLS, SERVICE_TIERS, SETTINGS, TOOL_CHOICES, VENDOR_TOOLS
 from playground.dialects.anthropic.write_messages import Writer
 from playground.dialects.shared.caching import CONTROL
-from playground.dialects.shared.parts import own_spelling
+from playground.dialects.shared.parts import vendor_tool_fields
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Message, Node, Opaque, Tool, VendorTool
 from playground.model.jsontext import Json, at, present
@@ -30,17 +30,18 @@ def write_request(conversation: Conversation, context: WriteContext) -> Json:
     _tool_choice(conversation, body, context)
     _settings(conversation.settings, body, context)
     if not context.round_trip:
-        _fit_cache_marks(writer.marked, body, context)
+        _adapt_cache_marks(writer.marked, body, context)
     return body
 
 
 def _is_prompt(message: Message, context: WriteContext) -> bool:
-    # A body that wrongly opens `messages` with a system turn keeps that fault on its way back.
+    # A body that wrongly opens `messages` with a system turn keeps that mistake on its way back.
     return message.role in ("system", "developer") and not (context.round_trip and message.key.startswith("/messages"))
 
 
 def _tool_choice(conversation: Conversation, body: Json, context: WriteContext) -> None:
-    choice, parallel = conversation.settings.tool_choice, conversation.settings.parallel_calls
+    choice = conversation.settings.tool_choice
+    parallel = conversation.settings.parallel_calls
     if isinstance(choice, NamedTool):
         context.set(body, "tool_choice", "/tool_choice", {"type": "tool", "name": choice.name})
     elif choice or parallel is not None:
@@ -67,8 +68,8 @@ def _tools(tools: list[AnyTool], writer: Writer) -> list[Any]:
         if isinstance(tool, Opaque):
             writer.context.opaque(tool, "tool", written, "/tools")
         else:
-            wire = _function(tool, writer.context) if isinstance(tool, Tool) else _vendor_tool(tool, writer.context)
-            written.append(writer.place(tool, wire, f"/tools/{len(written)}"))
+            raw = _function(tool, writer.context) if isinstance(tool, Tool) else _vendor_tool(tool, writer.context)
+            written.append(writer.place(tool, raw, f"/tools/{len(written)}"))
     return written
 
 
@@ -89,22 +90,22 @@ def _vendor_tool(tool: VendorTool, context: WriteContext) -> Json:
     if tool.context_size:
         context.dropped(tool.key, "Messages has no setting for how much a search reads.", "context_size")
     location = None if tool.location is None else {"type": "approximate"} | tool.location
-    spelled = own_spelling(tool, context, VENDOR_TOOLS[tool.name])
-    return spelled | present(allowed_domains=tool.allowed_domains, user_location=location)
+    named = vendor_tool_fields(tool, context, VENDOR_TOOLS[tool.name])
+    return named | present(allowed_domains=tool.allowed_domains, user_location=location)
 
 
-def _fit_cache_marks(marked: list[tuple[Node, Json]], body: Json, context: WriteContext) -> None:
+def _adapt_cache_marks(marked: list[tuple[Node, Json]], body: Json, context: WriteContext) -> None:
     automatic = 1 if CONTROL in body else 0
     excess = max(len(marked) + automatic - MAX_CACHE_MARKS, 0)
-    for node, wire in marked[:excess]:
-        del wire[CONTROL]
+    for node, raw in marked[:excess]:
+        del raw[CONTROL]
         reason = f"Messages takes {MAX_CACHE_MARKS} cache breakpoints, so only the last are kept."
         context.dropped(node.key, reason, node.cache.field if node.cache else "")
-    _fit_lifetimes(marked[excess:], body, context)
+    _adapt_lifetimes(marked[excess:], body, context)
 
 
-def _fit_lifetimes(marked: list[tuple[Node, Json]], body: Json, context: WriteContext) -> None:
-    marks = [(node.key, wire[CONTROL]) for node, wire in marked]
+def _adapt_lifetimes(marked: list[tuple[Node, Json]], body: Json, context: WriteContext) -> None:
+    marks = [(node.key, raw[CONTROL]) for node, raw in marked]
     if marks and CONTROL in body:
         subject, last = marks[-1]
         automatic = body[CONTROL]

@@ -34,16 +34,18 @@ _NOT_IN: dict[str, tuple[type, ...]] = {
 
 
 class Writer:
+    """Writes turns and blocks, and keeps track of those with a cache breakpoint."""
+
     def __init__(self, context: WriteContext) -> None:
         self.context = context
         self.marked: list[tuple[Node, Json]] = []
         """What has a cache breakpoint, in the order that it was written."""
 
-    def place(self, node: Node, wire: Json, at: str) -> Json:
+    def place(self, node: Node, raw: Json, at: str) -> Json:
         if node.cache:
-            write_mark(node, wire, CONTROL, CACHE_LIFETIMES, self.context)
-            self.marked.append((node, wire))
-        return self.context.place(node, wire, at)
+            write_mark(node, raw, CONTROL, CACHE_LIFETIMES, self.context)
+            self.marked.append((node, raw))
+        return self.context.place(node, raw, at)
 
     def system(self, prompt: list[Message]) -> str | list[Any]:
         for message in prompt:
@@ -102,8 +104,8 @@ class Writer:
                 self.context.dropped(part.key, f"A message of role `{role}` cannot hold this {part.kind}.")
             else:
                 place = f"{at}/{len(written)}"
-                if wire := self._block(part, place):
-                    written.append(self.place(part, wire, place))
+                if raw := self._block(part, place):
+                    written.append(self.place(part, raw, place))
         return written
 
     def _block(self, part: Part, at: str) -> Json | None:
@@ -135,14 +137,14 @@ class Writer:
         return None
 
     def _result(self, result: ToolResult, at: str) -> Json:
-        wire: Json = {"type": "tool_result", "tool_use_id": result.call_id}
+        raw: Json = {"type": "tool_result", "tool_use_id": result.call_id}
         if content := self._content(result.content, f"{at}/content", "user"):
-            wire["content"] = content
+            raw["content"] = content
         if result.is_error:
-            wire["is_error"] = True
+            raw["is_error"] = True
             if not content or not all(type(part) is Text for part in result.content):
                 self.context.problem("A tool result that is marked as an error must hold text, and only text.")
-        return wire
+        return raw
 
 
 def text_block(text: Text, context: WriteContext) -> Json:
@@ -160,7 +162,8 @@ def text_block(text: Text, context: WriteContext) -> Json:
 def _input(call: ToolCall, context: WriteContext) -> Json:
     if call.freeform:
         context.changed(call.key, "Messages has no plain-text calls, so the text goes under `input`.")
-    if (arguments := call.input) is not None:
+    arguments = call.input
+    if arguments is not None:
         return arguments
     reason = "Messages takes only an object as a call's input, so malformed arguments go under `invalid_json`."
     context.changed(call.key, reason, "arguments")

@@ -4,9 +4,9 @@ from playground.catalog import Model
 from playground.dialects.openai_chat import constraints
 from playground.dialects.openai_chat.constraints import IDS, MAX_STOPS, MAX_TOOLS
 from playground.dialects.openai_chat.field_map import CACHE_LIFETIMES
-from playground.dialects.shared.adapting.history import fit_history
+from playground.dialects.shared.adapting.history import adapt_history
 from playground.dialects.shared.adapting.settings import Adapter
-from playground.dialects.shared.adapting.tools import fit_tools
+from playground.dialects.shared.adapting.tools import adapt_tools
 from playground.dialects.shared.openai import adapt as openai_adapt
 from playground.dialects.shared.openai import constraints as openai_constraints
 from playground.dialects.shared.write_context import WriteContext
@@ -15,21 +15,21 @@ from playground.model.conversation import Conversation, Tool, VendorTool
 
 def adapt(conversation: Conversation, context: WriteContext) -> Conversation:
     facts = context.target.facts
-    conversation = fit_tools(conversation, context, openai_constraints.NAMES, openai_constraints.STRICT, _lacks)
-    messages = fit_history(
+    conversation = adapt_tools(conversation, context, openai_constraints.NAMES, openai_constraints.STRICT, _lacks)
+    messages = adapt_history(
         conversation, context, ids=IDS if facts else openai_constraints.ANY_ID, names=openai_constraints.NAMES
     )
     openai_adapt.note_prefill(messages, context)
-    fit = Adapter(conversation, context)
-    fit.tools = [tool for tool in fit.tools if not isinstance(tool, VendorTool)]  # web search is an option here
-    fit.tool_settings()
-    openai_adapt.thinking_as_effort(fit)
+    adapter = Adapter(conversation, context)
+    adapter.tools = [tool for tool in adapter.tools if not isinstance(tool, VendorTool)]  # web search is an option here
+    adapter.tool_settings()
+    openai_adapt.thinking_as_effort(adapter)
     if facts:
-        _effort(fit, facts)
-        _limits(fit, facts)
-    openai_adapt.fit_settings(fit, messages, CACHE_LIFETIMES)
-    _speech(fit)
-    return conversation.replace(messages=messages, settings=fit.settings)
+        _effort(adapter, facts)
+        _limits(adapter, facts)
+    openai_adapt.adapt_settings(adapter, messages, CACHE_LIFETIMES)
+    _speech(adapter)
+    return conversation.replace(messages=messages, settings=adapter.settings)
 
 
 def _lacks(tool: VendorTool, context: WriteContext) -> str | None:
@@ -38,51 +38,55 @@ def _lacks(tool: VendorTool, context: WriteContext) -> str | None:
         return None
     reason = f"{context.target.model} has no `{tool.name}` tool on Chat Completions."
     if facts and not facts.only_on and tool.name != "text_editor":
-        context.shortfall(reason)
+        context.needs_other_api(reason)
     return reason
 
 
-def _effort(fit: Adapter, facts: Model) -> None:
-    asked = fit.settings.effort
+def _effort(adapter: Adapter, facts: Model) -> None:
+    asked = adapter.settings.effort
     if asked == "max" and "max" in facts.efforts:
-        fit.context.shortfall("Chat Completions has no effort `max`.")
-    if fit.settings.thinking_display not in (None, "omitted") and facts.efforts:
-        fit.context.shortfall("Chat Completions never shows a model's thinking.")
-    fit.nearest_effort()
-    if not any(isinstance(tool, Tool) and tool.freeform is None for tool in fit.tools):
+        adapter.context.needs_other_api("Chat Completions has no effort `max`.")
+    if adapter.settings.thinking_display not in (None, "omitted") and facts.efforts:
+        adapter.context.needs_other_api("Chat Completions never shows a model's thinking.")
+    adapter.nearest_effort()
+    if not any(isinstance(tool, Tool) and tool.freeform is None for tool in adapter.tools):
         return
     if facts.chat_tools == "never":
-        reason = f"{fit.model} takes no function tools on Chat Completions."
-        fit.context.problem(reason)
-        fit.context.shortfall(reason)
+        reason = f"{adapter.model} takes no function tools on Chat Completions."
+        adapter.context.problem(reason)
+        adapter.context.needs_other_api(reason)
     elif constraints.tools_need_effort_none(facts, asked):
-        fit.set("effort", "none", f"{fit.model} takes tools on Chat Completions only with `reasoning_effort: none`.")
+        adapter.set(
+            "effort", "none", f"{adapter.model} takes tools on Chat Completions only with `reasoning_effort: none`."
+        )
         if asked not in (None, "none"):
-            fit.context.shortfall(f"{fit.model} cannot both reason and use tools on Chat Completions.")
+            adapter.context.needs_other_api(f"{adapter.model} cannot both reason and use tools on Chat Completions.")
 
 
-def _limits(fit: Adapter, facts: Model) -> None:
-    settings = fit.settings
+def _limits(adapter: Adapter, facts: Model) -> None:
+    settings = adapter.settings
     if not facts.stop:
-        fit.drop("stop", because=f"{fit.model} refuses {{name}}.")
+        adapter.drop("stop", because=f"{adapter.model} refuses {{name}}.")
     if settings.stop and len(settings.stop) > MAX_STOPS:
-        fit.set("stop", settings.stop[:MAX_STOPS], "OpenAI takes four stop sequences, so only the first four are sent.")
+        adapter.set(
+            "stop", settings.stop[:MAX_STOPS], "OpenAI takes four stop sequences, so only the first four are sent."
+        )
     if not facts.choices:
-        fit.drop("n", because=f"{fit.model} gives one choice, and refuses {{name}}.")
+        adapter.drop("n", because=f"{adapter.model} gives one choice, and refuses {{name}}.")
     if constraints.refuses_metadata(settings.store):
-        fit.drop("metadata", because="Chat Completions takes `metadata` only with `store: true`.")
+        adapter.drop("metadata", because="Chat Completions takes `metadata` only with `store: true`.")
     if settings.service_tier == "ultrafast":
-        fit.set("service_tier", "fast", "Chat Completions has no tier above `fast`.")
+        adapter.set("service_tier", "fast", "Chat Completions has no tier above `fast`.")
     if not facts.supports_audio_output:
-        fit.drop("voice", "audio_format", because=f"{fit.model} does not speak. Choose an audio model.")
-    if len(fit.tools) > MAX_TOOLS:
-        fit.context.problem(f"OpenAI takes at most {MAX_TOOLS} tools. Remove some.")
+        adapter.drop("voice", "audio_format", because=f"{adapter.model} does not speak. Choose an audio model.")
+    if len(adapter.tools) > MAX_TOOLS:
+        adapter.context.problem(f"OpenAI takes at most {MAX_TOOLS} tools. Remove some.")
 
 
-def _speech(fit: Adapter) -> None:
-    if fit.settings.voice is None:
-        fit.drop("audio_format", because="There is no audio without a voice.")
+def _speech(adapter: Adapter) -> None:
+    if adapter.settings.voice is None:
+        adapter.drop("audio_format", because="There is no audio without a voice.")
         return
-    fit.set("audio_format", fit.settings.audio_format or "wav", "A spoken reply needs a format.")
-    if fit.settings.stream and not constraints.can_stream_audio(fit.settings.audio_format):
-        fit.drop("stream", because="Only `pcm16` audio can be streamed, so a spoken reply comes whole.")
+    adapter.set("audio_format", adapter.settings.audio_format or "wav", "A spoken reply needs a format.")
+    if adapter.settings.stream and not constraints.can_stream_audio(adapter.settings.audio_format):
+        adapter.drop("stream", because="Only `pcm16` audio can be streamed, so a spoken reply comes whole.")

@@ -1,11 +1,11 @@
 """What Chat Completions refuses. The writer keeps within these constraints, and lint checks them."""
 
 from playground.catalog import Model
-from playground.dialects.shared.names import Names
+from playground.dialects.shared.names import NameFormat
 
 MAX_TOOLS = 128
 MAX_STOPS = 4
-IDS = Names(40, r"\s\S")
+IDS = NameFormat(40, r"\s\S")
 STREAMED_AUDIO_FORMAT = "pcm16"
 
 

@@ -49,13 +49,15 @@ def _tool_choice(choice: Any, settings: Settings) -> None:
         case "auto" | "required" | "none":
             settings.tool_choice = choice
         case {"type": "allowed_tools", "allowed_tools": {"mode": "auto" | "required" as mode, "tools": [*tools]}}:
-            names = [name for tool in tools if (name := _name(tool))]
+            names = list(filter(None, map(_name, tools)))
             if len(names) == len(tools):
-                settings.tool_choice, settings.allowed_tools = mode, names
+                settings.tool_choice = mode
+                settings.allowed_tools = names
         case {"name": str(name), **rest} if not rest:
             settings.tool_choice = NamedTool(name)
-        case _ if chosen := _name(choice):
-            settings.tool_choice = NamedTool(chosen)
+        case _:
+            if chosen := _name(choice):
+                settings.tool_choice = NamedTool(chosen)
 
 
 def _name(reference: Any) -> str | None:
@@ -74,13 +76,15 @@ def _tools(fields: Fields) -> list[AnyTool]:
         for index, function in enumerate(fields.take_list("functions")):
             rest = dict(function)
             tools.append(Tool(*_described(rest), key=f"/functions/{index}", extra=unread(DIALECT, rest)))
-    if (options := fields.take("web_search", "/web_search_options", dict)) is not None:
+    options = fields.take("web_search", "/web_search_options", dict)
+    if options is not None:
         tools.append(_web_search(dict(options)))
     return tools
 
 
 def _described(function: dict[Any, Any]) -> tuple[str, str | None, Json | None, bool | None]:
-    name, description = function.pop("name"), take(function, "description", str)
+    name = function.pop("name")
+    description = take(function, "description", str)
     return name, description, take(function, "parameters", dict), take(function, "strict", bool)
 
 
@@ -90,7 +94,8 @@ def _tool(tool: Any, at: str) -> AnyTool:
             function = dict(function)
             return Tool(*_described(function), key=at, extra=unread(DIALECT, rest, "function", function))
         case {"type": "custom", "custom": {"name": str(name), **inner}, **rest}:
-            description, form = take(inner, "description", str), dict(take(inner, "format", dict) or {})
+            description = take(inner, "description", str)
+            form = dict(take(inner, "format", dict) or {})
             form |= take(form, "grammar", dict) or {}
             return Tool(name, description, freeform=form, key=at, extra=unread(DIALECT, rest, "custom", inner))
     return Opaque(DIALECT, tool, key=at)
@@ -102,5 +107,6 @@ def _web_search(rest: Json) -> VendorTool:
         case {"user_location": {"type": "approximate", "approximate": dict(location)}}:
             tool.location = location
             del rest["user_location"]
-    tool.spelled, tool.extra = (DIALECT, {}), unread(DIALECT, rest)
+    tool.spelled = (DIALECT, {})
+    tool.extra = unread(DIALECT, rest)
     return tool

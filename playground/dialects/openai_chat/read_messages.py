@@ -30,7 +30,8 @@ def read_message(message: Any, at: str, model: str | None) -> Message:
     if not isinstance(message, dict):
         raise expected("a message object", at)
     rest = message.copy()
-    role, content = rest.pop("role", None), rest.pop("content", None)
+    role = rest.pop("role", None)
+    content = rest.pop("content", None)
     parts = _content(content, at)
     if role in _ROLES:
         if role == "assistant":
@@ -56,11 +57,11 @@ def _content(content: Any, at: str) -> list[Part]:
     raise expected("text or an array of parts", f"{at}/content")
 
 
-def _part(wire: Any, at: str) -> Part:
+def _part(raw: Any, at: str) -> Part:
     part: Part
     name = ""
     inner: dict[Any, Any] = {}
-    match wire:
+    match raw:
         case {"type": "text", "text": str(text), **rest}:
             part = Text(text, key=at)
         case {"type": "refusal", "refusal": str(text), **rest}:
@@ -74,7 +75,7 @@ def _part(wire: Any, at: str) -> Part:
         case {"type": "input_audio" as name, "input_audio": {"data": str(data), "format": str(form), **inner}, **rest}:
             part = Audio(Blob(media.audio_type(form), data), key=at)
         case _:
-            return Opaque(DIALECT, wire, key=at)
+            return Opaque(DIALECT, raw, key=at)
     part.cache = take_mark(rest, BREAKPOINT, CONTROL)
     part.extra = unread(DIALECT, rest, name, inner)
     return part
@@ -118,7 +119,8 @@ def _take_audio(rest: Json, at: str) -> list[Part]:
     match rest:
         case {"audio": {"id": str(audio_id), **inner}} if audio_id:
             del rest["audio"]
-            data, transcript = take(inner, "data", str), take(inner, "transcript", str)
+            data = take(inner, "data", str)
+            transcript = take(inner, "transcript", str)
             source = Blob(media.sniff_audio(data) or "audio/pcm16", data) if data else None
             return [Audio(source, transcript, audio_id, key=f"{at}/audio", extra=unread(DIALECT, inner))]
     return []
@@ -138,11 +140,11 @@ def _citations(annotations: Any, at: str) -> list[Citation] | None:
     found = []
     for index, annotation in enumerate(annotations):
         match annotation:
-            case {"url_citation": dict(link)}:
-                title, url = string(link.get("title")), string(link.get("url"))
-                found.append(
-                    Citation(DIALECT, annotation, f"{at}/annotations/{index}", title, url, span=read_span(link))
-                )
+            case {"url_citation": dict(cited)}:
+                title = string(cited.get("title"))
+                url = string(cited.get("url"))
+                key = f"{at}/annotations/{index}"
+                found.append(Citation(DIALECT, annotation, key, title, url, span=read_span(cited)))
             case _:
                 return None
     return found
@@ -157,11 +159,13 @@ def _calls(calls: Any, at: str) -> list[Part]:
         if not isinstance(call, dict):
             return []
         rest = call.copy()
-        call_id, kind = rest.pop("id", None), rest.pop("type", "function")
+        call_id = rest.pop("id", None)
+        kind = rest.pop("type", "function")
         if kind not in ("function", "custom") or type(rest.get(kind)) is not dict:
             return []
         inner = rest.pop(kind).copy()
-        name, text = inner.pop("name", None), inner.pop("arguments" if kind == "function" else "input", None)
+        name = inner.pop("name", None)
+        text = inner.pop("arguments" if kind == "function" else "input", None)
         if not (type(call_id) is str and type(name) is str and type(text) is str):
             return []
         extra = unread(DIALECT, rest, kind, inner)

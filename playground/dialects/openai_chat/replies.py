@@ -45,7 +45,8 @@ def _choice(choice: Json, at: str, fields: Fields) -> Choice:
     reason = take(rest, "finish_reason", str) or None
     fields.pointers.setdefault("stop_reason", f"{at}/finish_reason")
     message = read_message(_tidied(rest.pop("message")), f"{at}/message", None)
-    match rest, [part for part in message.parts if isinstance(part, Text)]:
+    texts = [part for part in message.parts if isinstance(part, Text)]
+    match rest, texts:
         case {"logprobs": {"content": [_, *_] as tokens}}, [text] if not text.refusal:
             text.logprobs = list(tokens)
             fields.pointers.setdefault("logprobs_of_reply", f"{at}/logprobs")
@@ -103,14 +104,14 @@ def _write_choice(choice: Choice, index: int, context: WriteContext) -> Json:
         if isinstance(part, Audio) and part.source and "audio" in message:
             message["audio"] |= {"data": part.source.data, "transcript": part.transcript or ""}
             context.restore(part.extra, message["audio"], part.key)
-    wire = {"index": index, "message": message, "finish_reason": _finish_reason(choice, at, context)}
+    raw = {"index": index, "message": message, "finish_reason": _finish_reason(choice, at, context)}
     if tokens := [token for text in texts for token in text.logprobs or ()]:
-        wire["logprobs"] = {"content": tokens, "refusal": None}
-    return context.place(choice, wire, at)
+        raw["logprobs"] = {"content": tokens, "refusal": None}
+    return context.place(choice, raw, at)
 
 
 def _besides(parts: list[Part], context: WriteContext) -> list[Part]:
-    """What stands beside a reply's content."""
+    """Return the parts that stand beside a reply's content, and report those that have no place."""
     kept: list[Part] = []
     for part in parts:
         if isinstance(part, Text):
@@ -127,16 +128,20 @@ def _besides(parts: list[Part], context: WriteContext) -> list[Part]:
 
 
 def _join(texts: list[Text], message: Json, at: str, context: WriteContext) -> None:
-    """A reply's content is one string, never an array of parts."""
+    """Write the texts as one string, since a reply's content is never an array of parts."""
     offset = 0
     for text in texts:
         context.place(text, {}, at)
         if offset:
             context.changed(text.key, "Text blocks are joined into one string.")
-        if links := citations(text, context, lambda link: {"type": "url_citation", "url_citation": link}, offset):
-            message.setdefault("annotations", []).extend(links)
+        if annotations := citations(text, context, _annotation, offset):
+            message.setdefault("annotations", []).extend(annotations)
         offset += len(text.text)
     message["content"] = "".join(text.text for text in texts)
+
+
+def _annotation(fields: Json) -> Json:
+    return {"type": "url_citation", "url_citation": fields}
 
 
 def _finish_reason(choice: Choice, at: str, context: WriteContext) -> Any:

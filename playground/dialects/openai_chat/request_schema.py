@@ -19,8 +19,8 @@ from playground.dialects.shared.request_schema import (
 )
 
 
-def _part(name: str, shape: RequestSchema) -> dict[str, RequestSchema]:
-    return {name: loose(name, **{name: shape}, prompt_cache_breakpoint=OBJECT)}
+def _part(name: str, schema: RequestSchema) -> dict[str, RequestSchema]:
+    return {name: loose(name, **{name: schema}, prompt_cache_breakpoint=OBJECT)}
 
 
 def _content(parts: dict[str, RequestSchema]) -> RequestSchema:

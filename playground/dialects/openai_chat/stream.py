@@ -1,4 +1,4 @@
-"""Chat Completions chunks, folded into a whole body and cut from one."""
+"""Chat Completions chunks: accumulating them into a whole body, and making them from one."""
 
 import base64
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import Any
 
 from playground.dialects.openai_chat.replies import read_reply
 from playground.dialects.shared import sse
-from playground.dialects.shared.accumulate import Pieces, assembled, grow
+from playground.dialects.shared.accumulate import StreamedText, assembled, grow
 from playground.model.jsontext import Json
 from playground.model.reply import Reply
 
@@ -15,6 +15,8 @@ _CHUNK_ONLY = ("choices", "obfuscation")
 
 
 class ChunkAccumulator:
+    """Builds a completion from the chunks of a stream, allowing for the habits of compatible servers."""
+
     def __init__(self) -> None:
         self.has_output = False
         self._envelope: Json = {}
@@ -28,7 +30,7 @@ class ChunkAccumulator:
                 self._envelope[name] = value
         for update in event.get("choices") or ():
             index = update.get("index") or 0
-            choice = self._choices.get(index) or self._choices.setdefault(index, {"message": {}})
+            choice = self._choices.setdefault(index, {"message": {}})
             for name, value in update.items():
                 if not value or name == "message":  # Perplexity repeats the whole message so far
                     continue
@@ -58,12 +60,17 @@ class ChunkAccumulator:
                 _merge(message, name, value)
 
     def _add_call(self, index: int, calls: list[Json], delta: Json) -> None:
-        """The index alone cannot be trusted: some servers leave it out, and some give every call the same one."""
+        """Add a delta to its tool call, or start a new call.
+
+        The index alone cannot be trusted: some servers leave it out, and some give every call the same one.
+        """
         slot = (index, delta.get("index"))
-        call, call_id = self._calls.get(slot), delta.get("id")
+        call = self._calls.get(slot)
+        call_id = delta.get("id")
         function = delta.get("function") or delta.get("custom") or {}
         if call is None or (call_id and function.get("name") and call.get("id", call_id) != call_id):
-            call = self._calls[slot] = {}
+            call = {}
+            self._calls[slot] = call
             calls.append(call)
         for name, value in delta.items():
             if value and name in ("function", "custom"):
@@ -90,18 +97,20 @@ def _add_fields(holder: Json, delta: Json) -> None:
             grow(holder, name, value)
         elif name == "data" and value:
             # Each piece of audio is encoded by itself, and padding cannot stand in the middle of base64.
-            holder.setdefault(name, Base64Pieces()).append(value)
+            holder.setdefault(name, StreamedAudio()).append(value)
         elif value:
             holder[name] = value
 
 
-class Base64Pieces(Pieces):
+class StreamedAudio(StreamedText):
+    """Audio that is still arriving, in pieces that are each encoded by themselves."""
+
     def joined(self) -> str:
         return base64.b64encode(b"".join(map(base64.b64decode, self))).decode()
 
 
 def _merge(holder: Json, name: str, value: Any) -> None:
-    """For fields with no rule of their own: arrays grow, objects merge, and the last of anything else wins."""
+    """Merge a field that has no rule of its own: arrays grow, objects merge, and the last of anything else wins."""
     if isinstance(value, list):
         holder.setdefault(name, []).extend(value)
     elif isinstance(value, dict):
@@ -113,7 +122,7 @@ def _merge(holder: Json, name: str, value: Any) -> None:
 
 
 def _add_content_parts(message: Json, parts: list[Json]) -> None:
-    """Mistral streams its thinking as content parts."""
+    """Add content that comes as parts, which is how Mistral streams its thinking."""
     for part in parts:
         if part["type"] == "text":
             grow(message, "content", part["text"])
@@ -122,7 +131,7 @@ def _add_content_parts(message: Json, parts: list[Json]) -> None:
 
 
 def _add_reasoning_detail(details: list[Json], delta: Json) -> None:
-    """OpenRouter streams each detail in fragments, and wants it back whole."""
+    """Add a fragment of a reasoning detail. OpenRouter streams each in fragments, and wants it back whole."""
     continues = details and all(details[-1].get(name) == delta.get(name) for name in ("type", "index"))
     if not continues or "data" in delta:
         details.append({})

@@ -5,7 +5,7 @@ from typing import Any
 from playground.dialects.openai_chat.field_map import OLDER_SETTINGS, SETTINGS
 from playground.dialects.openai_chat.write_messages import write_messages
 from playground.dialects.shared.caching import drop_mark
-from playground.dialects.shared.parts import own_spelling
+from playground.dialects.shared.parts import vendor_tool_fields
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Opaque, Tool, VendorTool
 from playground.model.jsontext import Json, present
@@ -31,7 +31,8 @@ def write_request(conversation: Conversation, context: WriteContext) -> Json:
 def _settings(settings: Settings, body: Json, context: WriteContext) -> None:
     field_map = dict(SETTINGS)
     for name, older in OLDER_SETTINGS.items():
-        wants_older = context.as_read.get(name) == older[0] if context.round_trip else context.target.compatible
+        pointer, _ = older
+        wants_older = context.as_read.get(name) == pointer if context.round_trip else context.target.compatible
         if wants_older:
             field_map[name] = older
     context.set_all(body, settings, field_map)
@@ -47,10 +48,11 @@ def _tool_choice(conversation: Conversation, body: Json, context: WriteContext) 
         return {"type": kind, kind: {"name": name}}
 
     choice: Any = conversation.settings.tool_choice
+    allowed = conversation.settings.allowed_tools
     is_legacy = context.round_trip and context.as_read.get("tool_choice") == "/function_call"
     if isinstance(choice, NamedTool):
         choice = {"name": choice.name} if is_legacy else reference(choice.name)
-    elif (allowed := conversation.settings.allowed_tools) is not None and choice != "none":
+    elif allowed is not None and choice != "none":
         narrowed = {"mode": choice or "auto", "tools": [reference(name) for name in allowed]}
         choice = {"type": "allowed_tools", "allowed_tools": narrowed}
         context.places["allowed_tools"] = "/tool_choice"
@@ -68,7 +70,8 @@ def _tools(tools: list[AnyTool], body: Json, context: WriteContext) -> None:
         elif context.round_trip and tool.key.startswith("/functions/"):
             body.setdefault("functions", []).append(context.place(tool, _function(tool), tool.key))
         else:
-            kind, inner = ("function", _function(tool)) if tool.freeform is None else ("custom", _custom(tool))
+            kind = "function" if tool.freeform is None else "custom"
+            inner = _function(tool) if kind == "function" else _custom(tool)
             written.append(context.place(tool, {"type": kind, kind: inner}, f"/tools/{len(written)}"))
     context.set(body, "tools", "/tools", written or None)
 
@@ -88,7 +91,9 @@ def _web_search(tool: VendorTool, body: Json, context: WriteContext) -> None:
         context.dropped(tool.key, f"Chat Completions has no `{tool.name}` tool.")
         return
     location = None if tool.location is None else {"type": "approximate", "approximate": tool.location}
-    options = own_spelling(tool, context, {}) | present(search_context_size=tool.context_size, user_location=location)
+    options = vendor_tool_fields(tool, context, {}) | present(
+        search_context_size=tool.context_size, user_location=location
+    )
     body["web_search_options"] = context.place(tool, options, "/web_search_options")
     if tool.allowed_domains:
         context.dropped(tool.key, "Chat Completions cannot limit a search to some domains.", "allowed_domains")

@@ -35,9 +35,9 @@ def write_messages(messages: list[Message], context: WriteContext) -> list[Any]:
                 continue
         if attachments:
             _flush(attachments, written, context)
-        wire = write_message(message, parts, f"/messages/{len(written)}", context)
-        if wire["content"] is not None or len(wire) > 2 or context.round_trip:
-            written.append(wire)
+        raw = write_message(message, parts, f"/messages/{len(written)}", context)
+        if raw["content"] is not None or len(raw) > 2 or context.round_trip:
+            written.append(raw)
         else:
             context.leave_out(message)
     _flush(attachments, written, context)
@@ -45,7 +45,7 @@ def write_messages(messages: list[Message], context: WriteContext) -> list[Any]:
 
 
 def _write_results(message: Message, written: list[Any], attachments: list[Part], context: WriteContext) -> list[Part]:
-    """Each tool result is a message of its own. Returns the other parts."""
+    """Write each tool result as a message of its own, and return the other parts."""
     others: list[Part] = []
     for part in message.parts:
         if type(part) is ToolResult:
@@ -60,7 +60,7 @@ def _write_results(message: Message, written: list[Any], attachments: list[Part]
 
 
 def _flush(attachments: list[Part], written: list[Any], context: WriteContext) -> None:
-    """What tool results could not hold follows them, once the last of them is written."""
+    """Write the media that tool results could not hold, as a user message after the last result."""
     if content := _content(attachments, f"/messages/{len(written)}/content", context):
         written.append({"role": "user", "content": content})
     attachments.clear()
@@ -83,37 +83,41 @@ def _tool_message(result: ToolResult, attachments: list[Part], at: str, context:
 
 def write_message(message: Message, parts: list[Part], at: str, context: WriteContext) -> Json:
     role = "user" if message.role == "tool" else message.role
-    wire: Json = {"role": role, "content": None}
+    raw: Json = {"role": role, "content": None}
     context.places[message.key] = at  # first, so that a part which shares the key gives the closer place
     if role == "assistant":
-        parts = [part for part in parts if not _write_as_field(part, wire, at, context)]
+        content = []
+        for part in parts:
+            if not _write_as_field(part, raw, at, context):
+                content.append(part)
+        parts = content
     if role != "user" and not context.round_trip:
         parts = shared.without_media(parts, context)
     if parts:
-        wire["content"] = _content(parts, f"{at}/content", context)
+        raw["content"] = _content(parts, f"{at}/content", context)
     if message.extra:
-        context.restore(message.extra, wire, message.key)
-    return wire
+        context.restore(message.extra, raw, message.key)
+    return raw
 
 
-def _write_as_field(part: Part, wire: Json, at: str, context: WriteContext) -> bool:
-    """Much of an assistant's turn stands beside its content, not in it."""
+def _write_as_field(part: Part, raw: Json, at: str, context: WriteContext) -> bool:
+    """Write a part that stands beside an assistant's content, such as a call. False for any other."""
     if type(part) is Text:
         if part.citations:
-            wire |= present(annotations=shared.citations(part, context) or None)
+            raw |= present(annotations=shared.citations(part, context) or None)
         if part.refusal and not part.key.startswith(f"{at}/content/"):
-            wire["refusal"] = wire.get("refusal", "") + part.text
+            raw["refusal"] = raw.get("refusal", "") + part.text
             context.place(part, {}, f"{at}/refusal")
             return True
-        if "tool_calls" in wire:
+        if "tool_calls" in raw:
             context.changed(part.key, "Text stands before all tool calls in a Chat Completions message.")
         return False
     if type(part) is ToolCall:
-        _call(part, wire, at, context)
+        _call(part, raw, at, context)
     elif isinstance(part, Thinking) and part.dialect == DIALECT:
-        wire |= part.wire
+        raw |= part.wire
     elif isinstance(part, Audio) and part.id:
-        wire["audio"] = {"id": part.id}
+        raw["audio"] = {"id": part.id}
         context.places[part.key] = f"{at}/audio"
     else:
         return False
@@ -142,9 +146,9 @@ def _content(parts: list[Part], at: str, context: WriteContext) -> str | list[An
     for part in parts:
         if isinstance(part, Opaque):
             context.opaque(part, "block", written, at)
-        elif wire := _part(part, context):
-            write_mark(part, wire, BREAKPOINT, CACHE_LIFETIMES, context)
-            written.append(context.place(part, wire, f"{at}/{len(written)}"))
+        elif raw := _part(part, context):
+            write_mark(part, raw, BREAKPOINT, CACHE_LIFETIMES, context)
+            written.append(context.place(part, raw, f"{at}/{len(written)}"))
     return written or None
 
 
@@ -181,5 +185,5 @@ def _document(document: Document, context: WriteContext) -> Json | None:
     reason = "Chat Completions takes a document only as an attached PDF or as text."
     context.dropped(document.key, reason)
     if context.target.facts:
-        context.shortfall(reason)
+        context.needs_other_api(reason)
     return None

@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from playground.dialects.openai_responses.constraints import IDS, MIN_TOKENS
 from playground.dialects.openai_responses.field_map import CACHE_LIFETIMES, DIALECT, VENDOR_TOOLS
-from playground.dialects.shared.adapting.history import fit_history
+from playground.dialects.shared.adapting.history import adapt_history
 from playground.dialects.shared.adapting.settings import Adapter
-from playground.dialects.shared.adapting.tools import fit_tools
+from playground.dialects.shared.adapting.tools import adapt_tools
 from playground.dialects.shared.openai import adapt as openai_adapt
 from playground.dialects.shared.openai import constraints as openai_constraints
 from playground.dialects.shared.write_context import WriteContext
@@ -18,22 +18,22 @@ N = TypeVar("N", bound=Node)
 
 def adapt(conversation: Conversation, context: WriteContext) -> Conversation:
     facts = context.target.facts
-    conversation = fit_tools(conversation, context, openai_constraints.NAMES, openai_constraints.STRICT, _lacks)
-    messages = fit_history(
+    conversation = adapt_tools(conversation, context, openai_constraints.NAMES, openai_constraints.STRICT, _lacks)
+    messages = adapt_history(
         conversation, context, ids=IDS if facts else openai_constraints.ANY_ID, names=openai_constraints.NAMES
     )
     openai_adapt.note_prefill(messages, context)
-    fit = Adapter(conversation, context)
-    settings = fit.settings
-    fit.tool_settings()
-    openai_adapt.thinking_as_effort(fit)
-    fit.nearest_effort()
-    _summary(fit)
-    openai_adapt.fit_settings(fit, messages, CACHE_LIFETIMES)
+    adapter = Adapter(conversation, context)
+    settings = adapter.settings
+    adapter.tool_settings()
+    openai_adapt.thinking_as_effort(adapter)
+    adapter.nearest_effort()
+    _summary(adapter)
+    openai_adapt.adapt_settings(adapter, messages, CACHE_LIFETIMES)
     if settings.store is None:
-        fit.set("store", False, "OpenAI keeps a response unless told not to. Set `store` to have it kept.")
+        adapter.set("store", False, "OpenAI keeps a response unless told not to. Set `store` to have it kept.")
     if facts and settings.max_tokens is not None and settings.max_tokens < MIN_TOKENS:
-        fit.set("max_tokens", MIN_TOKENS, f"Responses takes no token limit below {MIN_TOKENS}.")
+        adapter.set("max_tokens", MIN_TOKENS, f"Responses takes no token limit below {MIN_TOKENS}.")
     reasoned = {message.key for message in conversation.messages if _has_reasoning(message.parts)}
     if reasoned and facts:
         messages = [_replayable(m, bool(settings.store), context) if m.key in reasoned else m for m in messages]
@@ -44,13 +44,13 @@ def _lacks(tool: VendorTool, _: WriteContext) -> str | None:
     return None if tool.name in VENDOR_TOOLS else f"Responses has no `{tool.name}` tool."
 
 
-def _summary(fit: Adapter) -> None:
-    if fit.settings.thinking_display == "omitted":
-        fit.drop("thinking_display", because="Responses omits the summary unless it is asked for.")
-    elif fit.facts and not fit.facts.efforts:
-        fit.drop("thinking_display", because=f"{fit.model} does not reason, so there is nothing to summarize.")
-    elif fit.settings.thinking_display == "summarized":
-        fit.set("thinking_display", "auto", "On Responses, `auto` asks for the fullest summary that the model has.")
+def _summary(adapter: Adapter) -> None:
+    if adapter.settings.thinking_display == "omitted":
+        adapter.drop("thinking_display", because="Responses omits the summary unless it is asked for.")
+    elif adapter.facts and not adapter.facts.efforts:
+        adapter.drop("thinking_display", because=f"{adapter.model} does not reason, so there is nothing to summarize.")
+    elif adapter.settings.thinking_display == "summarized":
+        adapter.set("thinking_display", "auto", "On Responses, `auto` asks for the fullest summary that the model has.")
 
 
 def _has_reasoning(parts: list[Part]) -> bool:
@@ -58,7 +58,10 @@ def _has_reasoning(parts: list[Part]) -> bool:
 
 
 def _replayable(message: Message, is_stored: bool, context: WriteContext) -> Message:
-    """A reasoning item and the items after it are tied by their ids: OpenAI refuses either without the other."""
+    """Return the message without the reasoning that OpenAI would refuse.
+
+    A reasoning item and the items after it are tied by their ids: OpenAI refuses either without the other.
+    """
     parts: list[Part] = []
     for part in message.parts:
         if isinstance(part, Thinking) and not (is_stored or part.wire.get("encrypted_content")):
@@ -70,16 +73,17 @@ def _replayable(message: Message, is_stored: bool, context: WriteContext) -> Mes
     while parts and isinstance(parts[-1], Thinking):
         context.dropped(parts.pop().key, "Reasoning cannot be sent back without the output that followed it.")
     if not _has_reasoning(parts):
-        parts = [
-            replace(part, item=_untied(part.item, context))
-            if isinstance(part, Text) and part.item
-            else _untied(part, context)
-            for part in parts
-        ]
+        parts = [_without_item_id(part, context) for part in parts]
     return replace(message, parts=parts)
 
 
-def _untied(node: N, context: WriteContext) -> N:
+def _without_item_id(part: Part, context: WriteContext) -> Part:
+    if isinstance(part, Text) and part.item:
+        return replace(part, item=_without_id(part.item, context))
+    return _without_id(part, context)
+
+
+def _without_id(node: N, context: WriteContext) -> N:
     if node.extra is None or "/id" not in node.extra.fields:
         return node
     context.dropped(node.key, "An item's id ties it to reasoning that is not sent.", "/id")

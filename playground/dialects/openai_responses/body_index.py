@@ -1,6 +1,6 @@
 """Where things stand in a raw Responses body."""
 
-from playground.dialects.shared.body_index import BodyIndex, ToolRef, link, objects
+from playground.dialects.shared.body_index import BodyIndex, ToolRef, add_ref, objects
 from playground.dialects.shared.openai import constraints as openai_constraints
 from playground.model.jsontext import Json, at
 
@@ -9,6 +9,8 @@ _RESULTS = ("function_call_output", "custom_tool_call_output")
 
 
 class ResponsesIndex(BodyIndex):
+    """The index of a Responses body. It is all one round, since a result may stand anywhere after its call."""
+
     names = openai_constraints.NAMES
     strict = openai_constraints.STRICT
 
@@ -19,10 +21,10 @@ class ResponsesIndex(BodyIndex):
         for path, item in self.messages:
             kind = item.get("type")
             if kind in _CALLS:
-                link(self.calls, path, item, "call_id", 0)
+                add_ref(self.calls, path, item, "call_id", 0)
                 self.called.append((path, item))
             elif kind in _RESULTS:
-                link(self.results, path, item, "call_id", 0)
+                add_ref(self.results, path, item, "call_id", 0)
                 self.add_parts(item, "output", path)
             elif "role" in item:
                 self.add_parts(item, "content", path)

@@ -4,7 +4,7 @@ from typing import Any
 
 from playground.dialects.openai_responses.field_map import DIALECT, LOGPROBS, OPENED, SETTINGS
 from playground.dialects.openai_responses.read_items import read_items
-from playground.dialects.shared.reading import Fields, expected, take, take_location, take_strings, unread
+from playground.dialects.shared.reading import Fields, expected, string, take, take_location, take_strings, unread
 from playground.model.conversation import (
     AnyTool,
     Conversation,
@@ -28,9 +28,12 @@ def read_request(body: Json) -> Conversation:
     given = fields.take("input", "/input", str, list)
     if given is None and (body.get("input") is not None or not any(map(body.get, _HISTORY_ELSEWHERE))):
         raise expected("text or an array of items", "/input")
-    messages = [_said("user", given, "/input")] if isinstance(given, str) else read_items(given or [], "/input", model)
-    if instructions := body.get("instructions") and fields.take("instructions", "/instructions", str):
-        messages.insert(0, _said("system", instructions, "/instructions"))
+    messages = (
+        [_text_message("user", given, "/input")] if isinstance(given, str) else read_items(given or [], "/input", model)
+    )
+    if string(body.get("instructions")):
+        instructions = fields.take("instructions", "/instructions", str)
+        messages.insert(0, _text_message("system", instructions, "/instructions"))
     return Conversation.model_construct(
         messages=messages,
         tools=[_tool(tool, f"/tools/{index}") for index, tool in enumerate(fields.take_list("tools"))],
@@ -40,7 +43,7 @@ def read_request(body: Json) -> Conversation:
     )
 
 
-def _said(role: Any, text: str, at: str) -> Message:
+def _text_message(role: Any, text: str, at: str) -> Message:
     return Message(role, [Text(text, key=at)], key=at)
 
 
@@ -48,19 +51,24 @@ def _settings(fields: Fields) -> Settings:
     settings = Settings(**fields.take_settings(SETTINGS))
     if settings.user_id is None:
         settings.user_id = fields.take_setting("user_id", "/user", str)
-    if isinstance(include := fields.rest.get("/include"), list) and LOGPROBS in include:
-        settings.logprobs, fields.pointers["logprobs"] = True, f"/include/{include.index(LOGPROBS)}"
+    include = fields.rest.get("/include")
+    if isinstance(include, list) and LOGPROBS in include:
+        settings.logprobs = True
+        fields.pointers["logprobs"] = f"/include/{include.index(LOGPROBS)}"
         if include == [LOGPROBS]:
             del fields.rest["/include"]
-    match choice := fields.rest.get("/tool_choice"):
+    choice = fields.rest.get("/tool_choice")
+    match choice:
         case "auto" | "required" | "none":
             settings.tool_choice = choice
         case {"type": "allowed_tools", "mode": "auto" | "required" as mode, "tools": [*tools]}:
-            names = [name for tool in tools if (name := _name(tool))]
+            names = list(filter(None, map(_name, tools)))
             if len(names) == len(tools):
-                settings.tool_choice, settings.allowed_tools = mode, names
-        case _ if chosen := _name(choice):
-            settings.tool_choice = NamedTool(chosen)
+                settings.tool_choice = mode
+                settings.allowed_tools = names
+        case _:
+            if chosen := _name(choice):
+                settings.tool_choice = NamedTool(chosen)
     if settings.tool_choice:
         fields.take("tool_choice", "/tool_choice", str, dict)
         fields.pointers["allowed_tools"] = "/tool_choice"
@@ -78,7 +86,8 @@ def _tool(tool: Any, at: str) -> AnyTool:
     read: AnyTool
     match tool:
         case {"type": "function", "name": str(name), **rest}:
-            description, schema = take(rest, "description", str), take(rest, "parameters", dict)
+            description = take(rest, "description", str)
+            schema = take(rest, "parameters", dict)
             strict = take(rest, "strict", bool)
             read = Tool(name, description, schema, strict is not False, strict is None, key=at)
         case {"type": "custom", "name": str(name), **rest}:
@@ -86,8 +95,8 @@ def _tool(tool: Any, at: str) -> AnyTool:
         case {"type": str(version), **rest} if version.startswith("web_search"):
             read = _web_search(version, rest, at)
         case {"type": "code_interpreter", "container": {"type": "auto", **options} as container, **rest} if not options:
-            spelled = {"type": "code_interpreter", "container": container}
-            read = VendorTool("code_execution", spelled=(DIALECT, spelled), key=at)
+            named = {"type": "code_interpreter", "container": container}
+            read = VendorTool("code_execution", spelled=(DIALECT, named), key=at)
         case {"type": "namespace", "tools": [*tools]}:
             inner = [_tool(each, f"{at}/tools/{index}") for index, each in enumerate(tools)]
             functions: list[Text | Image | Tool] = [each for each in inner if isinstance(each, Tool)]
@@ -99,8 +108,11 @@ def _tool(tool: Any, at: str) -> AnyTool:
 
 
 def _web_search(version: str, rest: dict[Any, Any], at: str) -> VendorTool:
-    filters = dict(found) if isinstance(found := rest.get("filters"), dict) and len(found) == 1 else {}
-    if (domains := take_strings(filters, "allowed_domains")) is not None:
+    found = rest.get("filters")
+    filters = dict(found) if isinstance(found, dict) and len(found) == 1 else {}
+    domains = take_strings(filters, "allowed_domains")
+    if domains is not None:
         del rest["filters"]
-    location, size = take_location(rest), take(rest, "search_context_size", str)
+    location = take_location(rest)
+    size = take(rest, "search_context_size", str)
     return VendorTool("web_search", domains, location, size, (DIALECT, {"type": version}), key=at)

@@ -48,10 +48,12 @@ def _input_message(item: Json, at: str) -> Message | None:
     rest = item.copy()
     kind = rest.pop("type", "message")
     if kind == "message" and rest.get("role") in _ROLES and "content" in rest:
-        role, content = rest.pop("role"), _content(rest.pop("content"), f"{at}/content")
+        role = rest.pop("role")
+        content = _content(rest.pop("content"), f"{at}/content")
         return Message(role, content, key=at, extra=unread(DIALECT, rest))
     is_result = kind in ("function_call_output", "custom_tool_call_output") and "output" in rest
-    if is_result and (call_id := take(rest, "call_id", str)) is not None:
+    call_id = take(rest, "call_id", str) if is_result else None
+    if call_id is not None:
         content = _content(rest.pop("output"), f"{at}/output")
         return Message("tool", [ToolResult(call_id, content, key=at, extra=unread(DIALECT, rest))], key=at)
     return None
@@ -65,9 +67,9 @@ def _content(content: Any, at: str) -> list[Part]:
     raise expected("text or an array of parts", at)
 
 
-def _input_part(wire: Any, at: str) -> Part:
+def _input_part(raw: Any, at: str) -> Part:
     part: Part
-    match wire:
+    match raw:
         case {"type": "input_text", "text": str(text), **rest}:
             part = Text(text, key=at)
         case {"type": "input_image", "image_url": str(url), **rest}:
@@ -78,12 +80,18 @@ def _input_part(wire: Any, at: str) -> Part:
             part = Document(Uploaded("openai", file_id), take(rest, "filename", str), key=at)
         case {"type": "input_file", "file_url": str(url), **rest}:
             part = Document(url, take(rest, "filename", str), key=at)
-        case {"type": "input_file", "file_data": str(url), **rest} if isinstance(blob := media.from_url(url), Blob):
-            part = Document(blob, take(rest, "filename", str), key=at)
-        case {"type": "input_audio", "audio_url": str(url), **rest} if isinstance(blob := media.from_url(url), Blob):
-            part = Audio(blob, key=at)
+        case {"type": "input_file", "file_data": str(url), **rest}:
+            source = media.from_url(url)
+            if not isinstance(source, Blob):
+                return Opaque(DIALECT, raw, key=at)
+            part = Document(source, take(rest, "filename", str), key=at)
+        case {"type": "input_audio", "audio_url": str(url), **rest}:
+            source = media.from_url(url)
+            if not isinstance(source, Blob):
+                return Opaque(DIALECT, raw, key=at)
+            part = Audio(source, key=at)
         case _:
-            return Opaque(DIALECT, wire, key=at)
+            return Opaque(DIALECT, raw, key=at)
     part.cache = take_mark(rest, BREAKPOINT)
     part.extra = unread(DIALECT, rest)
     return part
@@ -111,13 +119,15 @@ def _thoughts(item: Json) -> str:
 
 
 def _texts(content: Any, at: str) -> list[Text]:
-    """Nothing unless every part is understood, so that the item stays whole otherwise."""
+    """Read an output message's texts. Unless every part is understood none is read, and the item stays whole."""
     if isinstance(content, str):
         return [Text(content, key=at)]
+    if not isinstance(content, list):
+        return []
     texts = []
-    for index, wire in enumerate(content if isinstance(content, list) else ()):
+    for index, raw in enumerate(content):
         key = f"{at}/{index}"
-        match wire:
+        match raw:
             case {"type": "output_text", "text": str(said), **rest}:
                 logprobs = take(rest, "logprobs", list) if rest.get("logprobs") else None
                 text = Text(said, False, _citations(rest, key), logprobs, key=key)
@@ -132,9 +142,9 @@ def _texts(content: Any, at: str) -> list[Text]:
 
 def _citations(rest: dict[Any, Any], at: str) -> list[Citation] | None:
     given = take_objects(rest, "annotations")
-    return [_citation(wire, f"{at}/annotations/{index}") for index, wire in enumerate(given)] or None
+    return [_citation(raw, f"{at}/annotations/{index}") for index, raw in enumerate(given)] or None
 
 
-def _citation(wire: Json, at: str) -> Citation:
-    title = string(wire.get("title")) or string(wire.get("filename"))
-    return Citation(DIALECT, wire, at, title, string(wire.get("url")), span=read_span(wire))
+def _citation(raw: Json, at: str) -> Citation:
+    title = string(raw.get("title")) or string(raw.get("filename"))
+    return Citation(DIALECT, raw, at, title, string(raw.get("url")), span=read_span(raw))

@@ -23,7 +23,8 @@ def read_reply(body: Json) -> Reply:
     fields = Fields(DIALECT, body, _OPENED)
     fields.take("object", "/object", str)
     fields.take("total", "/usage/total_tokens", int)
-    status, created = fields.take("status", "/status", str), fields.take("created", "/created_at", *NUMBER)
+    status = fields.take("status", "/status", str)
+    created = fields.take("created", "/created_at", *NUMBER)
     error = read_error({"error": fields.rest.pop("/error")}) if body.get("error") else None
     if status == "failed":
         error = error or ProviderError("The response failed, and the server gave no reason.")
@@ -60,7 +61,10 @@ def _choice(fields: Fields, status: str | None) -> Choice:
         fields.pointers["stop_reason"] = "/status"
         choice.stop_reason = status
         has_calls = any(isinstance(part, ToolCall) for part in parts)
-        choice.stop = "other" if status == "cancelled" else "tool_calls" if has_calls else "end"
+        if status == "cancelled":
+            choice.stop = "other"
+        else:
+            choice.stop = "tool_calls" if has_calls else "end"
     return choice
 
 
@@ -96,7 +100,7 @@ def _ending(choice: Choice, context: WriteContext) -> Json:
 
 
 def _complete(output: list[Json], choice: Choice, reply_id: str, context: WriteContext) -> None:
-    """Every item of a reply has an id and a status, and every text its annotations."""
+    """Give every item an id and a status, and every text its annotations, as a reply must have."""
     cut = {context.places.get(key) for key in choice.unfinished}
     for index, item in enumerate(output):
         if prefix := _ITEM_PREFIXES.get(item["type"]):
@@ -106,6 +110,7 @@ def _complete(output: list[Json], choice: Choice, reply_id: str, context: WriteC
             }
             context.places[f"item {index}"] = f"/output/{index}/id"
             context.added(f"item {index}", "Each item has an id and a status of its own.")
-        for part in item["content"] if item["type"] == "message" else ():
-            if part["type"] == "output_text":
-                part.setdefault("annotations", [])
+        if item["type"] == "message":
+            for part in item["content"]:
+                if part["type"] == "output_text":
+                    part.setdefault("annotations", [])

@@ -1,4 +1,4 @@
-"""Responses events, folded into a whole body and cut from one."""
+"""Responses events: accumulating them into a whole body, and making them from one."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,6 +27,8 @@ _BLANK: dict[str, Json] = {"message": {"content": []}, "reasoning": {"summary": 
 
 
 class EventAccumulator:
+    """Builds a response from the events of a Responses stream."""
+
     def __init__(self) -> None:
         self.has_output = False
         self._response: Json = {}
@@ -37,8 +39,9 @@ class EventAccumulator:
         kind = event["type"]
         if place := _IN_PARTS.get(kind):
             self.has_output = True
-            part = self._part(event, place[0], place[1])
-            grow(part, place[2], event["delta"])
+            among, part_type, field = place
+            part = self._part(event, among, part_type)
+            grow(part, field, event["delta"])
             if tokens := event.get("logprobs"):
                 part.setdefault("logprobs", []).extend(tokens)
         elif name := _IN_ITEMS.get(kind):
@@ -57,7 +60,7 @@ class EventAccumulator:
                 self._response["status"] = kind.removeprefix("response.")
 
     def _index(self, event: Json) -> int:
-        """llama.cpp gives no index, so its items are found by their ids."""
+        """Return the index of an event's item. llama.cpp gives none, so its items are found by their ids."""
         if "output_index" in event:
             return int(event["output_index"])
         item = event.get("item", {})
@@ -102,7 +105,8 @@ def _events(body: Json, error: Json | None) -> Iterator[Event]:
 
 
 def _item_events(item: Json, index: int) -> Iterator[Event]:
-    kind, at = str(item.get("type")), {"item_id": item.get("id", ""), "output_index": index}
+    kind = str(item.get("type"))
+    at = {"item_id": item.get("id", ""), "output_index": index}
     opening = item | _BLANK[kind] | {"status": "in_progress"} if kind in _BLANK else item
     yield "response.output_item.added", {"output_index": index, "item": opening}
     match item:
@@ -118,10 +122,15 @@ def _item_events(item: Json, index: int) -> Iterator[Event]:
 
 
 def _part_events(part: Any, event: str, at: Json) -> Iterator[Event]:
-    """A part that is not text comes only with its finished item."""
-    if not isinstance(part, dict) or not isinstance(part.get(field := "refusal" if "refusal" in part else "text"), str):
+    """Yield the events that stream one part. A part that is not text comes only with its finished item."""
+    if not isinstance(part, dict):
         return
-    name = "reasoning_summary_text" if "summary_index" in at else "refusal" if field == "refusal" else "output_text"
+    field = "refusal" if "refusal" in part else "text"
+    if not isinstance(part.get(field), str):
+        return
+    name = "refusal" if field == "refusal" else "output_text"
+    if "summary_index" in at:
+        name = "reasoning_summary_text"
     empty: Json = {key: [] if isinstance(value, list) else value for key, value in part.items()}
     yield f"response.{event}.added", at | {"part": empty | {field: ""}}
     yield from _string_events(name, field, part[field], at | ({"logprobs": []} if name == "output_text" else {}))

@@ -26,7 +26,8 @@ from playground.model.jsontext import Json, present
 
 def bare_text(parts: list[Part]) -> Text | None:
     """The one text of content that a plain string can stand for."""
-    if len(parts) == 1 and type(only := parts[0]) is Text and not (only.extra or only.cache):
+    only = parts[0] if len(parts) == 1 else None
+    if type(only) is Text and not (only.extra or only.cache):
         return only
     return None
 
@@ -61,7 +62,8 @@ def _input_message(message: Message, items: list[Any], freeform_calls: set[str],
             context.opaque(part, "message", items, "/input")
         else:
             others.append(part)
-    role, at = "user" if message.role == "tool" else message.role, f"/input/{len(items)}"
+    role = "user" if message.role == "tool" else message.role
+    at = f"/input/{len(items)}"
     if role != "user" and not context.round_trip:
         others = shared.without_media(others, context)
     content = _content(others, f"{at}/content", context)
@@ -72,16 +74,17 @@ def _input_message(message: Message, items: list[Any], freeform_calls: set[str],
 
 
 def _content(parts: list[Part], at: str, context: WriteContext) -> str | list[Any]:
-    if (text := bare_text(parts)) and not text.citations:
+    text = bare_text(parts)
+    if text and not text.citations:
         context.places[text.key] = at
         return text.text
     written: list[Any] = []
     for part in parts:
         if isinstance(part, Opaque):
             context.opaque(part, "block", written, at)
-        elif wire := _input_part(part, context):
-            write_mark(part, wire, BREAKPOINT, CACHE_LIFETIMES, context)
-            written.append(context.place(part, wire, f"{at}/{len(written)}"))
+        elif raw := _input_part(part, context):
+            write_mark(part, raw, BREAKPOINT, CACHE_LIFETIMES, context)
+            written.append(context.place(part, raw, f"{at}/{len(written)}"))
     return written
 
 
@@ -117,7 +120,7 @@ def _input_part(part: Part, context: WriteContext) -> Json | None:
 
 
 def write_output(parts: list[Part], items: list[Any], at: str, context: WriteContext) -> None:
-    """An assistant's turn is a row of items. Texts that stand together share one."""
+    """Write an assistant's turn as a row of items. Texts that stand together share one."""
     content: list[Json] | None = None
     for part in parts:
         here = f"{at}/{len(items)}"
@@ -152,5 +155,5 @@ def write_output(parts: list[Part], items: list[Any], at: str, context: WriteCon
 def _output_text(text: Text, context: WriteContext) -> Json:
     if text.refusal:
         return {"type": "refusal", "refusal": text.text}
-    annotations = shared.citations(text, context, lambda link: {"type": "url_citation"} | link)
+    annotations = shared.citations(text, context, lambda fields: {"type": "url_citation"} | fields)
     return present(type="output_text", text=text.text, annotations=annotations or None, logprobs=text.logprobs)

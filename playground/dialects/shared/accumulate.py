@@ -11,7 +11,7 @@ from playground.model.jsontext import Json, parse_object
 from playground.model.reply import ProviderError, Reply
 
 _MARKUP = re.compile(r"<(script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
-_MISSHAPEN = (AttributeError, LookupError, TypeError, ValueError)
+_MALFORMED = (AttributeError, LookupError, TypeError, ValueError)
 
 
 class Accumulator(Protocol):
@@ -24,7 +24,7 @@ class Accumulator(Protocol):
     def reply(self, *, saw_done: bool) -> Reply: ...
 
 
-class Pieces(list[str]):
+class StreamedText(list[str]):
     """A string that is still arriving."""
 
     def joined(self) -> str:
@@ -33,8 +33,8 @@ class Pieces(list[str]):
 
 
 def assembled(value: Any) -> Any:
-    """A copy with every `Pieces` in it joined."""
-    if isinstance(value, Pieces):
+    """A copy with every `StreamedText` in it joined."""
+    if isinstance(value, StreamedText):
         return value.joined()
     if isinstance(value, dict):
         return {key: assembled(item) for key, item in value.items()}
@@ -59,13 +59,15 @@ class ReplyReader:
         return self._accumulator.has_output
 
     def feed(self, chunk: bytes) -> list[str]:
-        """Returns the text of each event that the chunk completed."""
+        """Take the next bytes, and return the text of each event that they complete."""
         if not self._saw_event:
             self._body += chunk
         if self.is_stream is None:
-            if codecs.BOM_UTF8.startswith(self._body) or not (start := self._start()):
+            start = self._first_byte()
+            if codecs.BOM_UTF8.startswith(self._body) or not start:
                 return []
-            self.is_stream, chunk = start not in b"{[<", bytes(self._body)
+            self.is_stream = start not in b"{[<"
+            chunk = bytes(self._body)
         if not self.is_stream:
             return []
         frames = self._framer.feed(chunk)
@@ -74,8 +76,9 @@ class ReplyReader:
         return frames
 
     def close(self) -> list[str]:
-        """The response has ended. Returns a last event that lacked its blank line."""
-        if not (rest := self._framer.rest()):
+        """End the response, and return a last event that lacked its blank line."""
+        rest = self._framer.rest()
+        if not rest:
             return []
         self._take(rest, may_be_cut=True)
         return [rest]
@@ -83,13 +86,14 @@ class ReplyReader:
     def reply(self) -> Reply:
         try:
             reply = self._accumulator.reply(saw_done=self._saw_done) if self._saw_event else self._whole()
-        except _MISSHAPEN:
+        except _MALFORMED:
             return _failed("The response does not have this API's shape.")
         if self._error:
-            reply.outcome, reply.error = "error", self._error
+            reply.outcome = "error"
+            reply.error = self._error
         return reply
 
-    def _start(self) -> bytes:
+    def _first_byte(self) -> bytes:
         return bytes(self._body.removeprefix(codecs.BOM_UTF8).lstrip()[:1])
 
     def _take(self, frame: str, *, may_be_cut: bool = False) -> None:
@@ -108,7 +112,7 @@ class ReplyReader:
         else:
             try:
                 self._accumulator.add(event)
-            except _MISSHAPEN:
+            except _MALFORMED:
                 self._error = self._error or ProviderError(f"An event does not have this API's shape: {data[:200]}")
 
     def _whole(self) -> Reply:
@@ -124,9 +128,11 @@ class ReplyReader:
 
 
 def grow(holder: Json, name: str, piece: str) -> None:
+    """Append a delta to a text field that is still arriving."""
     so_far = holder.get(name)
-    if type(so_far) is not Pieces:
-        so_far = holder[name] = Pieces([so_far or ""])
+    if type(so_far) is not StreamedText:
+        so_far = StreamedText([so_far or ""])
+        holder[name] = so_far
     so_far.append(piece)
 
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Literal
 
-from playground.dialects.shared.names import Names
+from playground.dialects.shared.names import NameFormat
 from playground.dialects.shared.schemas import StrictSubset
 from playground.model.findings import inserting, removing
 from playground.model.jsontext import Json, Path, at, encode, with_value
@@ -34,6 +34,8 @@ class ToolRef:
 
 @dataclass(slots=True)
 class Schema:
+    """The JSON Schema of a tool (`is_tools`) or of the output."""
+
     path: Path
     value: Json
     is_strict: bool
@@ -42,6 +44,8 @@ class Schema:
 
 @dataclass(slots=True)
 class Media:
+    """An image, a file or a sound in the body."""
+
     kind: Literal["image", "file", "audio"]
     path: Path
     """Of the string that holds its URL or its data."""
@@ -49,6 +53,7 @@ class Media:
 
 
 def objects(holder: Json, name: str, path: Path = ()) -> list[Located]:
+    """Return the objects in an array field, each with its path. Anything else is passed over."""
     items = holder.get(name)
     if type(items) is not list:
         return []
@@ -58,7 +63,7 @@ def objects(holder: Json, name: str, path: Path = ()) -> list[Located]:
 class BodyIndex(ABC):
     """Where the messages, tools, calls, results, schemas and media stand in one raw body."""
 
-    names: ClassVar[Names] = Names(64)
+    names: ClassVar[NameFormat] = NameFormat(64)
     """What a tool may be called."""
     strict: ClassVar[StrictSubset]
     """What strict mode takes. Only the rules on a vendor's strict mode read it."""
@@ -85,10 +90,12 @@ class BodyIndex(ABC):
         self.survey()
 
     @abstractmethod
-    def survey(self) -> None: ...
+    def survey(self) -> None:
+        """Walk the body once, and fill in the index."""
 
     @abstractmethod
-    def result_for(self, call: ToolRef, text: str) -> Json: ...
+    def result_for(self, call: ToolRef, text: str) -> Json:
+        """Return a tool result, in this dialect, that answers a call with a text."""
 
     def placing(self, call: ToolRef, result: Json) -> Json:
         """The patch operation that puts a result where it answers this call."""
@@ -98,9 +105,10 @@ class BodyIndex(ABC):
         """The place for a call's result: from this index on, the first that is past the results of earlier calls."""
         start = (*array, index)
         if start not in self._answered_from:
-            answered = self._answered_from.setdefault(start, [])
+            answered: list[Path] = []
             while made := self._call_of_result.get((*array, index + len(answered))):
                 answered.append(made)
+            self._answered_from[start] = answered
         return (*array, index + bisect(self._answered_from[start], call))
 
     @cached_property
@@ -127,15 +135,17 @@ class BodyIndex(ABC):
         return [each for each in self.media if len(each.text) > _LARGE and each.text.isascii()]
 
     def add_parts(self, holder: Json, name: str, path: Path) -> list[Located]:
-        spots = objects(holder, name, path)
-        for spot in spots:
-            if type(kind := spot[1].get("type")) is str:
-                self.parts[kind].append(spot)
-        return spots
+        parts = objects(holder, name, path)
+        for part_path, part in parts:
+            kind = part.get("type")
+            if type(kind) is str:
+                self.parts[kind].append((part_path, part))
+        return parts
 
     def add_media(self, kind: Any, part_type: str, *below: str) -> None:
         for path, part in self.parts[part_type]:
-            if isinstance(text := at(part, *below), str):
+            text = at(part, *below)
+            if isinstance(text, str):
                 self.media.append(Media(kind, (*path, *below), text))
 
     def add_tool(self, path: Path, tool: Any, schema_key: str) -> None:
@@ -144,10 +154,13 @@ class BodyIndex(ABC):
             self.add_schema((*path, schema_key), is_strict=tool.get("strict") is True, is_tools=True)
 
     def add_schema(self, path: Path, *, is_strict: bool, is_tools: bool = False) -> None:
-        if isinstance(schema := at(self.body, *path), dict):
+        schema = at(self.body, *path)
+        if isinstance(schema, dict):
             self.schemas.append(Schema(path, schema, is_strict, is_tools))
 
 
-def link(links: list[ToolRef], path: Path, value: Json, id_key: str, round_number: int) -> None:
-    if type(given := value.get(id_key)) is str:
-        links.append(ToolRef(path, value, id_key, given, round_number))
+def add_ref(refs: list[ToolRef], path: Path, value: Json, id_key: str, round_number: int) -> None:
+    """Add a call or a result to a list, unless it lacks its id."""
+    given = value.get(id_key)
+    if type(given) is str:
+        refs.append(ToolRef(path, value, id_key, given, round_number))

@@ -1,4 +1,4 @@
-"""Cache breakpoints. OpenAI's two APIs spell them alike, and gateways also take Anthropic's spelling."""
+"""Cache breakpoints. OpenAI's two APIs share one field for them, and gateways also take Anthropic's."""
 
 from typing import Any
 
@@ -7,24 +7,29 @@ from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import CacheMark, Node
 from playground.model.jsontext import Json
 
-BREAKPOINT, CONTROL = "prompt_cache_breakpoint", "cache_control"
+BREAKPOINT = "prompt_cache_breakpoint"
+CONTROL = "cache_control"
 _TAGS = {BREAKPOINT: ("mode", "explicit"), CONTROL: ("type", "ephemeral")}
 
 
 def take_mark(rest: dict[Any, Any], name: str, borrowed: str | None = None) -> CacheMark | None:
-    """`borrowed` is another dialect's field, which counts if the dialect's own is absent."""
+    """Remove and return a cache mark. `borrowed` is another dialect's field, read if the dialect's own is absent."""
     if name not in rest:
-        if borrowed and (mark := take_mark(rest, borrowed)):
+        mark = take_mark(rest, borrowed) if borrowed else None
+        if mark and borrowed:
             return CacheMark(mark.ttl, borrowed)
         return None
-    (tag, value), given = _TAGS[name], rest[name]
+    tag, value = _TAGS[name]
+    given = rest[name]
     if not isinstance(given, dict) or given.get(tag) != value or not given.keys() <= {tag, "ttl"}:
         return None
     return CacheMark(take(dict(rest.pop(name)), "ttl", str))
 
 
-def write_mark(node: Node, wire: Json, name: str, lifetimes: tuple[str, ...], context: WriteContext) -> None:
-    mark, target = node.cache, context.target
+def write_mark(node: Node, raw: Json, name: str, lifetimes: tuple[str, ...], context: WriteContext) -> None:
+    """Add a node's cache mark to its written form, as the field `name`, if the model takes it."""
+    mark = node.cache
+    target = context.target
     if mark is None:
         return
     is_own = context.round_trip or (context.source == target.dialect and target.facts is None)
@@ -33,9 +38,10 @@ def write_mark(node: Node, wire: Json, name: str, lifetimes: tuple[str, ...], co
     elif not is_own and name == BREAKPOINT and not (target.facts and target.facts.cache_marks):
         context.dropped(node.key, f"{target.model} is not known to take cache breakpoints.", mark.field)
         return
-    wire[name] = dict([_TAGS[name]])
+    tag, value = _TAGS[name]
+    raw[name] = {tag: value}
     if mark.ttl and (is_own or mark.ttl in lifetimes):
-        wire[name]["ttl"] = mark.ttl
+        raw[name]["ttl"] = mark.ttl
     elif mark.ttl:
         context.changed(
             node.key, f"{target.title} has no cache lifetime of {mark.ttl}, so its default holds.", mark.field

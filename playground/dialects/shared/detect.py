@@ -18,4 +18,5 @@ def marks(body: Json) -> set[str]:
 
 
 def _objects(items: Any) -> Iterator[Json]:
-    return (item for item in (items if isinstance(items, list) else ()) if isinstance(item, dict))
+    if isinstance(items, list):
+        yield from (item for item in items if isinstance(item, dict))

@@ -13,7 +13,7 @@ from playground.dialects.shared.reading import FieldMap
 from playground.dialects.shared.request_schema import RequestSchema
 from playground.dialects.shared.simulation import Simulation
 from playground.dialects.shared.write_context import Paths, WriteContext
-from playground.dialects.shared.wrong_types import FieldShapes, field_shapes
+from playground.dialects.shared.wrong_types import FieldSchemas, field_schemas
 from playground.model.conversation import Conversation, DialectName
 from playground.model.jsontext import Json
 from playground.model.reply import ProviderError, Reply
@@ -75,5 +75,5 @@ class Dialect:
         return re.compile(re.escape(self.endpoint).replace(r"\{model\}", "(?P<model>[^/]+)") + r"\Z")
 
     @cached_property
-    def field_shapes(self) -> FieldShapes:
-        return field_shapes(self.request_schema, self.settings)
+    def field_schemas(self) -> FieldSchemas:
+        return field_schemas(self.request_schema, self.settings)

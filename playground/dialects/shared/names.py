@@ -7,20 +7,21 @@ from itertools import count
 from playground.model.conversation import fingerprint
 
 
-class Names:
+class NameFormat:
     """What a dialect allows as a tool's name or a call's id."""
 
-    def __init__(self, longest: int, characters: str = "a-zA-Z0-9_-") -> None:
-        self.max_length = longest
+    def __init__(self, max_length: int, characters: str = "a-zA-Z0-9_-") -> None:
+        self.max_length = max_length
         self._stray = re.compile(f"[^{characters}]")
-        self.fits = re.compile(f"[{characters}]{{1,{longest}}}").fullmatch
+        self.fits = re.compile(f"[{characters}]{{1,{max_length}}}").fullmatch
 
     def substitutes(self, name: str, first: int = 0) -> Iterator[str]:
-        """Each ends in a hash of the name, so names that differ only in stray characters stay distinct."""
+        """Yield valid names to use instead. Each ends in a hash, so that different names stay different."""
         stem = self._stray.sub("_", name or "call")[: self.max_length - 9]
         return (f"{stem}_{fingerprint(ascii((name, attempt)).encode())[:8]}" for attempt in count(first))
 
-    def fitted(self, name: str) -> str:
+    def repaired(self, name: str) -> str:
+        """Return the name itself if it is valid, or else its first substitute."""
         return name if self.fits(name) else next(self.substitutes(name))
 
 

@@ -1,4 +1,4 @@
-"""What writers do alike with the parts that their dialect can hold only in part."""
+"""Steps that writers share, for the parts and tools that a dialect cannot hold in full."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -20,19 +20,21 @@ from playground.model.conversation import (
 from playground.model.jsontext import Json, step
 
 MEDIA = frozenset({Image, Document, Audio})
-_LINK_FIELDS = ("type", "url_citation", "url", "title", "start_index", "end_index")
+_URL_CITATION_FIELDS = ("type", "url_citation", "url", "title", "start_index", "end_index")
 
 
 def result_parts(result: ToolResult, parts: list[Part], context: WriteContext) -> list[Part]:
-    """For dialects in which a result is only its content: the error flag and the cache mark move into that."""
+    """Return a result's content with its error flag and cache mark moved in, for dialects that have no other place."""
     if result.is_error:
-        if parts and isinstance(first := parts[0], Text):
+        first = parts[0] if parts else None
+        if isinstance(first, Text):
             parts = [replace(first, text=f"Error: {first.text}"), *parts[1:]]
         else:
             parts = [Text("Error"), *parts]
         reason = f"{context.target.title} has no error flag, so the result's text starts with `Error`."
         context.changed(result.key, reason, "is_error")
-    if result.cache and parts and isinstance(last := parts[-1], Text) and not last.cache:
+    last = parts[-1] if parts else None
+    if result.cache and isinstance(last, Text) and not last.cache:
         return [*parts[:-1], replace(last, cache=result.cache, key=result.key if not last.extra else last.key)]
     drop_mark(result, context)
     return parts
@@ -49,6 +51,7 @@ def without_media(parts: list[Part], context: WriteContext) -> list[Part]:
 
 
 def is_reachable(part: Image | Document, vendor: str, context: WriteContext) -> bool:
+    """Whether the vendor can get at the part's file. Reports what is lost."""
     if isinstance(part.source, Uploaded) and part.source.vendor != vendor:
         context.dropped(
             part.key, f"Only the vendor that holds an uploaded file knows its id. Attach the {part.kind} itself."
@@ -60,6 +63,7 @@ def is_reachable(part: Image | Document, vendor: str, context: WriteContext) -> 
 
 
 def file_name(document: Document, default: str, context: WriteContext) -> Json:
+    """Return the `filename` field of a document, with a default where one is needed."""
     if document.title is None and not context.round_trip:
         context.added(document.key, "A file needs a name.", "title")
         return {"filename": default}
@@ -80,22 +84,22 @@ def note_encoding(document: Document, form: str, context: WriteContext) -> None:
 def citations(
     text: Text, context: WriteContext, wrap: Callable[[Json], Json] | None = None, offset: int = 0
 ) -> list[Json]:
-    """Citations in the target's form. `wrap` makes one from a link's fields, where the target can hold that."""
+    """Return a text's citations in the target's form. `wrap` makes one from a URL citation's fields."""
     written = []
     for citation in text.citations or ():
         if citation.dialect == context.target.dialect:
             written.append(citation.wire)
         elif wrap and citation.url:
-            written.append(wrap(_link(citation, len(text.text), offset)))
+            written.append(wrap(_url_citation(citation, len(text.text), offset)))
             for name in citation.wire:
-                if name not in _LINK_FIELDS:
+                if name not in _URL_CITATION_FIELDS:
                     context.dropped(citation.key, "A citation keeps only its link and its title.", step(name))
         else:
             context.dropped(citation.key, f"{context.target.title} has no place for this citation.")
     return written
 
 
-def _link(citation: Citation, length: int, offset: int) -> Json:
+def _url_citation(citation: Citation, length: int, offset: int) -> Json:
     start, end = citation.span or (0, length)
     return {
         "url": citation.url,
@@ -111,7 +115,7 @@ def drop_logprobs(text: Text, context: WriteContext) -> None:
         context.dropped(subject, f"{context.target.title} has no place for log probabilities here.", path)
 
 
-def own_spelling(tool: VendorTool, context: WriteContext, newest: Json) -> Json:
+def vendor_tool_fields(tool: VendorTool, context: WriteContext, newest: Json) -> Json:
     """The fields that name a vendor's tool: the version that it came with, or else the newest."""
     if tool.spelled and tool.spelled[0] == context.target.dialect:
         return dict(tool.spelled[1])

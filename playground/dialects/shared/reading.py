@@ -27,7 +27,7 @@ def take_strings(rest: dict[Any, Any], name: str) -> list[str] | None:
 
 
 def take_objects(rest: dict[Any, Any], name: str) -> list[Json]:
-    """An empty array stays, and so does one that holds anything else."""
+    """Remove an array of objects. An empty array stays, and so does one that holds anything else."""
     value = rest.get(name)
     return rest.pop(name) if value and isinstance(value, list) and all(isinstance(item, dict) for item in value) else []
 
@@ -56,7 +56,7 @@ def string(value: Any) -> str | None:
 def unread(
     dialect: DialectName, rest: Mapping[Any, Any], name: str = "", nested: Mapping[Any, Any] = {}
 ) -> Extra | None:
-    """What was left of an object, and of the object nested in it under `name`."""
+    """Return what was left of an object, and of the object nested in it under `name`, as extra fields."""
     if not rest and not nested:
         return None
     fields = {step(key): value for key, value in rest.items()}
@@ -110,8 +110,10 @@ class Fields:
         return {name: self.take_setting(name, pointer, *kinds) for name, (pointer, kinds) in field_map.items()}
 
     def take_list(self, name: str) -> list[Any]:
-        """An empty list stays behind, since writers leave those out and it should still come back."""
-        return (self.rest.get(f"/{name}") and self.take(name, f"/{name}", list)) or []
+        """Take an array. An empty one stays behind, since writers leave those out and it should still come back."""
+        if not self.rest.get(f"/{name}"):
+            return []
+        return self.take(name, f"/{name}", list) or []
 
     def extra(self) -> Extra | None:
         return Extra(self._dialect, self.rest) if self.rest else None

@@ -6,7 +6,7 @@ from playground.model.reply import Choice, Reply
 
 
 def first_choice(reply: Reply, context: WriteContext) -> Choice:
-    """For dialects in which a reply is its one choice."""
+    """Return the one choice that the dialect can hold, and report the others as dropped."""
     choice = reply.choices[0] if reply.choices else Choice(Message("assistant", []))
     for other in reply.choices[1:]:
         context.dropped(other.key, f"A {context.target.title} reply holds one choice.")

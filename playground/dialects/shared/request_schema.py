@@ -1,6 +1,6 @@
 """The fields and types that a dialect's requests may have.
 
-A shape maps each JSON type that it allows to a further check, so `TEXT | array(TEXT)` is a shape too.
+A request schema maps each JSON type that it allows to a further check, so `TEXT | array(TEXT)` is one too.
 """
 
 import math
@@ -13,6 +13,8 @@ from playground.model.jsontext import Json, Path
 
 
 class Mismatch(NamedTuple):
+    """One way in which a value departs from a request schema. What `expected` holds depends on the kind."""
+
     kind: Literal["type", "missing", "unknown", "tolerated", "value", "range", "empty", "many"]
     path: Path
     value: Any
@@ -29,21 +31,23 @@ OBJECT: RequestSchema = {dict: None}
 ANY: RequestSchema = dict.fromkeys((str, bool, int, float, dict, list, NoneType))
 
 
-def mismatches(value: Any, shape: RequestSchema, path: Path = ()) -> list[Mismatch]:
+def mismatches(value: Any, schema: RequestSchema, path: Path = ()) -> list[Mismatch]:
     found: list[Mismatch] = []
-    _check(value, shape, path, found)
+    _check(value, schema, path, found)
     return found
 
 
-def _check(value: Any, shape: RequestSchema, path: Path, found: list[Mismatch]) -> None:
-    if type(value) not in shape:
-        found.append(Mismatch("type", path, value, shape))
-    elif further := shape[type(value)]:
+def _check(value: Any, schema: RequestSchema, path: Path, found: list[Mismatch]) -> None:
+    if type(value) not in schema:
+        found.append(Mismatch("type", path, value, schema))
+    elif further := schema[type(value)]:
         further(value, path, found)
 
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """The check of an object with known fields."""
+
     fields: dict[str, RequestSchema]
     required: frozenset[str]
     is_open: bool
@@ -52,20 +56,22 @@ class Record:
     def __call__(self, value: Json, path: Path, found: list[Mismatch]) -> None:
         fields = self.fields
         for name, item in value.items():
-            shape = fields.get(name)
-            if shape is None:
+            schema = fields.get(name)
+            if schema is None:
                 found.append(Mismatch("tolerated" if self.is_open else "unknown", (*path, name), item, fields))
-            elif type(item) in shape:
-                if further := shape[type(item)]:
+            elif type(item) in schema:
+                if further := schema[type(item)]:
                     further(item, (*path, name), found)
             elif item is not None or name in self.required:
-                found.append(Mismatch("type", (*path, name), item, shape))
+                found.append(Mismatch("type", (*path, name), item, schema))
         if not value.keys() >= self.required:
             found += [Mismatch("missing", path, value, name) for name in sorted(self.required - value.keys())]
 
 
 @dataclass(frozen=True, slots=True)
 class Array:
+    """The check of an array's length and items."""
+
     item: RequestSchema
     least: int
     most: float
@@ -79,6 +85,8 @@ class Array:
 
 @dataclass(frozen=True, slots=True)
 class Tagged:
+    """The check of an object whose fields depend on one of them, such as `type`."""
+
     tag: str
     variants: dict[str, Check | None]
     otherwise: Callable[[Json], RequestSchema | None]
@@ -88,8 +96,8 @@ class Tagged:
         if type(name) is str and name in self.variants:
             if further := self.variants[name]:
                 further(value, path, found)
-        elif shape := self.otherwise(value):
-            _check(value, shape, path, found)
+        elif schema := self.otherwise(value):
+            _check(value, schema, path, found)
         elif self.tag in value:
             found.append(Mismatch("value", (*path, self.tag), name, list(self.variants)))
         else:
@@ -109,11 +117,12 @@ class Range:
 
 
 def record(required: str = "", /, **fields: RequestSchema) -> RequestSchema:
-    """`required` names fields, with spaces between. An optional field may be null."""
+    """Return the schema of an object. `required` names fields, with spaces between. The others may be null."""
     return {dict: Record(fields, frozenset(required.split()), False)}
 
 
 def loose(required: str = "", /, **fields: RequestSchema) -> RequestSchema:
+    """Return the schema of an object that may also have unknown fields."""
     return {dict: Record(fields, frozenset(required.split()), True)}
 
 
@@ -156,13 +165,15 @@ def tagged(
     tag: str, variants: dict[str, RequestSchema], otherwise: Callable[[Json], RequestSchema | None] = lambda _: None
 ) -> RequestSchema:
     """Objects told apart by one field. A key of `variants` may name several, with spaces between."""
-    checks = {
-        name: replace(check, fields=check.fields | {tag: TEXT}) if isinstance(check := shape[dict], Record) else check
-        for names, shape in variants.items()
-        for name in names.split()
-    }
+    checks: dict[str, Check | None] = {}
+    for names, schema in variants.items():
+        check = schema[dict]
+        if isinstance(check, Record):
+            check = replace(check, fields=check.fields | {tag: TEXT})
+        checks |= dict.fromkeys(names.split(), check)
     return {dict: Tagged(tag, checks, otherwise)}
 
 
-def field_of(shape: RequestSchema, name: str) -> RequestSchema | None:
-    return check.fields.get(name) if isinstance(check := shape.get(dict), Record) else None
+def field_of(schema: RequestSchema, name: str) -> RequestSchema | None:
+    check = schema.get(dict)
+    return check.fields.get(name) if isinstance(check, Record) else None

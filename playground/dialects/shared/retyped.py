@@ -14,6 +14,8 @@ from playground.model.jsontext import Json, encode, resolve
 
 @dataclass(frozen=True, slots=True)
 class Retyped:
+    """A setting that was read from a value of the wrong type, with that value."""
+
     name: str
     pointer: str
     given: Any

@@ -18,7 +18,7 @@ from playground.model.jsontext import Json, parse, step
 if TYPE_CHECKING:
     from jsonschema import ValidationError
 
-_MAX_FAULTS = 5
+_MAX_ERRORS = 5
 _MAX_REFERENCES = 20_000
 _CHECKED_FORMATS = ("date", "email", "ipv4", "ipv6", "uuid")
 _SKIPPED: dict[str, type] = {
@@ -36,7 +36,7 @@ _SKIPPED: dict[str, type] = {
 
 
 def read_schema(text: str) -> Json | None:
-    """None for a blank text."""
+    """Parse and check a JSON Schema. None for a blank text."""
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
@@ -56,7 +56,7 @@ def read_schema(text: str) -> Json | None:
 
 
 def read_tool_schema(text: str) -> Json | None:
-    """None for a blank text, which means a tool with no arguments."""
+    """Parse and check a tool's schema. None for a blank text, which means a tool with no arguments."""
     schema = read_schema(text)
     if schema is not None and schema.get("type") != "object":
         raise InputError('A tool\'s schema is a JSON object with `"type": "object"`.')
@@ -97,7 +97,7 @@ def check(text: str, schema: Json, *, with_formats: bool = True) -> SchemaCheck:
     formats = FormatChecker(_CHECKED_FORMATS) if with_formats else None
     try:
         errors = checker(_without_dialects(schema), registry=Registry(), format_checker=formats).iter_errors(value)
-        found = [f"At `{_pointer(error)}`: {error.message[:300]}." for error in islice(errors, _MAX_FAULTS)]
+        found = [f"At `{_pointer(error)}`: {error.message[:300]}." for error in islice(errors, _MAX_ERRORS)]
     except InputError as error:
         return SchemaCheck(failure=str(error))
     except Exception as error:  # an imported schema may be anything
@@ -167,7 +167,7 @@ class _Keywords:
 
 
 def _without_dialects(value: Any) -> Any:
-    """At a `$schema`, `jsonschema` would go back to its own keywords."""
+    """Return a copy with no `$schema`, at which `jsonschema` would go back to its own keywords."""
     if isinstance(value, dict):
         return {name: _without_dialects(item) for name, item in value.items() if (name, type(item)) != ("$schema", str)}
     return [*map(_without_dialects, value)] if isinstance(value, list) else value

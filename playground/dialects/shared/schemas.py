@@ -25,6 +25,8 @@ _NEVER_STRICT = {
 
 @dataclass(frozen=True)
 class StrictSubset:
+    """The part of JSON Schema that one vendor's strict mode takes."""
+
     refuses_too: Callable[[str, Any], bool]
     """Whether a keyword with this value is refused, beyond those that no provider takes."""
     optional_properties: bool
@@ -38,7 +40,7 @@ class StrictSubset:
         return keyword in _NEVER_STRICT or self.refuses_too(keyword, value)
 
     def obstacle(self, root: Json) -> str | None:
-        """What strict mode could take only by changing which values are allowed."""
+        """Return what strict mode could take only by changing which values are allowed, if anything."""
         if not self.any_root and root.get("type") != "object":
             return "a schema whose root is not an object"
         for schema in walk(root):
@@ -46,33 +48,37 @@ class StrictSubset:
                 return "an object with free-form keys"
             if any(map(is_untyped, properties(schema).values())):
                 return "a property of any type"
-            if self.refuses("allOf", None) and isinstance(all_of := schema.get("allOf"), list) and len(all_of) > 1:
+            all_of = schema.get("allOf")
+            if self.refuses("allOf", None) and isinstance(all_of, list) and len(all_of) > 1:
                 return "`allOf`"
         return "a recursive schema" if not self.recursion and is_recursive(root) else None
 
-    def fitted(self, schema: Json, subject: str, path: str, context: WriteContext) -> Json:
+    def adapted(self, schema: Json, subject: str, path: str, context: WriteContext) -> Json:
+        """Return the schema rewritten for strict mode, and report each change."""
         mode = f"Strict mode on {context.target.title}"
-        fitted = _mapped(schema, lambda inner, at: self.fitted(inner, subject, path + at, context))
+        adapted = _mapped(schema, lambda inner, at: self.adapted(inner, subject, path + at, context))
         for keyword in ("oneOf", "allOf") if self.refuses("allOf", None) else ("oneOf",):
-            if keyword in fitted and "anyOf" not in fitted:
-                fitted["anyOf"] = fitted.pop(keyword)
+            if keyword in adapted and "anyOf" not in adapted:
+                adapted["anyOf"] = adapted.pop(keyword)
                 context.changed(subject, f"{mode} has `anyOf` but not `{keyword}`.", path)
-        for keyword in [key for key, value in fitted.items() if self.refuses(key, value)]:
-            hint = f"({keyword}: {encode(fitted.pop(keyword)).decode()})"
-            fitted["description"] = f"{fitted.get('description', '')} {hint}".lstrip()
+        for keyword in [key for key, value in adapted.items() if self.refuses(key, value)]:
+            hint = f"({keyword}: {encode(adapted.pop(keyword)).decode()})"
+            adapted["description"] = f"{adapted.get('description', '')} {hint}".lstrip()
             context.changed(subject, f"{mode} refuses `{keyword}`, so the description states it.", path + step(keyword))
-        if self.bare_references and has_crowded_reference(fitted):
-            fitted["anyOf"] = [{"$ref": fitted.pop("$ref")}]
+        if self.bare_references and has_crowded_reference(adapted):
+            adapted["anyOf"] = [{"$ref": adapted.pop("$ref")}]
             context.changed(subject, f"{mode} allows nothing beside `$ref`, so it is wrapped in `anyOf`.", path)
-        if is_object(fitted) and "additionalProperties" not in fitted:
-            fitted["additionalProperties"] = False
+        if is_object(adapted) and "additionalProperties" not in adapted:
+            adapted["additionalProperties"] = False
             context.added(subject, f"{mode} needs `additionalProperties: false`.", f"{path}/additionalProperties")
-        for name in () if self.optional_properties else optional(fitted):
-            fitted["properties"][name] = {"anyOf": [fitted["properties"][name], {"type": "null"}]}
-            fitted["required"] = [*_required(fitted), name]
+        if self.optional_properties:
+            return adapted
+        for name in optional(adapted):
+            adapted["properties"][name] = {"anyOf": [adapted["properties"][name], {"type": "null"}]}
+            adapted["required"] = [*_required(adapted), name]
             reason = f"{mode} has no optional properties, so this one is required and may be null."
             context.changed(subject, reason, f"{path}/properties{step(name)}")
-        return fitted
+        return adapted
 
 
 def has_type(schema: Json, name: str) -> bool:
@@ -89,11 +95,13 @@ def is_untyped(schema: Any) -> bool:
 
 
 def properties(schema: Json) -> Json:
-    return found if isinstance(found := schema.get("properties"), dict) else {}
+    found = schema.get("properties")
+    return found if isinstance(found, dict) else {}
 
 
 def _required(schema: Json) -> list[Any]:
-    return found if isinstance(found := schema.get("required"), list) else []
+    found = schema.get("required")
+    return found if isinstance(found, list) else []
 
 
 def optional(schema: Json) -> list[str]:
@@ -167,12 +175,14 @@ def walk(root: Json) -> Iterator[Json]:
 
 
 def is_recursive(root: Json) -> bool:
+    """Whether the `$ref`s form a cycle. Definitions that refer to no other are removed until none is left."""
     named = {"#": {key: value for key, value in root.items() if key not in ("$defs", "definitions")}}
     for keyword in ("$defs", "definitions"):
-        if isinstance(definitions := root.get(keyword), dict):
+        definitions = root.get(keyword)
+        if isinstance(definitions, dict):
             named |= {f"#/{keyword}{step(name)}": body for name, body in definitions.items() if isinstance(body, dict)}
-    links = {name: {str(schema.get("$ref")) for schema in walk(body)} for name, body in named.items()}
-    while leaves := [name for name, targets in links.items() if not targets & links.keys()]:
+    references = {name: {str(schema.get("$ref")) for schema in walk(body)} for name, body in named.items()}
+    while leaves := [name for name, targets in references.items() if not targets & references.keys()]:
         for name in leaves:
-            del links[name]
-    return bool(links)
+            del references[name]
+    return bool(references)

@@ -23,7 +23,9 @@ class Framer:
         ends_crlf = self._after_cr and chunk.startswith(b"\n")
         self._after_cr = chunk.endswith(b"\r")
         searched = max(len(self._buffer) - 1, 0)
-        self._buffer += chunk[ends_crlf:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if ends_crlf:
+            chunk = chunk[1:]
+        self._buffer += chunk.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         end = self._buffer.rfind(b"\n\n", searched)
         if end < 0:
             return []
@@ -32,7 +34,7 @@ class Framer:
         return [frame for frame in text.split("\n\n") if frame]
 
     def rest(self) -> str:
-        """An event that no blank line has ended."""
+        """Return the last event, if no blank line has ended it."""
         return self._buffer.decode("utf-8-sig", errors="replace").strip("\n")
 
 

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from playground.catalog import Model
 from playground.dialects.shared.reading import FieldMap
-from playground.dialects.shared.wrong_types import FieldShapes, is_wrong_type
+from playground.dialects.shared.wrong_types import FieldSchemas, is_wrong_type
 from playground.model.changes import Change, ChangeKind, Conversion
 from playground.model.conversation import DialectName, Extra, Message, Opaque
 from playground.model.jsontext import Json, put, resolve
@@ -15,6 +15,8 @@ from playground.model.settings import Settings
 
 @dataclass(frozen=True, slots=True)
 class Target:
+    """The dialect, model and server that a body is written for."""
+
     dialect: DialectName
     title: str
     model: str
@@ -26,19 +28,22 @@ class Target:
 
 
 Paths = Mapping[str, str]
-"""Where a node's fields stand in its wire form, for those that are not simply at `/name`."""
+"""Where a node's fields stand in its written form, for those that are not simply at `/name`."""
 
 _SETTING_NAMES = [setting.name for setting in fields(Settings)]
 
 
 class Placeable(Protocol):
+    """Anything that has a place in a body: a node, or a reply's choice."""
+
     key: str
     extra: Extra | None
 
 
 class WriteContext:
-    """Changes name a subject (a setting's name or a node's key) and a path in it, such as `parameters/type`.
+    """What a writer knows of its target, and its record of what it placed and changed.
 
+    A change names a subject (a setting's name or a node's key) and a path in it, such as `parameters/type`.
     Pointers are worked out at the end, so that steps which know no dialect can still report on both sides.
     """
 
@@ -49,7 +54,7 @@ class WriteContext:
         as_read: Mapping[str, str],
         *,
         round_trip: bool,
-        source_fields: FieldShapes | None = None,
+        source_fields: FieldSchemas | None = None,
     ) -> None:
         self._source_fields = source_fields or {}
         self.target = target
@@ -72,12 +77,15 @@ class WriteContext:
         self._notes.append(("added", subject, path, message))
 
     def problem(self, message: str) -> None:
+        """Report what the provider will refuse and only the conversation's author can resolve."""
         self._problems.append(message)
 
-    def shortfall(self, message: str) -> None:
+    def needs_other_api(self, message: str) -> None:
+        """Report, in `Conversion.shortfalls`, what the model could do on its vendor's other API."""
         self._shortfalls.append(message)
 
     def set(self, body: Json, name: str, pointer: str, value: Any) -> None:
+        """Write a setting at a pointer, unless it is unset."""
         if value is not None:
             put(body, pointer, value)
             self.places[name] = pointer
@@ -87,27 +95,29 @@ class WriteContext:
             self.set(body, name, pointer, getattr(values, name))
 
     def drop_unplaced(self, settings: Settings) -> None:
-        """Any setting that the writer gave no place is one that the dialect does not have."""
+        """Report each setting that the writer gave no place, since the dialect does not have it."""
         for name in _SETTING_NAMES:
             if name not in self.places and getattr(settings, name) is not None:
-                spelled = self.as_read.get(name, f"/{name}")[1:].replace("/", ".")
-                self.dropped(name, f"{self.target.title} has no `{spelled}`.")
+                field = self.as_read.get(name, f"/{name}")[1:].replace("/", ".")
+                self.dropped(name, f"{self.target.title} has no `{field}`.")
 
-    def place(self, node: Placeable, wire: Json, at: str) -> Json:
-        """Note where a node's wire form stands, and give it back its extra fields."""
+    def place(self, node: Placeable, raw: Json, at: str) -> Json:
+        """Note where a node's written form stands, and give it back its extra fields."""
         self.places[node.key] = at
         if node.extra:
-            self.restore(node.extra, wire, node.key)
-        return wire
+            self.restore(node.extra, raw, node.key)
+        return raw
 
-    def restore(self, extra: Extra | None, wire: Json, subject: str = "") -> None:
+    def restore(self, extra: Extra | None, raw: Json, subject: str = "") -> None:
+        """Put extra fields back if they are this dialect's own, or else report them as dropped."""
         if extra and extra.dialect == self.target.dialect:
             for pointer, value in extra.fields.items():
-                put(wire, pointer, value)
+                put(raw, pointer, value)
         else:
             self.discard(extra, subject)
 
     def discard(self, extra: Extra | None, subject: str) -> None:
+        """Report extra fields as dropped. Empty ones are no loss."""
         if extra is None:
             return
         for pointer, value in extra.fields.items():
@@ -124,6 +134,7 @@ class WriteContext:
         self.dropped(message.key, "A message with nothing in it is left out.")
 
     def opaque(self, node: Opaque, what: str, into: list[Any], at: str) -> None:
+        """Append an opaque node to an array if it is this dialect's own, or else report it as dropped."""
         if node.dialect == self.target.dialect:
             self.places[node.key] = f"{at}/{len(into)}"
             into.append(node.wire)
@@ -131,9 +142,11 @@ class WriteContext:
             self.dropped(node.key, f"The `{node.name}` {what} has no counterpart in {self.target.title}.")
 
     def close(self, body: Json, source_paths: Paths, target_paths: Paths) -> Conversion:
+        """Return the conversion, with the pointers of its changes worked out."""
         changes = []
         for kind, subject, path, message in self._notes:
-            source = target = None
+            source = None
+            target = None
             if kind != "added":
                 was_read = subject.startswith("/") or not subject
                 source = _below(subject if was_read else self.as_read.get(subject), path, source_paths)
@@ -142,12 +155,16 @@ class WriteContext:
                 if target is None and subject not in self.places:
                     continue  # a later step dropped it, and says so
             changes.append(Change(kind, source, target, message, subject))
-        problems, shortfalls = (list(dict.fromkeys(texts)) for texts in (self._problems, self._shortfalls))
+        problems = list(dict.fromkeys(self._problems))
+        shortfalls = list(dict.fromkeys(self._shortfalls))
         return Conversion(body, changes, problems, shortfalls, self.places)
 
 
-def _below(pointer: str | None, path: str, spelled: Paths) -> str | None:
+def _below(pointer: str | None, path: str, paths: Paths) -> str | None:
+    """Return the pointer to a path within a subject. A path that starts with a slash is a pointer already."""
     if pointer is None or not path:
         return pointer
+    if path.startswith("/"):
+        return pointer + path
     head, slash, tail = path.partition("/")
-    return pointer + (head and spelled.get(head, f"/{head}")) + slash + tail
+    return pointer + paths.get(head, f"/{head}") + slash + tail

@@ -6,11 +6,11 @@ from typing import Any
 
 from playground.dialects.shared.request_schema import Array, Record, RequestSchema, Tagged, mismatches
 
-FieldShapes = Mapping[str, list[RequestSchema]]
-"""For each name of a field, the shapes that it has anywhere in a dialect's requests."""
+FieldSchemas = Mapping[str, list[RequestSchema]]
+"""For each name of a field, the schemas that it has anywhere in a dialect's requests."""
 
 _NUMBER = re.compile(r"-?[0-9]{1,16}(\.[0-9]{1,16})?")
-_LARGEST_EXACT = 2**53
+_MAX_EXACT_FLOAT = 2**53
 _FLAGS = {"true": True, "false": False, "1": True, "0": False}
 _IDENTIFIERS = ("user_id", "cache_key")
 
@@ -28,24 +28,26 @@ def meaning(name: str, value: Any, kinds: Collection[type]) -> Any:
     return None
 
 
-def field_shapes(shape: RequestSchema, settings: Mapping[str, tuple[str, tuple[type, ...]]]) -> FieldShapes:
-    """Collect the fields of a request's shape, and the settings that are read although the shape lacks them."""
-    shapes: dict[str, list[RequestSchema]] = {}
-    for name, inner in _fields(shape):
-        if inner not in shapes.setdefault(name, []):
-            shapes[name].append(inner)
+def field_schemas(schema: RequestSchema, settings: Mapping[str, tuple[str, tuple[type, ...]]]) -> FieldSchemas:
+    """Collect the fields of a request schema, and the settings that are read although the schema lacks them."""
+    schemas: dict[str, list[RequestSchema]] = {}
+    for name, inner in _fields(schema):
+        known = schemas.setdefault(name, [])
+        if inner not in known:
+            known.append(inner)
     for pointer, kinds in settings.values():
-        shapes.setdefault(pointer.rpartition("/")[2], [dict.fromkeys(kinds)])
-    return shapes
+        schemas.setdefault(pointer.rpartition("/")[2], [dict.fromkeys(kinds)])
+    return schemas
 
 
-def is_wrong_type(name: str, value: Any, known: FieldShapes) -> bool:
+def is_wrong_type(name: str, value: Any, known: FieldSchemas) -> bool:
     """Whether the dialect has fields of this name, and none of them takes a value of this type."""
-    return name in known and not any(_has_type(value, shape) for shape in known[name])
+    return name in known and not any(_has_type(value, schema) for schema in known[name])
 
 
 def _number(value: Any, *, is_whole: bool) -> int | float | None:
-    if isinstance(value, str) and (digits := _NUMBER.fullmatch(value)):
+    digits = _NUMBER.fullmatch(value) if isinstance(value, str) else None
+    if digits:
         if digits[1] is None:
             return int(value)
         value = float(value)
@@ -53,11 +55,11 @@ def _number(value: Any, *, is_whole: bool) -> int | float | None:
         return None
     if not is_whole:
         return value
-    return int(value) if value.is_integer() and abs(value) <= _LARGEST_EXACT else None
+    return int(value) if value.is_integer() and abs(value) <= _MAX_EXACT_FLOAT else None
 
 
-def _fields(shape: RequestSchema) -> Iterator[tuple[str, RequestSchema]]:
-    for check in shape.values():
+def _fields(schema: RequestSchema) -> Iterator[tuple[str, RequestSchema]]:
+    for check in schema.values():
         if isinstance(check, Record):
             for name, inner in check.fields.items():
                 yield name, inner
@@ -69,7 +71,7 @@ def _fields(shape: RequestSchema) -> Iterator[tuple[str, RequestSchema]]:
                 yield from _fields({dict: variant})
 
 
-def _has_type(value: Any, shape: RequestSchema) -> bool:
-    """The items of an array count too, but the fields of an object do not."""
-    wrong = (each.path for each in mismatches(value, shape) if each.kind == "type")
+def _has_type(value: Any, schema: RequestSchema) -> bool:
+    """Whether a value has a type that the schema allows. An array's items count too, but not an object's fields."""
+    wrong = (each.path for each in mismatches(value, schema) if each.kind == "type")
     return not any(all(isinstance(step, int) for step in path) for path in wrong)

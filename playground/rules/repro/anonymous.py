@@ -10,7 +10,7 @@ from playground.rules.repro.vocabulary import NO_WORDS, Vocabulary, request_voca
 
 
 class Private(NamedTuple):
-    """A key, text or number that the body's author chose. Equal ones share a stand-in, so links between them hold."""
+    """A key, text or number that the body's author chose. Equal ones share a stand-in, so ids still pair up."""
 
     kind: Literal["text", "model", "setting", "number"]
     value: Any

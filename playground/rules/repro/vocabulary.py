@@ -25,7 +25,7 @@ _KEYWORDS_WITH_DATA = (
     *("minItems", "maxItems", "uniqueItems", "minProperties", "maxProperties", "dependentRequired", "nullable"),
 )
 
-_BEYOND_THE_SHAPES = {
+_BEYOND_THE_SCHEMAS = {
     "stream_options include_usage": (),
     "prompt_cache_options ttl": ("30m", "12h"),
     "prompt_cache_options mode": ("implicit", "explicit"),
@@ -41,7 +41,7 @@ _BEYOND_THE_SHAPES = {
     "messages summary type": ("summary_text",),
     "messages summary text": (),
 }
-"""Paths to fields in objects that the request shapes do not look into, with their enum values."""
+"""Paths to fields in objects that the request schemas do not look into, with their enum values."""
 
 
 @dataclass(eq=False)
@@ -75,8 +75,8 @@ def _vocabulary_of(names: tuple[str, ...]) -> Vocabulary:
     history = Vocabulary()
     root = Vocabulary({dialect.messages_field: history for dialect in dialects})
     for dialect in dialects:
-        _add_shape(root, dialect.request_schema)
-    for path, words in _BEYOND_THE_SHAPES.items():
+        _add_schema(root, dialect.request_schema)
+    for path, words in _BEYOND_THE_SCHEMAS.items():
         place = root
         for name in path.split():
             place = place.add_field(name)
@@ -96,35 +96,35 @@ def schema_vocabulary() -> Vocabulary:
     return schema
 
 
-def _add_shape(vocabulary: Vocabulary, shape: RequestSchema) -> None:
-    array = shape.get(list)
+def _add_schema(vocabulary: Vocabulary, schema: RequestSchema) -> None:
+    array = schema.get(list)
     if isinstance(array, Array):
-        _add_shape(vocabulary, array.item)
-    vocabulary.words.update(_expected(shape, _NO_SUCH_WORD))
-    for tags in _variants(shape, {}):
+        _add_schema(vocabulary, array.item)
+    vocabulary.words.update(_expected(schema, _NO_SUCH_WORD))
+    for tags in _variants(schema, {}):
         for tag, word in tags.items():
             vocabulary.add_field(tag).words.add(word)
-        fields = dict(_expected(shape, tags | {_NO_SUCH_WORD: None}, _NO_SUCH_WORD))
+        fields = dict(_expected(schema, tags | {_NO_SUCH_WORD: None}, _NO_SUCH_WORD))
         for name, inner in fields.items():
             if name in _SCHEMA_FIELDS:
                 vocabulary.fields[name] = schema_vocabulary()
             else:
-                _add_shape(vocabulary.add_field(name), inner)
+                _add_schema(vocabulary.add_field(name), inner)
 
 
-def _variants(shape: RequestSchema, tags: dict[str, str]) -> list[dict[str, str]]:
-    """Each choice of `type` and `role` that the shape tells apart."""
+def _variants(schema: RequestSchema, tags: dict[str, str]) -> list[dict[str, str]]:
+    """Each choice of `type` and `role` that the schema tells apart."""
     variants = [tags]
     for tag in _TAGS:
         if tag not in tags:
-            for word in _expected(shape, tags | {tag: _NO_SUCH_WORD}, tag):
-                variants += _variants(shape, tags | {tag: word})
+            for word in _expected(schema, tags | {tag: _NO_SUCH_WORD}, tag):
+                variants += _variants(schema, tags | {tag: word})
     return variants
 
 
-def _expected(shape: RequestSchema, wrong: object, *path: str) -> Any:
-    """The words or fields that a shape takes at a path. It lists them when it is given a wrong one."""
-    for mismatch in mismatches(wrong, shape):
+def _expected(schema: RequestSchema, wrong: object, *path: str) -> Any:
+    """The words or fields that a request schema takes at a path. It lists them when it is given a wrong one."""
+    for mismatch in mismatches(wrong, schema):
         is_wrong_word = mismatch.kind == "value" and mismatch.value == _NO_SUCH_WORD
         is_wrong_field = mismatch.kind in ("unknown", "tolerated") and path == (_NO_SUCH_WORD,)
         if mismatch.path == path and (is_wrong_word or is_wrong_field):

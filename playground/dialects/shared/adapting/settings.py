@@ -1,4 +1,4 @@
-"""Fitting settings to a model: the steps that are the same in every dialect."""
+"""Adapting settings to a model."""
 
 from dataclasses import replace
 from typing import Any
@@ -22,7 +22,7 @@ class Adapter:
         self.facts = context.target.facts
 
     def drop(self, *names: str, because: str) -> None:
-        """`{name}` in the reason stands for each setting in turn."""
+        """Unset settings and report it. `{name}` in the reason stands for each setting in turn."""
         for name in names:
             if getattr(self.settings, name) is not None:
                 setattr(self.settings, name, None)
@@ -32,7 +32,8 @@ class Adapter:
         before = getattr(self.settings, name)
         if before != value:
             setattr(self.settings, name, value)
-            (self.context.added if before is None else self.context.changed)(name, because)
+            report = self.context.added if before is None else self.context.changed
+            report(name, because)
 
     def cap(self, name: str, most: float) -> None:
         if (getattr(self.settings, name) or 0) > most:
@@ -48,6 +49,7 @@ class Adapter:
             self.drop("effort", because=f"{self.model} takes no effort `{effort}`.")
 
     def tool_settings(self) -> None:
+        """Drop the tool settings that the request's tools do not support."""
         choice = self.settings.tool_choice
         names = [None if isinstance(tool, Opaque) else tool.name for tool in self.tools]
         if not self.tools:
@@ -57,15 +59,17 @@ class Adapter:
             self.drop("tool_choice", because=f"The chosen tool `{choice.name}` is not among the tools.")
 
     def output_schema(self, subset: StrictSubset) -> str | None:
-        """Fit the output schema to strict mode, or return what strict mode cannot express."""
+        """Adapt the output schema to strict mode, or return what strict mode cannot express."""
         schema = self.settings.output_schema
         if schema is None or self.facts is None:
             return None
-        if (obstacle := subset.obstacle(schema)) is None:
-            self.settings.output_schema = subset.fitted(schema, "output_schema", "", self.context)
+        obstacle = subset.obstacle(schema)
+        if obstacle is None:
+            self.settings.output_schema = subset.adapted(schema, "output_schema", "", self.context)
         return obstacle
 
     def tidy_output(self) -> None:
+        """Drop an output format that lacks its schema, and schema settings that lack their format."""
         if self.settings.output_format == "json_schema" and self.settings.output_schema is None:
             self.drop("output_format", because="There is no output schema to send.")
         if self.settings.output_format != "json_schema":

@@ -1,30 +1,35 @@
-"""Fitting tool definitions to a provider."""
+"""Adapting tool definitions to a provider."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from playground.dialects.shared import schemas
-from playground.dialects.shared.names import Names
+from playground.dialects.shared.names import NameFormat
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import AnyTool, Conversation, Opaque, Tool, VendorTool
 from playground.model.settings import NamedTool
 
 
-def fit_tools(
+def adapt_tools(
     conversation: Conversation,
     context: WriteContext,
-    names: Names,
+    names: NameFormat,
     subset: schemas.StrictSubset,
     lacks: Callable[[VendorTool, WriteContext], str | None],
 ) -> Conversation:
-    """`lacks` says why the target cannot offer one of the vendors' own tools, if it cannot."""
+    """Return the conversation with tools that the target takes.
+
+    `lacks` says why the target cannot offer one of the vendors' own tools, if it cannot.
+    """
     tools: list[AnyTool] = []
     used: Counter[str] = Counter()
-    for tool in _carried(conversation.tools, context):
+    for tool in _without_foreign(conversation.tools, context):
         if isinstance(tool, Tool):
             tools.append(_strict(_named_and_typed(tool, context, names), context, subset, used))
-        elif isinstance(tool, VendorTool) and (reason := lacks(tool, context)):
+            continue
+        reason = lacks(tool, context) if isinstance(tool, VendorTool) else None
+        if reason:
             context.dropped(tool.key, reason)
         else:
             tools.append(tool)
@@ -32,15 +37,16 @@ def fit_tools(
     if len(set(declared)) < len(declared):
         context.problem("Two tools have the same name. Rename one of them.")
     settings = conversation.settings
-    if isinstance(choice := settings.tool_choice, NamedTool) and not names.fits(choice.name):
-        settings = replace(settings, tool_choice=NamedTool(names.fitted(choice.name)))
+    choice = settings.tool_choice
+    if isinstance(choice, NamedTool) and not names.fits(choice.name):
+        settings = replace(settings, tool_choice=NamedTool(names.repaired(choice.name)))
         context.changed("tool_choice", f"Rewrote a tool name to fit {context.target.title}.")
     if settings.allowed_tools:
-        settings = replace(settings, allowed_tools=[names.fitted(name) for name in settings.allowed_tools])
+        settings = replace(settings, allowed_tools=[names.repaired(name) for name in settings.allowed_tools])
     return conversation.replace(tools=tools, settings=settings)
 
 
-def _carried(tools: list[AnyTool], context: WriteContext) -> Iterator[AnyTool]:
+def _without_foreign(tools: list[AnyTool], context: WriteContext) -> Iterator[AnyTool]:
     for tool in tools:
         if not isinstance(tool, Opaque) or tool.dialect == context.target.dialect:
             yield tool
@@ -51,9 +57,9 @@ def _carried(tools: list[AnyTool], context: WriteContext) -> Iterator[AnyTool]:
         yield from inner
 
 
-def _named_and_typed(tool: Tool, context: WriteContext, names: Names) -> Tool:
+def _named_and_typed(tool: Tool, context: WriteContext, names: NameFormat) -> Tool:
     if not names.fits(tool.name):
-        tool = replace(tool, name=names.fitted(tool.name))
+        tool = replace(tool, name=names.repaired(tool.name))
         context.changed(tool.key, f"Rewrote a tool name to fit {context.target.title}.", "name")
     schema = tool.parameters
     if schema is None:
@@ -67,7 +73,9 @@ def _named_and_typed(tool: Tool, context: WriteContext, names: Names) -> Tool:
 
 
 def _strict(tool: Tool, context: WriteContext, subset: schemas.StrictSubset, used: Counter[str]) -> Tool:
-    target, schema = context.target, tool.parameters
+    """Adapt a strict tool's schema, or else make the tool not strict. `used` counts towards the request's limits."""
+    target = context.target
+    schema = tool.parameters
     if not tool.strict or (tool.strict_by_default and context.source == target.dialect):
         return tool
     if schema is not None and target.facts:
@@ -82,7 +90,7 @@ def _strict(tool: Tool, context: WriteContext, subset: schemas.StrictSubset, use
             reason = f"Strict mode on {target.title} cannot take {obstacle}, so this tool is not strict."
             context.dropped(tool.key, reason, "" if tool.strict_by_default else "strict")
             return replace(tool, strict=None, strict_by_default=False)
-        tool = replace(tool, parameters=subset.fitted(schema, tool.key, "parameters", context))
+        tool = replace(tool, parameters=subset.adapted(schema, tool.key, "parameters", context))
     if tool.strict_by_default:
         context.added(tool.key, "The tool was strict by default where it came from.", "strict")
     return replace(tool, strict_by_default=False)

@@ -1,12 +1,12 @@
 """What both of OpenAI's APIs refuse. The writers keep within these constraints, and lint checks them."""
 
 from playground.catalog import Model
-from playground.dialects.shared.names import Names
+from playground.dialects.shared.names import NameFormat
 from playground.dialects.shared.schemas import FORMATS, StrictSubset
 
 MAX_USER_ID_LENGTH = 128
-NAMES = Names(64)
-ANY_ID = Names(4096, r"\s\S")  # some compatible servers carry a signature in a call's id
+NAMES = NameFormat(64)
+ANY_ID = NameFormat(4096, r"\s\S")  # some compatible servers carry a signature in a call's id
 STRICT = StrictSubset(
     lambda keyword, value: keyword in ("allOf", "default") or (keyword == "format" and value not in FORMATS),
     optional_properties=False,

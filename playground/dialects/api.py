@@ -115,7 +115,8 @@ def _ranges(dialect: Dialect, setting: str) -> list[Range]:
 
 def reply_reader(dialect: str) -> ReplyReader:
     source = dialect_named(dialect)
-    return ReplyReader(source.accumulator(), source.read_reply)
+    reply_fields = {each.reply_field for each in DIALECTS.values()}
+    return ReplyReader(source.accumulator(), source.read_reply, reply_fields)
 
 
 def read_reply(chunks: Iterable[bytes], dialect: str) -> Reply:

@@ -13,6 +13,7 @@ DEFINITION = Dialect(
     endpoint="/messages",
     default_model="claude-haiku-5-5",
     messages_field="messages",
+    reply_field="content",
     paths=field_map.PATHS,
     fields=field_map.FIELDS,
     marks=field_map.MARKS,

@@ -14,6 +14,7 @@ DEFINITION = Dialect(
     endpoint="/chat/completions",
     default_model="gpt-6-luna",
     messages_field="messages",
+    reply_field="choices",
     paths=field_map.PATHS,
     fields=field_map.FIELDS,
     marks=field_map.MARKS,

@@ -23,6 +23,7 @@ DEFINITION = Dialect(
     endpoint="/responses",
     default_model="gpt-6.1-terra",
     messages_field="input",
+    reply_field="output",
     paths=field_map.PATHS,
     fields=field_map.FIELDS,
     marks=field_map.MARKS,

@@ -44,10 +44,12 @@ def assembled(value: Any) -> Any:
 class ReplyReader:
     """Reads a response as it arrives. `reply` may be asked for at any point."""
 
-    def __init__(self, accumulator: Accumulator, read_whole: Callable[[Json], Reply]) -> None:
+    def __init__(self, accumulator: Accumulator, read_whole: Callable[[Json], Reply], reply_fields: set[str]) -> None:
         self.is_stream: bool | None = None
         self._accumulator = accumulator
         self._read_whole = read_whole
+        self._reply_fields = reply_fields
+        """A whole body with none of these is an error."""
         self._framer = sse.Framer()
         self._body = bytearray()
         self._saw_event = False
@@ -122,7 +124,7 @@ class ReplyReader:
         if body is None:
             is_cut = any(text.startswith(start) or start.startswith(text) for start in ("{", ":", "event:", "data:"))
             return Reply(outcome="truncated") if is_cut else _not_an_api(text)
-        if (body.get("error") and "output" not in body) or not body.keys() & {"choices", "content", "output"}:
+        if (body.get("error") and "output" not in body) or not body.keys() & self._reply_fields:
             return Reply(outcome="error", error=read_error(body))
         return self._read_whole(body)
 

@@ -31,6 +31,8 @@ class Dialect:
     default_model: str
     messages_field: str
     """The field that holds the messages."""
+    reply_field: str
+    """The field of a whole response that holds the reply."""
     paths: Paths
     fields: frozenset[str]
     """The top-level fields that the vendor's SDK takes."""

@@ -1,0 +1,1 @@
+"""Values as HTML, with no Streamlit. Plain strings are escaped, and only `Markup` counts as HTML."""

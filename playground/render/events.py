@@ -1,10 +1,12 @@
 """The raw events of a stream, one row each."""
 
+from functools import lru_cache
+
 from markupsafe import Markup
 
 from playground.dialects.shared import sse
 from playground.model.jsontext import encode, parse_object
-from playground.render.html import details, join, tag
+from playground.render.html import tag
 
 Event = tuple[float | None, str]
 """The seconds from the request to the event, if they are known, and the event's text."""
@@ -13,14 +15,15 @@ _MAX_LENGTH = 20_000
 _MAX_GIST_LENGTH = 200
 
 
+@lru_cache(maxsize=128)  # the last rows of a live stream are rendered again at every poll
 def event_row(event: Event) -> Markup:
     seconds, text = event
     time = "" if seconds is None else tag("span", "time", f"{seconds * 1000:,.0f} ms")
     name, gist = _name_and_gist(text)
-    summary = join(time, tag("b", "", name), tag("span", "gist", gist[:_MAX_GIST_LENGTH]))
+    summary = tag("summary", None, time, tag("b", "", name), tag("span", "gist", gist[:_MAX_GIST_LENGTH]))
     if len(text) > _MAX_LENGTH:
         text = text[:_MAX_LENGTH] + "… (the rest is in the download)"
-    return details("event", summary, tag("pre", "", text))
+    return tag("details", "event", summary, tag("pre", "", text))
 
 
 def _name_and_gist(text: str) -> tuple[str, str]:

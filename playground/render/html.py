@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
 from typing import Literal
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 Tone = Literal["plain", "good", "warning", "error", "accent"]
 
@@ -13,12 +15,12 @@ _CODE = re.compile(r"`([^`]+)`")
 
 def tag(name: str, classes: str | None, *content: str, **attributes: str) -> Markup:
     """Return an element. `name` is trusted, and a keyword such as `data_copy` becomes the attribute `data-copy`."""
-    opening = name if classes is None else f'{name} class="{escape(classes)}"'
+    source = _tag_start(name, classes)
     for attribute, value in attributes.items():
-        opening += f' {attribute.replace("_", "-")}="{escape(value)}"'
+        source += f' {attribute.replace("_", "-")}="{escape(value)}"'
     if name == "img":
-        return Markup(f"<{opening}>")
-    return Markup(f"<{opening}>{_escaped(content)}</{name}>")
+        return Markup(f"{source}>")
+    return Markup(f"{source}>{_escaped(content)}</{name}>")
 
 
 def join(*content: str) -> Markup:
@@ -26,9 +28,17 @@ def join(*content: str) -> Markup:
     return Markup(_escaped(content))
 
 
+@lru_cache(maxsize=256)
+def _tag_start(name: str, classes: str | None) -> str:
+    return f"<{name}" if classes is None else f'<{name} class="{escape(classes)}"'
+
+
 def _escaped(content: Iterable[str]) -> str:
-    # `escape` would copy what is HTML already, once for each element around it.
-    return "".join([part if isinstance(part, Markup) else escape(part) for part in content])
+    # markupsafe's `escape` makes a `Markup` of every part, which is too slow for a stream's thousands of elements.
+    parts: list[str] = []
+    for part in content:
+        parts.append(part if isinstance(part, Markup) else escape(str(part)))
+    return "".join(parts)
 
 
 def printable(text: str) -> str:

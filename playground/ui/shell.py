@@ -6,9 +6,11 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 import streamlit as st
+from markupsafe import Markup
 
 from playground.model.errors import PlaygroundError
-from playground.server.services import services
+from playground.render.html import tag
+from playground.server.services import Services, services
 from playground.ui import tab
 from playground.ui.widgets import actions, live_updates, markup, workspace_menu
 
@@ -35,11 +37,18 @@ def _icon() -> str:
 
 
 @cache
-def _script() -> str:
-    """It runs once for each load of the page, however often it is drawn."""
+def _script() -> Markup:
+    """Return the page's script. It runs once for each load of the page, however often it is drawn."""
     set_icon = f'document.querySelector("link[rel~=icon]").href = "{_icon()}";'
     parts = "\n".join(map(_asset, ("page.js", "feed.js", "scrolling.js")))
-    return f"<script>if (!window.playgroundReady) {{ window.playgroundReady = true; {set_icon}\n{parts}}}</script>"
+    source = f"if (!window.playgroundReady) {{ window.playgroundReady = true; {set_icon}\n{parts}}}"
+    return tag("script", None, Markup(source))
+
+
+@cache
+def _style() -> Markup:
+    source = f":root {{ --icon: url({_icon()}); }} {_asset('style.css')}"
+    return tag("style", None, Markup(source))
 
 
 def prepare() -> None:
@@ -50,35 +59,38 @@ def prepare() -> None:
 
 
 def draw(pages: Path) -> None:
+    """Run the queued actions, and draw the page that the tab is on. `pages` is the folder of their scripts."""
+    app = services()
     # Streamlit's own icons are left out: an image loads NumPy, and a page's icon is fetched from Google.
     st.set_page_config("LLM API Playground", layout="wide", initial_sidebar_state=350)
-    st.html(f"<style>:root {{ --icon: url({_icon()}); }} {_asset('style.css')}</style>")
+    st.html(str(_style()))
     known = {
         name: st.Page(pages / f"{name}.py", title=title, default=name == "compare") for name, title in _PAGES.items()
     }
     page = st.navigation(list(known.values()), position="top")
     hidden = st.container(key="script")
     with hidden:
-        st.html(_script(), unsafe_allow_javascript=True)
+        st.html(str(_script()), unsafe_allow_javascript=True)
         _refresh_button(page)
     with st.container(key="notices"):
+        tab.start(app.workspaces)
         actions.run_queued()
         with hidden:
-            tab.catch_up()
-        _notices()
-    if (wanted := known.get(st.session_state.pop("next page", ""), page)).title != page.title:
+            tab.catch_up(app.workspaces)
+        _notices(app)
+    wanted = known.get(st.session_state.pop("next page", ""), page)
+    if wanted.title != page.title:
         st.switch_page(wanted)
     if st.session_state.get("visit", {}).get("page") != page.title:
         st.session_state["visit"] = {"page": page.title}  # what a page keeps only until it is left
-    with live_updates.feeding():
+    with live_updates.serving():
         try:
             page.run()
         except PlaygroundError as error:
             markup.callout("error", str(error))
 
 
-def _notices() -> None:
-    app = services()
+def _notices(app: Services) -> None:
     for notice in list(app.notices.values()):
         markup.callout("warning", notice)
     unsaved = app.saver.warning
@@ -86,14 +98,14 @@ def _notices() -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             markup.callout("warning", unsaved)
             st.button("Save again", on_click=app.saver.retry)
-    workspace_menu.warnings(tab.workspace())
+    workspace_menu.warnings(tab.workspace(), app.workspaces)
 
 
 # A page that has a fragment with a timer runs again as soon as it reconnects. Any other would, after a restart,
 # show fields and buttons that the new process has never drawn, and that do nothing.
 @st.fragment(run_every=_WEEK_SECONDS)
 def _refresh_button(drawn: st.Page) -> None:
-    """The page's script presses it. As a fragment it waits for a rerun that is under way, and does not cut it short."""
+    """Draw the hidden button with which the script reruns the page. As a fragment, it cuts no rerun short."""
     if st.button("Refresh", "refresh"):
         if urlsplit(st.context.url or "").path.strip("/") != drawn.url_path:
             st.switch_page(drawn)  # the browser had not yet heard of a switch, and a rerun would undo it

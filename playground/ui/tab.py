@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 
 from playground.model.errors import InputError, StorageError
-from playground.server.services import services
 from playground.ui.widgets import markup
+from playground.workspaces.manager import WorkspaceManager
 from playground.workspaces.open_workspace import OpenWorkspace
 
 _URL_PARAMETER = "workspace"
@@ -17,20 +17,25 @@ _URL_PARAMETER = "workspace"
 
 @dataclass
 class _Tab:
+    """A tab's workspace, and what is forgotten when it switches to another."""
+
     workspace: OpenWorkspace
     seen_revision: int
     state: dict[str, Any] = field(default_factory=dict)
 
 
 def _tab() -> _Tab:
-    if "tab" not in st.session_state:
-        switch(_named_in_url())
     tab: _Tab = st.session_state["tab"]
     return tab
 
 
-def _named_in_url() -> OpenWorkspace:
-    manager = services().workspaces
+def start(manager: WorkspaceManager) -> None:
+    """Give a new tab the workspace that its URL names, or else the latest. This comes before all else here."""
+    if "tab" not in st.session_state:
+        switch(_named_in_url(manager))
+
+
+def _named_in_url(manager: WorkspaceManager) -> OpenWorkspace:
     workspace_id = st.query_params.get(_URL_PARAMETER)
     try:
         return manager.open(workspace_id) if workspace_id else manager.latest()
@@ -52,9 +57,8 @@ def switch(chosen: OpenWorkspace) -> None:
     st.session_state["tab"] = _Tab(chosen, chosen.revision)
 
 
-def catch_up() -> None:
+def catch_up(manager: WorkspaceManager) -> None:
     """Note that the page is about to show the workspace as it is now, and put its id into the URL."""
-    manager = services().workspaces
     if not manager.exists(workspace().id):
         switch(manager.latest())
     _tab().seen_revision = workspace().revision

@@ -6,6 +6,7 @@ import pytest
 
 from playground.model import edits
 from playground.model.workspace import Pane
+from playground.server.services import services
 from playground.ui.compare.importing import open_in_editor
 from tests.support.launch import wait_until
 from tests.support.pages import (
@@ -224,7 +225,7 @@ IMPORTED = {
 
 
 def test_an_imported_body_is_written_back_whole_until_an_edit_invalidates_its_thinking(restart):
-    open_in_editor(workspace(), json.dumps(IMPORTED), None)
+    open_in_editor(workspace(), services().vault, lambda: services().debug, json.dumps(IMPORTED), None)
     restart()
     page = open_page()
     assert bodies()[0] == IMPORTED and "Messages also gets tomorrow" in shown(page)
@@ -234,7 +235,9 @@ def test_an_imported_body_is_written_back_whole_until_an_edit_invalidates_its_th
 
 def test_a_secret_in_a_body_reaches_the_wire_and_nothing_else(provider, home, os_keyring, restart):
     server = {"type": "url", "url": "https://example.com/mcp", "authorization_token": "sk-inside-the-body-0123"}
-    open_in_editor(workspace(), json.dumps(IMPORTED | {"mcp_servers": [server]}), None)
+    open_in_editor(
+        workspace(), services().vault, lambda: services().debug, json.dumps(IMPORTED | {"mcp_servers": [server]}), None
+    )
     restart()
     provider.script = lambda request: Answer([request.body], 400)
     text = shown(press(open_page(), "Run"))

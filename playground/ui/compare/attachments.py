@@ -10,8 +10,10 @@ from playground.model import edits, media
 from playground.model.conversation import Audio, Blob, Document, Image, Message, Part, Source, Uploaded
 from playground.model.errors import InputError, NetworkError
 from playground.model.jsontext import decode
+from playground.render import numbers
+from playground.render.html import tag
+from playground.runs.background_loop import BackgroundLoop
 from playground.runs.redaction import Redactor
-from playground.server.services import services
 from playground.ui import tab
 from playground.ui.compare import pictures
 from playground.ui.widgets import actions, markup
@@ -35,25 +37,23 @@ def _close_form() -> None:
     tab.state().pop("attaching", None)
 
 
-def form(workspace: OpenWorkspace, message: Message) -> None:
+def form(workspace: OpenWorkspace, background: BackgroundLoop, message: Message) -> None:
+    """Draw the form that attaches a file or a URL, if it is open for this message."""
     key, kind = tab.state().get("attaching", (None, ""))
     if key != message.key:
         return
     with st.container(border=True, gap="xsmall"):
-        upload, link = (
-            actions.queued(_add_uploads, workspace, message, kind),
-            actions.queued(_add_url, workspace, message, kind),
-        )
         st.file_uploader(
             f"Upload {KINDS[kind]}",
             accept_multiple_files=True,
             key="attached-files",
-            on_change=upload,
+            on_change=actions.queued(_add_uploads, workspace, message, kind),
             max_upload_size=MAX_BYTES // 10**6,
         )
         if kind != "Audio":
             label = "Or give an image's URL" if kind == "Image" else "Or give a PDF's URL"
-            st.text_input(label, key="attached-url", placeholder="https://…", on_change=link)
+            add = actions.queued(_add_url, workspace, background, message, kind)
+            st.text_input(label, key="attached-url", placeholder="https://…", on_change=add)
         st.button("Cancel", type="tertiary", size="small", on_click=_close_form)
 
 
@@ -68,45 +68,49 @@ def _add_uploads(workspace: OpenWorkspace, message: Message, kind: str) -> None:
 
 
 def _read(kind: str, name: str, data: bytes) -> Part:
-    """The type comes from the bytes, since file names often lie."""
+    """Make a part of an uploaded file. Its type comes from the bytes, since file names often lie."""
     if len(data) > MAX_BYTES:
         raise InputError(f"It is over the limit of {MAX_BYTES // 10**6} MB.")
     if kind == "Image":
         return Image(pictures.read(data))
     encoded = base64.b64encode(data).decode()
     if kind == "Audio":
-        if (media_type := media.sniff_audio(encoded)) not in ("audio/wav", "audio/mpeg"):
+        media_type = media.sniff_audio(encoded)
+        if media_type not in ("audio/wav", "audio/mpeg"):
             raise InputError("It is not WAV or MP3 audio. Providers take no other kind.")
         return Audio(Blob(str(media_type), encoded))
     if b"%PDF-" in data[:1024]:
         return Document(Blob("application/pdf", encoded), name)
     with suppress(InputError):
-        if (text := decode(data).replace("\r\n", "\n")).strip() and "\0" not in text:
+        text = decode(data).replace("\r\n", "\n")
+        if text.strip() and "\0" not in text:
             return Document(Blob("text/plain", text), name)
     raise InputError("It is neither a PDF nor UTF-8 text. Save it as one of those.")
 
 
-def _add_url(workspace: OpenWorkspace, message: Message, kind: str) -> None:
-    if not (url := st.session_state.get("attached-url", "").strip()):
+def _add_url(workspace: OpenWorkspace, background: BackgroundLoop, message: Message, kind: str) -> None:
+    url = st.session_state.get("attached-url", "").strip()
+    if not url:
         return
     source = media.from_url(url)
     if isinstance(source, str) and not url.lower().startswith(("http://", "https://")):
         raise InputError("The URL must start with https://, http:// or data:.")
     if kind == "Image" and isinstance(source, Blob):
-        pictures.thumbnail(source.data)
+        pictures.thumbnail(source.data)  # it refuses a damaged image
     workspace.edit(edits.add_part, message.key, Image(source) if kind == "Image" else Document(source))
     _close_form()
     if kind == "Image" and isinstance(source, str):
-        _fetch_preview(source)
+        _fetch_preview(background, source)
 
 
-def _fetch_preview(url: str) -> None:
+def _fetch_preview(background: BackgroundLoop, url: str) -> None:
     address = url
     try:
         for _ in range(_MAX_REDIRECTS + 1):
             headers = (("host", urlsplit(address).netloc), ("user-agent", "llm-api-playground"))
-            attempt = services().background.fetch(address, headers, None, Redactor([]), _FETCH_SECONDS)
-            if attempt.is_success or not (location := attempt.header("location")):
+            attempt = background.fetch(address, headers, None, Redactor([]), _FETCH_SECONDS)
+            location = attempt.header("location")
+            if attempt.is_success or not location:
                 break
             address = urljoin(address, location)
         if attempt.failure or not attempt.is_success:
@@ -116,23 +120,24 @@ def _fetch_preview(url: str) -> None:
         raise NetworkError(f"The URL is sent as it is, but it has no preview. {error}") from None
 
 
-def thumbnail(image: Image) -> None:
+def thumbnail(image: Image, background: BackgroundLoop) -> None:
+    """Draw an image's thumbnail, or the button that fetches it."""
     source = image.source
-    preview = _previews.get(source) if isinstance(source, str) else None
-    with suppress(InputError):
-        preview = pictures.thumbnail(source.data) if isinstance(source, Blob) else preview
-    if preview:
-        markup.show(f'<img class="thumbnail" alt="Thumbnail" src="{preview}">', width="content")
+    if preview := _preview(source):
+        markup.show(tag("img", "thumbnail", alt="Thumbnail", src=preview), width="content")
     elif isinstance(source, str):
-        fetch = actions.queued(_fetch_preview, source)
+        fetch = actions.queued(_fetch_preview, background, source)
         st.button("Preview", f"preview-{image.key}", help="Fetch the image", size="small", on_click=fetch)
 
 
-def player(audio: Audio) -> None:
-    with suppress(ValueError):
-        if audio.source:
-            data, is_bare = base64.b64decode(audio.source.data), audio.source.media_type == "audio/pcm16"
-            st.audio(media.as_wav(data) if is_bare else data, "audio/wav" if is_bare else audio.source.media_type)
+def _preview(source: Source) -> str | None:
+    """Return the data URL of a thumbnail, if one can be had without fetching."""
+    if isinstance(source, str):
+        return _previews.get(source)
+    if isinstance(source, Blob):
+        with suppress(InputError):
+            return pictures.thumbnail(source.data)
+    return None
 
 
 def caption(source: Source) -> str:
@@ -141,4 +146,4 @@ def caption(source: Source) -> str:
     if isinstance(source, str):
         return source[:200]
     length = len(source.data) if source.media_type == "text/plain" else len(source.data) * 3 // 4
-    return f"{source.media_type}, {markup.size(length)}"
+    return f"{source.media_type}, {numbers.size(length)}"

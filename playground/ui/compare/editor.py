@@ -9,6 +9,7 @@ import streamlit as st
 from playground.model import edits
 from playground.model.changes import Change, Conversion
 from playground.model.conversation import CacheMark, Conversation, Message, Role, Text, Tool
+from playground.runs.background_loop import BackgroundLoop
 from playground.ui import tab
 from playground.ui.compare import attachments, part_editor
 from playground.ui.widgets import actions, binding, extras, markup
@@ -29,8 +30,9 @@ def _page_count(workspace: OpenWorkspace) -> int:
 
 
 def _page(workspace: OpenWorkspace) -> int:
-    """The last one, until the user turns to another."""
-    return min(tab.state().get("editor page") or _page_count(workspace), _page_count(workspace))
+    """Return the number of the page in view. It is the last, until the user turns to another."""
+    last = _page_count(workspace)
+    return min(tab.state().get("editor page") or last, last)
 
 
 def _turn_to(workspace: OpenWorkspace, page: int | None) -> None:
@@ -38,36 +40,36 @@ def _turn_to(workspace: OpenWorkspace, page: int | None) -> None:
 
 
 def _in_view(workspace: OpenWorkspace) -> list[tuple[int, Message]]:
-    """Pages are counted back from the end, so that the last one is full."""
+    """List the messages on the page, with their indexes. Pages are counted from the end, so that the last is full."""
     messages = workspace.conversation.messages
     end = len(messages) - (_page_count(workspace) - _page(workspace)) * _PAGE
     return [(index, messages[index]) for index in range(max(end - _PAGE, 0), end)]
 
 
 def places_in_view(workspace: OpenWorkspace, conversion: Conversion) -> list[str]:
-    """Where the messages that are being edited stand in a body."""
+    """Return the pointers, in a body, of the messages that are being edited."""
     keys = (node.key for _, message in _in_view(workspace) for node in (message, *message.parts))
     return [conversion.places[key] for key in keys if key in conversion.places]
 
 
 def link(workspace: OpenWorkspace, name: str, change: Change) -> None:
-    """A button that turns to the message that a change is about, if it is about one."""
-    messages = workspace.conversation.messages
-    if (index := edits.position_of(messages, change.subject)) is not None:
-        st.button(
-            f"Edit message #{index + 1}", f"edit-{name}", size="small", on_click=partial(_reveal, workspace, index)
-        )
+    """Draw a button that turns to the message that a change is about, if it is about one."""
+    index = edits.position_of(workspace.conversation.messages, change.subject)
+    if index is not None:
+        reveal = partial(_reveal, workspace, index)
+        st.button(f"Edit message #{index + 1}", f"edit-{name}", size="small", on_click=reveal)
 
 
 def _reveal(workspace: OpenWorkspace, index: int) -> None:
-    messages = workspace.conversation.messages
+    later_messages = len(workspace.conversation.messages) - 1 - index
     st.session_state["tabs-sidebar"] = "Conversation"
-    _turn_to(workspace, max(_page_count(workspace) - (len(messages) - 1 - index) // _PAGE, 1))
+    _turn_to(workspace, max(_page_count(workspace) - later_messages // _PAGE, 1))
 
 
-def draw(workspace: OpenWorkspace) -> None:
+def draw(workspace: OpenWorkspace, background: BackgroundLoop) -> None:
     conversation = workspace.conversation
-    if (pages := _page_count(workspace)) > 1:
+    pages = _page_count(workspace)
+    if pages > 1:
         binding.bound(
             lambda _, **options: st.pagination(pages, max_visible_pages=5, **options),
             "Page",
@@ -81,9 +83,9 @@ def draw(workspace: OpenWorkspace) -> None:
         with st.container(key=f"{'new-' if is_new else ''}message-{message.key}", gap="xxsmall"):
             _header(workspace, message, index + 1)
             for part in message.parts:
-                part_editor.draw(workspace, part, is_alone=len(message.parts) == 1)
+                part_editor.draw(workspace, background, part, is_alone=len(message.parts) == 1)
             extras.show(message.extra, f"of-{message.key}", partial(workspace.edit, edits.update_message, message.key))
-            attachments.form(workspace, message)
+            attachments.form(workspace, background, message)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
         follows_user = bool(conversation.messages) and conversation.messages[-1].role == "user"
         add = actions.queued(_add, workspace, "assistant" if follows_user else "user")
@@ -101,7 +103,7 @@ def _role_title(role: Role) -> str:
 def _add(workspace: OpenWorkspace, role: Role) -> None:
     last = workspace.conversation.messages[-1:]
     workspace.edit(edits.add_message, role)
-    is_first = workspace.conversation.messages[-1:] == last
+    is_first = workspace.conversation.messages[-1:] == last  # a system prompt goes to the top
     st.session_state["new message"] = workspace.conversation.messages[0 if is_first else -1].key
     _turn_to(workspace, 1 if is_first else None)
 
@@ -128,6 +130,8 @@ def _header(workspace: OpenWorkspace, message: Message, number: int) -> None:
 
 
 def _additions(workspace: OpenWorkspace, message: Message) -> dict[str, Callable[[], object]]:
+    """Return the entries of a message's menu for adding parts."""
+
     def adding(make: Callable[..., object]) -> Callable[[], None]:
         return lambda: workspace.edit(edits.add_part, message.key, make(workspace.conversation))
 

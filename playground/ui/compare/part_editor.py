@@ -5,17 +5,19 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from playground.model import edits
 from playground.model.conversation import Audio, Document, Image, Part, Text, Thinking, ToolCall, ToolResult
+from playground.runs.background_loop import BackgroundLoop
 from playground.ui.compare import attachments
-from playground.ui.widgets import actions, binding, extras, markup
+from playground.ui.widgets import actions, audio, binding, extras, markup
 from playground.workspaces.open_workspace import OpenWorkspace
 
 _DETAILS = ["", "auto", "low", "high", "original"]
 
 
-def draw(workspace: OpenWorkspace, part: Part, *, is_alone: bool) -> None:
+def draw(workspace: OpenWorkspace, background: BackgroundLoop, part: Part, *, is_alone: bool) -> None:
     if isinstance(part, Text) and is_alone:
         _text(workspace, part)
     elif isinstance(part, Text):
@@ -24,7 +26,7 @@ def draw(workspace: OpenWorkspace, part: Part, *, is_alone: bool) -> None:
             _remove(workspace, part)
     else:
         with st.container(key=f"part-{part.key}", border=True, gap="xxsmall"):
-            _boxed(workspace, part)
+            _boxed(workspace, background, part)
     extras.show(part.extra, part.key, partial(workspace.edit, edits.update_part, part.key))
     if part.cache:
         extras.cache_mark(part, partial(workspace.edit, edits.update_part, part.key))
@@ -34,24 +36,24 @@ def _text(workspace: OpenWorkspace, part: Text) -> None:
     _field(workspace, st.text_area, "Text", part, "text", part.text, placeholder="Text")
 
 
-def _boxed(workspace: OpenWorkspace, part: Part) -> None:
+def _boxed(workspace: OpenWorkspace, background: BackgroundLoop, part: Part) -> None:
     if isinstance(part, Image):
-        _image(workspace, part)
+        _image(workspace, background, part)
     elif isinstance(part, Document):
         _document(workspace, part)
     elif isinstance(part, ToolCall):
         _call(workspace, part)
     elif isinstance(part, ToolResult):
-        _result(workspace, part)
+        _result(workspace, background, part)
     else:
         with _row():
             markup.note(_description(part))
             _remove(workspace, part)
         if isinstance(part, Audio):
-            attachments.player(part)
+            audio.player(part)
 
 
-def _row() -> Any:
+def _row() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False)
 
 
@@ -70,9 +72,9 @@ def _remove(workspace: OpenWorkspace, part: Part) -> None:
     actions.icon_button("Remove this part", "close", f"remove-{part.key}", remove)
 
 
-def _image(workspace: OpenWorkspace, image: Image) -> None:
+def _image(workspace: OpenWorkspace, background: BackgroundLoop, image: Image) -> None:
     with _row():
-        attachments.thumbnail(image)
+        attachments.thumbnail(image, background)
         binding.select(
             "Detail",
             f"detail-{image.key}",
@@ -126,13 +128,13 @@ def _call(workspace: OpenWorkspace, call: ToolCall) -> None:
         markup.callout("warning", "These arguments are not a JSON object.")
 
 
-def _result(workspace: OpenWorkspace, result: ToolResult) -> None:
+def _result(workspace: OpenWorkspace, background: BackgroundLoop, result: ToolResult) -> None:
     with _row():
         options = {"placeholder": "Id of the call", "icon": ":material/tag:"}
         _field(workspace, st.text_input, "Id of the call", result, "call_id", result.call_id, **options)
         _remove(workspace, result)
     for part in result.content:
-        draw(workspace, part, is_alone=len(result.content) == 1)
+        draw(workspace, background, part, is_alone=len(result.content) == 1)
     _field(workspace, st.checkbox, "The tool failed", result, "is_error", result.is_error, label_visibility="visible")
 
 
@@ -140,5 +142,7 @@ def _description(part: Part) -> str:
     if isinstance(part, Thinking):
         return f"Thinking of `{part.model or 'a model'}`, which only that model is sent"
     if isinstance(part, Audio):
-        return part.transcript or (attachments.caption(part.source) if part.source else f"The spoken reply `{part.id}`")
+        if part.transcript:
+            return part.transcript
+        return attachments.caption(part.source) if part.source else f"The spoken reply `{part.id}`"
     return f"A `{getattr(part, 'name', part.kind)}` block, kept as it came"

@@ -14,7 +14,7 @@ _THUMBNAIL = (160, 160)
 
 
 def read(data: bytes) -> Blob:
-    """The bytes stay as they are. Their type comes from the bytes too, since file names often lie."""
+    """Check an image file, and return its bytes as they are. Its type comes from them, since file names often lie."""
     encoded = base64.b64encode(data).decode()
     media_type = media.sniff_image(encoded)
     if media_type is None:
@@ -25,7 +25,7 @@ def read(data: bytes) -> Blob:
 
 @lru_cache(maxsize=16)
 def thumbnail(encoded: str) -> str:
-    """A data URL."""
+    """Return a small copy of a base64 image, as a data URL."""
     from PIL import Image, ImageOps
 
     too_large = InputError(f"The image has over {MAX_PIXELS // 1_000_000} million pixels. Scale it down.")

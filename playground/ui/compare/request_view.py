@@ -1,24 +1,28 @@
 """A pane's request, as Run would send it now."""
 
-import re
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from playground.dialects.registry import DIALECTS
 from playground.export import LANGUAGES
 from playground.model.errors import PlaygroundError
 from playground.model.workspace import Pane
+from playground.render import markdown, numbers, shorten
+from playground.render.findings import finding_explanation
+from playground.render.html import tag
+from playground.render.http import request_head
+from playground.render.json import json_excerpt
 from playground.runs.exporting import as_call
 from playground.runs.prepared import PreparedRequest
 from playground.runs.queries import count_tokens
-from playground.server.services import services
+from playground.runs.request import PreparedRequest
 from playground.ui import navigation
 from playground.ui.compare import editor
+from playground.ui.compare.page import ComparePage
 from playground.ui.widgets import (
     actions,
     changes_view,
@@ -26,60 +30,55 @@ from playground.ui.widgets import (
     findings_view,
     json_view,
     live_updates,
-    markdown,
     markup,
-    run_view,
     section,
 )
-from playground.workspaces.open_workspace import OpenWorkspace
 
-_BASE64 = re.compile(r"([A-Za-z0-9+/]{24})[A-Za-z0-9+/]{400,}=*")
-_CODE_SHOWN = 20_000
-_ITEMS_SHOWN = 8
+_MAX_CODE_LENGTH = 20_000
 
 
-def draw(workspace: OpenWorkspace, pane: Pane, prepared: PreparedRequest) -> None:
-    name, conversion = f"request-{pane.key}", prepared.conversion
-    tab, bar = section.bar(
-        name, ["Request", "Headers", "Changes", "Lint", "Code"], {"Changes": len(conversion.changes)}
-    )
-    offered: tuple[Callable[[], bytes], str] = lambda: prepared.body, f"{pane.dialect}-request.json"
+def draw(page: ComparePage, pane: Pane, prepared: PreparedRequest) -> None:
+    workspace = page.workspace
+    name = f"request-{pane.key}"
+    conversion = prepared.conversion
+    tabs = ["Request", "Headers", "Changes", "Lint", "Code"]
+    tab, bar = section.bar(name, tabs, {"Changes": len(conversion.changes)})
     with section.box(f"{name}-{tab}"):
         if tab == "Request":
             _remarks(pane, prepared)
             json_view.show(conversion.body, name, editor.places_in_view(workspace, conversion))
         elif tab == "Headers":
-            markup.show(run_view.request_head(prepared.outgoing().request))
+            markup.show(request_head(prepared.outgoing().request))
         elif tab == "Changes":
             changes_view.show(conversion.changes, name, conversion.body, remedy=partial(editor.link, workspace, name))
         elif tab == "Lint":
-            _findings(prepared, name)
+            _findings(page, prepared, name)
         else:
-            offered = _code(prepared, name)
+            _code(prepared, name, bar)
+            return
     with bar:
         if DIALECTS[pane.dialect].counting and tab == "Request":
-            count = actions.if_unchanged(workspace, _count, workspace, pane)
+            count = actions.if_unchanged(workspace, _count, page, pane)
             actions.icon_button("Count tokens", "calculate", f"count-{pane.key}", count)
-        json_view.offer(offered[0], name, offered[1])
+        json_view.download_buttons(lambda: prepared.body, name, f"{pane.dialect}-request.json")
 
 
-def _findings(prepared: PreparedRequest, name: str) -> None:
+def _findings(page: ComparePage, prepared: PreparedRequest, name: str) -> None:
+    def open_in_debug() -> None:
+        navigation.request_in_debug(page.load_debug(), prepared.outgoing().request)
+
+    body = prepared.conversion.body
     if not prepared.findings:
         markup.empty("Lint finds nothing that a provider would refuse.")
     if finding := findings_view.choose(prepared.findings, f"findings-{name}"):
-        findings_view.explain(finding, prepared.conversion.body)
-        markup.show(json_view.excerpt(prepared.conversion.body, finding.pointer) if finding.pointer else "")
-        st.button(
-            "Open it in Debug",
-            f"debug-{name}",
-            size="small",
-            on_click=actions.queued(navigation.request_in_debug, prepared),
-        )
+        markup.show(finding_explanation(finding, body))
+        markup.show(json_excerpt(body, finding.pointer) if finding.pointer else "")
+        st.button("Open it in Debug", f"debug-{name}", size="small", on_click=actions.queued(open_in_debug))
 
 
 def _remarks(pane: Pane, prepared: PreparedRequest) -> None:
-    counted, count = st.session_state.get(f"count {pane.key}", (None, None))
-    if count and counted == prepared.digest:
+    counted_digest, count = st.session_state.get(f"count {pane.key}", (None, None))
+    if count and counted_digest == prepared.digest:
         _token_count(count, prepared)
     if len(pane.thread.run_keys) > 1:
         markup.note("Run sends this. Later requests are under Sent.")
@@ -91,7 +90,7 @@ def _token_count(count: Future[int], prepared: PreparedRequest) -> None:
         markup.note("Counting the tokens…")
         return
     try:
-        tokens = markup.count(count.result(), "input token")
+        tokens = numbers.count(count.result(), "input token")
     except PlaygroundError as error:
         markup.callout("error", str(error))
         return
@@ -99,25 +98,22 @@ def _token_count(count: Future[int], prepared: PreparedRequest) -> None:
     markup.note(f"{tokens}, as counted by {by}.")
 
 
-def _count(workspace: OpenWorkspace, pane: Pane) -> None:
-    """Count in the background, so that the page stays usable while a server takes its time."""
+def _count(page: ComparePage, pane: Pane) -> None:
+    """Count the tokens in the background, so that the page stays usable while a server takes its time."""
+    workspace = page.workspace
     prepared = workspace.threads.prepared(workspace.value.pane(pane.key) or pane)
-    st.session_state[f"count {pane.key}"] = prepared.digest, count_tokens(services().background, prepared)
+    count = count_tokens(page.background, prepared)
+    st.session_state[f"count {pane.key}"] = (prepared.digest, count)
 
 
-def _code(prepared: PreparedRequest, name: str) -> tuple[Callable[[], bytes], str]:
-    language, call = LANGUAGES[choices.pills(f"language-{name}", list(LANGUAGES))], as_call(prepared)
-    short = _shortened(call.body)
-    shown = language.write(replace(call, body=short))
-    markup.show(markup.tag("pre", "source", markdown.highlighted(shown[:_CODE_SHOWN], language.syntax)))
-    if short != call.body or len(shown) > _CODE_SHOWN:
+def _code(prepared: PreparedRequest, name: str, bar: DeltaGenerator) -> None:
+    """Draw the request as source code, with the buttons for all of it in `bar`."""
+    language = LANGUAGES[choices.pills(f"language-{name}", list(LANGUAGES))]
+    call = as_call(prepared)
+    short_body = shorten.for_source_code(call.body)
+    source = language.write(replace(call, body=short_body))
+    markup.show(tag("pre", "source", markdown.highlighted(source[:_MAX_CODE_LENGTH], language.syntax)))
+    if short_body != call.body or len(source) > _MAX_CODE_LENGTH:
         markup.note("This is shortened. Copy and download give all of it.")
-    return lambda: language.write(call).encode(), language.file_name
-
-
-def _shortened(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _shortened(item) for name, item in value.items()}
-    if isinstance(value, list):
-        return [*map(_shortened, value[:_ITEMS_SHOWN]), *["…"] * (len(value) > _ITEMS_SHOWN)]
-    return _BASE64.sub(r"\1…", value[:_CODE_SHOWN]) if isinstance(value, str) else value
+    with bar:
+        json_view.download_buttons(lambda: language.write(call).encode(), name, language.file_name)

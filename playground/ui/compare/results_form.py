@@ -7,6 +7,7 @@ import streamlit as st
 from playground.agent.calls import argument_errors
 from playground.agent.executor import CallResult
 from playground.model.workspace import Pane
+from playground.render import numbers
 from playground.ui.widgets import actions, binding, markup
 from playground.workspaces.open_workspace import OpenWorkspace
 
@@ -16,26 +17,28 @@ def draw(workspace: OpenWorkspace, pane: Pane, proposals: list[CallResult]) -> N
         workspace.update_result_draft(call_key, **{field: value})
 
     if workspace.loop.is_at_limit(pane):
-        markup.callout("warning", f"Stopped at the limit of {markup.count(workspace.value.max_rounds, 'round')}.")
+        markup.callout("warning", f"Stopped at the limit of {numbers.count(workspace.value.max_rounds, 'round')}.")
     run = workspace.threads.runs(pane)[-1].run
     with st.container(key=f"results-{pane.key}", gap="xsmall"):
-        for made in proposals:
-            call = made.call
-            for fault in argument_errors(call, run, workspace.conversation.tools):
+        for proposal in proposals:
+            call = proposal.call
+            for fault in argument_faults(call, run, workspace.value):
                 markup.callout("warning", fault)
-            remark = f" ({markup.label(made.remark)})" if made.remark and made.source != "typed" else ""
+            has_remark = proposal.remark and proposal.source != "typed"
+            remark = f" ({markup.label(proposal.remark)})" if has_remark else ""
             binding.bound(
                 st.text_area,
                 f"Result of {markup.label(call.name)}{remark}",
                 f"result-{call.key}",
-                made.text,
+                proposal.text,
                 partial(write, call.key, "text"),
                 placeholder="What the tool returned",
             )
             row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
             with row:
                 flag = partial(write, call.key, "is_error")
-                binding.bound(st.checkbox, "It failed", f"failed-{call.key}", made.is_error, flag)
+                binding.bound(st.checkbox, "It failed", f"failed-{call.key}", proposal.is_error, flag)
         label = "Send result" if len(proposals) == 1 else "Send results"
         send = actions.if_unchanged(workspace, workspace.loop.answer, pane.key)
+        # It shares the row of the last call's checkbox.
         row.button(label, f"send-{pane.key}", type="primary", size="small", on_click=send)

@@ -1,4 +1,4 @@
-"""The settings that the page offers, in groups."""
+"""The settings that the page has widgets for, in groups."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -9,6 +9,8 @@ from playground.ui.widgets.extras import LIFETIMES
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    """A setting, and what its widget needs to know."""
+
     name: str
     label: str
     kind: Literal["switch", "number", "choice", "text", "stops", "schema"]
@@ -19,7 +21,7 @@ class Field:
     """The range that the APIs take."""
     step: float = 1
     needs: tuple[str, Any] | None = None
-    """It is offered only while this other setting has this value."""
+    """It is shown only while this other setting has this value."""
 
 
 def _choice(name: str, label: str, *choices: str, needs: tuple[str, Any] | None = None) -> Field:

@@ -1,69 +1,85 @@
 """The settings of all panes or of one, each with the panes that will not take it."""
 
 import re
-from contextlib import suppress
-from dataclasses import fields, replace
+from collections.abc import Callable
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
+from playground.connections.vault import Vault
 from playground.dialects.shared.schema_check import read_schema
 from playground.model import edits
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, parse
 from playground.model.settings import Settings
 from playground.model.workspace import Pane
-from playground.runs.prepared import settings_of
-from playground.server.services import services
+from playground.render.html import chip, chips, note
+from playground.render.json import folded_json
+from playground.runs.preparer import RequestPreparer
+from playground.runs.request import settings_of
 from playground.ui import tab
 from playground.ui.compare.setting_fields import GROUPS, Field
-from playground.ui.widgets import actions, binding, choices, json_view, markup
+from playground.ui.widgets import actions, binding, choices, markup, setting_changes
 from playground.workspaces.open_workspace import OpenWorkspace
 
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\\": "\\\\"}
 _UNESCAPES = {escaped: character for character, escaped in _ESCAPES.items()}
 _ON_THE_TOOLS_PAGE = ("tool_choice", "parallel_calls")
-_FIRST_SCHEMA = {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]}
 
 
-def draw(workspace: OpenWorkspace) -> None:
-    conversation, pane = workspace.conversation, _scope(workspace)
-    settings = settings_of(conversation, pane) if pane else conversation.settings
+def draw(workspace: OpenWorkspace, preparer: RequestPreparer, vault: Vault) -> None:
+    pane = _scope(workspace)
+    settings = _settings(workspace, pane)
     group = choices.pills("settings", list(GROUPS))
     for field in GROUPS[group]:
         value = getattr(settings, field.name)
-        if value is None and field.needs and getattr(settings, field.needs[0]) != field.needs[1]:
+        if value is None and not _applies(field, settings):
             continue
         with st.container(key=f"setting-{field.name}", gap="xxsmall"):
             _widget(workspace, field, value, pane)
             _override(workspace, field.name, pane)
-            verdicts(workspace, field.name, field.typical, pane)
+            setting_changes.draw(workspace, preparer, field.name, field.typical, pane)
     if group == "More":
-        _others(workspace, conversation.settings)
-        _extra_body(workspace, pane)
+        _others(workspace, workspace.conversation.settings)
+        _extra_body(workspace, vault, pane)
+
+
+def _settings(workspace: OpenWorkspace, pane: Pane | None) -> Settings:
+    """Return a pane's settings, or the shared ones for None."""
+    return settings_of(workspace.conversation, pane) if pane else workspace.conversation.settings
+
+
+def _applies(field: Field, settings: Settings) -> bool:
+    if field.needs is None:
+        return True
+    name, value = field.needs
+    return bool(getattr(settings, name) == value)
 
 
 def _scope(workspace: OpenWorkspace) -> Pane | None:
-    panes = workspace.value.panes
-    titles = {"": "For all panes"} | {p.key: f"For pane {n} only: {p.model}" for n, p in enumerate(panes, 1)}
-    pane = workspace.value.pane(tab.state().get("settings scope", ""))
-    choose = partial(tab.state().__setitem__, "settings scope")
-    options: dict[str, Any] = {"format_func": titles.get, "label_visibility": "collapsed"}
-    binding.select("Scope", "scope", list(titles), pane.key if pane else "", choose, **options)
-    return pane
+    """Let the user choose whose settings are edited. None stands for all panes."""
+
+    def choose(key: str) -> None:
+        tab.state()["settings scope"] = key
+
+    titles = {"": "For all panes"}
+    for number, pane in enumerate(workspace.value.panes, 1):
+        titles[pane.key] = f"For pane {number} only: {pane.model}"
+    chosen = workspace.value.pane(tab.state().get("settings scope", ""))
+    key = chosen.key if chosen else ""
+    binding.select("Scope", "scope", list(titles), key, choose, format_func=titles.get, label_visibility="collapsed")
+    return chosen
 
 
 def _write(workspace: OpenWorkspace, name: str, pane: Pane | None, value: Any) -> None:
-    changed = {name: None if value is False or value in ("", []) else value}
-    pane = pane and workspace.value.pane(pane.key)
-    if name == "output_format":
-        now = settings_of(workspace.conversation, pane) if pane else workspace.conversation.settings
-        changed |= (
-            {"output_schema": _FIRST_SCHEMA, "output_strict": True}
-            if value == "json_schema" and not now.output_schema
-            else {}
-        )
+    is_unset = value is False or value in ("", [])
+    changed = {name: None if is_unset else value}
+    if pane:
+        pane = workspace.value.pane(pane.key)  # as it is now, and not as it was drawn
+    if name == "output_format" and value == "json_schema" and not _settings(workspace, pane).output_schema:
+        changed |= {"output_schema": setting_changes.FIRST_SCHEMA, "output_strict": True}
     if pane:
         workspace.update_pane(pane.key, overrides=pane.overrides | changed)
     else:
@@ -71,7 +87,8 @@ def _write(workspace: OpenWorkspace, name: str, pane: Pane | None, value: Any) -
 
 
 def _widget(workspace: OpenWorkspace, field: Field, value: Any, pane: Pane | None) -> None:
-    name, write = f"{field.name}-{pane.key}" if pane else field.name, partial(_write, workspace, field.name, pane)
+    name = f"{field.name}-{pane.key}" if pane else field.name
+    write = partial(_write, workspace, field.name, pane)
     if field.kind == "switch":
         binding.bound(st.toggle, field.label, name, bool(value), write)
     elif field.kind == "text":
@@ -88,8 +105,8 @@ def _widget(workspace: OpenWorkspace, field: Field, value: Any, pane: Pane | Non
         _number(field, name, value, write)
 
 
-def _number(field: Field, name: str, value: float | None, write: "partial[None]") -> None:
-    """The widget has no range of its own, or it would show a value that it had refused and send the one before."""
+def _number(field: Field, name: str, value: float | None, write: Callable[[Any], None]) -> None:
+    """Draw a number. The widget has no range, or it would show a value that it had refused and send the one before."""
     kind = type(field.typical)
     is_showable = value is not None and abs(value) < 2**53
     binding.bound(
@@ -102,18 +119,21 @@ def _number(field: Field, name: str, value: float | None, write: "partial[None]"
         format="%g" if kind is float else None,
         step=kind(field.step),
     )
-    if value is not None and field.span and not field.span[0] <= value <= field.span[1]:
-        least, most = field.span
-        markup.callout("warning", f"The APIs take {least:g} {'or more' if most == float('inf') else f'to {most:g}'}.")
+    if value is None or field.span is None:
+        return
+    least, most = field.span
+    if not least <= value <= most:
+        upper = "or more" if most == float("inf") else f"to {most:g}"
+        markup.callout("warning", f"The APIs take {least:g} {upper}.")
 
 
 def _clearable_number(label: str, key: str, value: float | None, **options: Any) -> None:
-    """A number field can be emptied again only if it was made with no value."""
+    """Draw a number field that can be emptied again, which it can only if it was made with no value."""
     st.session_state.setdefault(key, value)
     st.number_input(label, value=None, key=key, **options)
 
 
-def _stop_sequences(name: str, stops: list[str], write: "partial[None]") -> None:
+def _stop_sequences(name: str, stops: list[str], write: Callable[[Any], None]) -> None:
     """Draw the stop sequences, one to a line. The user's own layout stays for as long as it means the same."""
     text = tab.state().get(f"layout {name}", "")
     if _read_stops(text) != stops:
@@ -132,37 +152,41 @@ def _read_stops(text: str) -> list[str]:
 
 
 def _override(workspace: OpenWorkspace, name: str, pane: Pane | None) -> None:
-    if pane and name in pane.overrides:
+    """Say which panes have a value of their own, or let the chosen pane give its own up."""
+    if pane is None:
+        overriding = [number for number, each in enumerate(workspace.value.panes, 1) if name in each.overrides]
+        if overriding:
+            markup.show(chips(*(chip(f"Pane {number} has its own", "accent") for number in overriding)))
+    elif name in pane.overrides:
         rest = {kept: value for kept, value in pane.overrides.items() if kept != name}
-        reset = actions.queued(workspace.update_pane, pane.key, overrides=rest)
         st.button(
             "Use the shared value",
             f"reset-{name}",
             icon=":material/undo:",
             type="tertiary",
             size="small",
-            on_click=reset,
+            on_click=actions.queued(workspace.update_pane, pane.key, overrides=rest),
         )
-    elif not pane and (numbers := [n for n, each in enumerate(workspace.value.panes, 1) if name in each.overrides]):
-        markup.show(markup.tag("div", "chips", *(markup.chip(f"Pane {n} has its own", "accent") for n in numbers)))
 
 
 def _others(workspace: OpenWorkspace, settings: Settings) -> None:
-    """Those that only an imported body can set."""
-    offered = {field.name for group in GROUPS.values() for field in group}.union(_ON_THE_TOOLS_PAGE)
-    values = {field.name: getattr(settings, field.name) for field in fields(settings) if field.name not in offered}
-    if values := {name: value for name, value in values.items() if value is not None}:
-        markup.show(markup.tag("div", "note", "Also set by the imported body"), json_view.folded(values))
-        st.button(
-            "Unset these",
-            size="small",
-            on_click=actions.queued(workspace.edit, edits.update_settings, **dict.fromkeys(values)),
-        )
+    """Draw the settings that only an imported body can set."""
+    with_widget = {field.name for group in GROUPS.values() for field in group}.union(_ON_THE_TOOLS_PAGE)
+    values = {}
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        if field.name not in with_widget and value is not None:
+            values[field.name] = value
+    if values:
+        markup.show(note("Also set by the imported body"), folded_json(values))
+        unset = actions.queued(workspace.edit, edits.update_settings, **dict.fromkeys(values))
+        st.button("Unset these", size="small", on_click=unset)
 
 
-def _extra_body(workspace: OpenWorkspace, pane: Pane | None) -> None:
+def _extra_body(workspace: OpenWorkspace, vault: Vault, pane: Pane | None) -> None:
     def read(text: str) -> Json:
-        if not isinstance(body := parse(services().vault.hide_in(text)) if text.strip() else {}, dict):
+        body = parse(vault.hide_in(text)) if text.strip() else {}
+        if not isinstance(body, dict):
             raise InputError("The extra body is a JSON object.")
         return body
 
@@ -172,40 +196,8 @@ def _extra_body(workspace: OpenWorkspace, pane: Pane | None) -> None:
     hint = "Merged into the body last. Objects merge, and null removes a field."
     for number, shown in enumerate(workspace.value.panes, 1):
         if pane is None or pane.key == shown.key:
-            label, name = f"Extra body for pane {number}", f"extra-{shown.key}"
+            label = f"Extra body for pane {number}"
+            name = f"extra-{shown.key}"
             binding.json_area(
                 label, name, shown.extra_body, read, partial(write, shown.key), placeholder="{}", help=hint
             )
-
-
-def verdicts(workspace: OpenWorkspace, name: str, typical: Any, only: Pane | None = None) -> None:
-    """Ask each pane's own writer what it would do with the setting: with its value, or else with a typical one."""
-    app = services()
-    conversation = workspace.conversation
-    probe = conversation.replace(messages=[], tools=conversation.tools[:1])
-    found: dict[str, tuple[str, bool]] = {}
-    for pane in [only] if only else workspace.value.panes:
-        is_set = getattr(settings_of(conversation, pane), name) is not None
-        if not is_set and typical is None:
-            continue
-        trial = {name: typical} | ({"output_schema": _FIRST_SCHEMA} if name == "output_format" else {})
-        with suppress(InputError):
-            prepared = (
-                workspace.threads.prepared(pane)
-                if is_set
-                else app.preparer.write(probe, replace(pane, overrides=pane.overrides | trial))
-            )
-            for change in prepared.conversion.changes:
-                if change.subject == name and (is_set or change.kind == "dropped"):
-                    found[f"{'Not for' if change.kind == 'dropped' else 'Changed for'} {pane.model}"] = (
-                        change.message,
-                        is_set,
-                    )
-    if found:
-        markup.show(markup.tag("div", "chips", *(_verdict(title, *why) for title, why in found.items())))
-
-
-def _verdict(title: str, reason: str, is_set: bool) -> str:
-    if is_set:
-        return markup.tag("div", "", markup.chip(title, "warning"), markup.tag("div", "note", markup.sentence(reason)))
-    return markup.chip(title, "plain", reason)

@@ -6,14 +6,18 @@ from dataclasses import replace
 import streamlit as st
 
 from playground.model.workspace import Pane
+from playground.render.html import tag
+from playground.render.turns import user_turn
+from playground.runs.costs import Costs
 from playground.runs.parsed_run import ParsedRun
 from playground.ui.compare import results_form
 from playground.ui.widgets import actions, markup, run_view, section, status_view, turns_view
 from playground.workspaces.open_workspace import OpenWorkspace
 
 
-def draw(workspace: OpenWorkspace, pane: Pane, live: Collection[str]) -> None:
-    name, runs = f"response-{pane.key}", workspace.threads.runs(pane)
+def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[str]) -> None:
+    name = f"response-{pane.key}"
+    runs = workspace.threads.runs(pane)
     tab, bar = section.bar(name, run_view.TABS)
     is_live = bool(runs) and runs[-1].run.key in live
     with section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw"))):
@@ -21,7 +25,7 @@ def draw(workspace: OpenWorkspace, pane: Pane, live: Collection[str]) -> None:
             if pane.thread.unsent and not pane.thread.run_keys:
                 _thread(workspace, pane, None)
             else:
-                markup.show(markup.tag("div", "empty idle", "Press Run to send this request."))
+                markup.show(tag("div", "empty idle", "Press Run to send this request."))
             return
         shown = runs[-1] if tab == "Response" or is_live else run_view.choose(runs, name)
         if tab == "Response":
@@ -30,15 +34,17 @@ def draw(workspace: OpenWorkspace, pane: Pane, live: Collection[str]) -> None:
             run_view.show(shown, tab, name, is_live=is_live)
     if not is_live:
         with bar:
-            run_view.offer(shown, tab, name)
+            run_view.download_buttons(shown, tab, name)
             if tab == "Response":
                 _buttons(workspace, pane, shown)
-    status_view.status(shown, is_live=is_live, is_stale=workspace.threads.is_stale(pane))
+    status_view.draw(shown, costs, is_live=is_live, is_stale=workspace.threads.is_stale(pane))
 
 
 def _thread(workspace: OpenWorkspace, pane: Pane, streaming: ParsedRun | None) -> None:
     turns = workspace.threads.turns(replace(pane, thread=pane.thread.sent))
-    turns_view.turns(turns[: turns.index(streaming)] if streaming in turns else turns)
+    if streaming in turns:
+        turns = turns[: turns.index(streaming)]
+    turns_view.turns(turns)
     if streaming:
         turns_view.reply(streaming, is_live=True)
         _unsent(pane)
@@ -47,7 +53,7 @@ def _thread(workspace: OpenWorkspace, pane: Pane, streaming: ParsedRun | None) -
 
 
 def open_end(workspace: OpenWorkspace, pane: Pane) -> None:
-    """What the thread needs in order to go on."""
+    """Draw what the thread needs in order to go on: results for its calls, or a click on Continue."""
     threads = workspace.threads
     proposals = workspace.loop.results(pane)
     runs = threads.runs(pane)
@@ -65,7 +71,7 @@ def open_end(workspace: OpenWorkspace, pane: Pane) -> None:
 
 def _unsent(pane: Pane) -> None:
     for message in pane.thread.unsent:
-        turns_view.said(message, is_sent=False)
+        markup.show(user_turn(message, is_sent=False))
 
 
 def _buttons(workspace: OpenWorkspace, pane: Pane, parsed: ParsedRun) -> None:

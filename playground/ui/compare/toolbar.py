@@ -15,9 +15,10 @@ VIEWS = ("Split", "Request", "Response", "Converted", "Flow", "Summary")
 
 
 def draw(workspace: OpenWorkspace, *, is_live: bool) -> str:
-    """Returns the view that all panes show."""
+    """Draw the toolbar, and return the view that all panes show."""
     if wanted := st.session_state.pop("next view", None):
-        st.session_state["view"], st.session_state[STEP] = wanted, None
+        st.session_state["view"] = wanted
+        st.session_state[STEP] = None
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
         view = st.segmented_control(
             "View",
@@ -64,8 +65,12 @@ def draw(workspace: OpenWorkspace, *, is_live: bool) -> str:
 
 
 def _start(workspace: OpenWorkspace, action: Callable[[], None], view: str | None = None) -> None:
-    """A view that would not show what happens gives way to one that does."""
-    actions.if_unchanged(workspace, action)()
+    """Queue an action that starts runs. A view that would not show what happens gives way to one that does."""
+    queue_action = actions.if_unchanged(workspace, action)
+    queue_action()
     st.session_state.pop(STEP, None)
-    if st.session_state.get("view") in (("Request", "Split", None) if view else ("Request",)):
-        st.session_state["view"] = view or "Split"
+    current = st.session_state.get("view")
+    if view and current in ("Request", "Split", None):
+        st.session_state["view"] = view
+    elif current == "Request":
+        st.session_state["view"] = "Split"

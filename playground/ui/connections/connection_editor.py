@@ -7,12 +7,15 @@ import streamlit as st
 
 from playground.catalog import ANTHROPIC_VERSIONS
 from playground.connections import urls
-from playground.connections.connection import SIMULATOR, Connection, Credentials, read_headers
+from playground.connections.connection import PRESETS, SIMULATOR, VENDORS, Connection, Credentials, read_headers
+from playground.connections.registry import ConnectionRegistry
 from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError, PlaygroundError
-from playground.providers.registry import PRESETS, PROVIDERS
+from playground.render import numbers
+from playground.render.html import chip, chips, sentence, tag
+from playground.runs.background_loop import BackgroundLoop
 from playground.runs.queries import list_models
-from playground.server.services import services
+from playground.store.keys import Keyring
 from playground.ui.widgets import actions, binding, choices, dialogs, markup
 
 _OTHER = "Other"
@@ -21,94 +24,95 @@ _TEST: dict[str, Any] = {"type": "primary", "icon": ":material/network_check:", 
 
 
 def _choose(name: str) -> None:
-    """An empty name opens the form for a new connection."""
+    """Open a connection. An empty name opens the form for a new one."""
     st.session_state["chosen connection"] = name
 
 
-def pick() -> Connection | None:
-    connections = services().registry.active
+def pick(registry: ConnectionRegistry) -> Connection | None:
+    """Draw the list of connections and return the chosen one. None stands for a new connection."""
+    connections = registry.active
     name = st.session_state.get("chosen connection", "openai")
     st.markdown("**Connections**")
     choices.menu_list({name: connection.title for name, connection in connections.items()}, name, _choose)
     st.button("Add a compatible server", icon=":material/add:", on_click=_choose, args=("",), width="stretch")
-    _removed()
+    _removed(registry)
     return connections.get(name)
 
 
-def _removed() -> None:
-    registry = services().registry
+def _removed(registry: ConnectionRegistry) -> None:
     if registry.removed:
         st.markdown("**Removed**")
     for connection in registry.removed:
         name = connection.name
         with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
-            markup.show(markup.escape(connection.title))
-            st.button("Restore", f"restore-{name}", size="small", on_click=actions.queued(_restore, name))
+            markup.show(connection.title)
+            st.button("Restore", f"restore-{name}", size="small", on_click=actions.queued(_restore, registry, name))
             with st.popover("Delete", type="tertiary", key=f"purge-{name}"):
                 purge = actions.queued(registry.purge, name)
                 st.button("Delete it and its key for good", f"confirm-purge-{name}", type="primary", on_click=purge)
 
 
-def _restore(name: str) -> None:
-    services().registry.restore(name)
+def _restore(registry: ConnectionRegistry, name: str) -> None:
+    registry.restore(name)
     _choose(name)
 
 
-def add() -> None:
+def add(registry: ConnectionRegistry) -> None:
     st.subheader("Add a compatible server", anchor=False)
     markup.note("Any server that speaks one of the three APIs. Add its key in the next step, if it needs one.")
     preset = st.pills("Preset", [*PRESETS, _OTHER], default=next(iter(PRESETS)), required=True) or _OTHER
     st.text_input("Name", "" if preset == _OTHER else preset, key=f"new-name-{preset}")
-    st.session_state.setdefault(field := f"new-url-{preset}", PRESETS.get(preset, ""))
-    st.text_input("Base URL", key=field, placeholder="With or without /v1")
-    st.button("Add", type="primary", on_click=actions.queued(_add, preset))
+    url_key = f"new-url-{preset}"
+    st.session_state.setdefault(url_key, PRESETS.get(preset, ""))
+    st.text_input("Base URL", key=url_key, placeholder="With or without /v1")
+    st.button("Add", type="primary", on_click=actions.queued(_add, registry, preset))
     if refusal := st.session_state.pop("refused connection", None):
         markup.callout("error", refusal)
 
 
-def _add(preset: str) -> None:
-    name, url = (st.session_state[f"new-{field}-{preset}"] for field in ("name", "url"))
+def _add(registry: ConnectionRegistry, preset: str) -> None:
+    name = st.session_state[f"new-name-{preset}"]
+    url = st.session_state[f"new-url-{preset}"]
     try:
-        _choose(services().registry.add(name, url).name)
+        _choose(registry.add(name, url).name)
     except InputError as error:
         st.session_state["refused connection"] = str(error)
         st.session_state[f"new-url-{preset}"] = urls.without_secrets(url)
 
 
-def edit(connection: Connection) -> None:
-    markup.show(markup.tag("h3", "", markup.escape(connection.title)))
+def edit(registry: ConnectionRegistry, keyring: Keyring, background: BackgroundLoop, connection: Connection) -> None:
+    markup.heading(connection.title)
     try:
         if connection.name == SIMULATOR:
-            _simulator(connection)
+            _simulator(registry, connection)
             st.button("Test", on_click=actions.queued(_test, connection.name), **_TEST)
         else:
-            _address(connection)
-            _credentials(connection)
+            _address(registry, connection)
+            _credentials(registry, keyring, connection)
     except InputError as error:
         markup.callout("error", str(error))
-    _test_result(connection.name)
+    _test_result(registry, background, connection.name)
     if connection.vendor is None and connection.name != SIMULATOR:
         st.button("Remove", icon=":material/delete:", on_click=dialogs.opener(_REMOVE))
-        dialogs.draw(_REMOVE, partial(_remove, connection))
+        dialogs.draw(_REMOVE, partial(_remove, registry, connection))
 
 
-def _simulator(connection: Connection) -> None:
+def _simulator(registry: ConnectionRegistry, connection: Connection) -> None:
     markup.note(
         "It answers any request with a reply that follows from the request alone and is labelled as simulated. "
         "A pane uses it until there is a key for its vendor. Your own programs can use it too, with any key:"
     )
-    base_url = services().registry.base_url(connection)
+    base_url = registry.base_url(connection)
     st.code(f"OPENAI_BASE_URL={base_url}\nANTHROPIC_BASE_URL={base_url.removesuffix('/v1')}", language=None)
 
 
-def _address(connection: Connection) -> None:
-    registry = services().registry
-
+def _address(registry: ConnectionRegistry, connection: Connection) -> None:
     def write(field: str, value: str) -> None:
         registry.update(connection.name, **{field: value})
 
     def text(label: str, field: str, placeholder: str) -> None:
-        name, value = f"{field}-{connection.name}", getattr(connection, field)
+        name = f"{field}-{connection.name}"
+        value = getattr(connection, field)
         options: dict[str, Any] = {
             "placeholder": placeholder,
             "keeps_refused": field == "base_url",
@@ -125,26 +129,24 @@ def _address(connection: Connection) -> None:
         else:
             default = ANTHROPIC_VERSIONS[0 if connection.vendor else -1]
             label = "API version" if connection.vendor else "API version, for Messages"
-            version, write_version = connection.api_version or default, partial(write, "api_version")
             binding.select(
                 label,
                 f"version-{connection.name}",
                 list(ANTHROPIC_VERSIONS),
-                version,
-                write_version,
+                connection.api_version or default,
+                partial(write, "api_version"),
                 accept_new_options=True,
             )
             text("Beta headers", "betas", "Optional: names, separated by commas")
 
 
-def _credentials(connection: Connection) -> None:
-    app = services()
+def _credentials(registry: ConnectionRegistry, keyring: Keyring, connection: Connection) -> None:
     with st.container(border=True):
-        markup.show(markup.tag("div", "", *_key_status(connection)))
-        if trouble := app.keyring.trouble:
+        _key_status(registry, keyring, connection)
+        if trouble := keyring.trouble:
             markup.callout("warning", f"{trouble} A key that you save here lasts only until the app stops.")
-        if app.keyring.has_unreadable:
-            st.button("Try the keyring again", on_click=app.keyring.try_again, size="small")
+        if keyring.has_unreadable:
+            st.button("Try the keyring again", on_click=keyring.try_again, size="small")
         # A new form after each save, so that the page does not go on holding the key.
         form = f"{connection.name}-{st.session_state.get('saves', 0)}"
         with st.form(f"credentials-{form}", border=False):
@@ -155,42 +157,56 @@ def _credentials(connection: Connection) -> None:
                 hint = "Name: value, one to a line. They are kept and masked like the key."
                 st.text_area("Extra headers", key=f"headers-{form}", placeholder=hint, label_visibility="collapsed")
             with st.container(horizontal=True):
-                st.form_submit_button("Save", on_click=actions.queued(_save, connection, form))
-                st.form_submit_button("Test", on_click=actions.queued(_save, connection, form, then_test=True), **_TEST)
-                forget = actions.queued(app.registry.forget_credentials, connection.name)
+                save = partial(_save, registry, keyring, connection, form)
+                st.form_submit_button("Save", on_click=actions.queued(save))
+                st.form_submit_button("Test", on_click=actions.queued(save, then_test=True), **_TEST)
+                forget = actions.queued(registry.forget_credentials, connection.name)
                 st.form_submit_button("Forget", type="tertiary", on_click=forget, disabled=not connection.secret_origin)
 
 
-def _key_status(connection: Connection) -> tuple[str, str]:
-    app = services()
-    saved, origin = app.registry.saved_credentials(connection), urls.origin(app.registry.base_url(connection))
-    names = ", ".join(f"`{name}`" for name, _ in saved.headers)
-    headers = f" Extra headers: {names}." if names else ""
+def _key_status(registry: ConnectionRegistry, keyring: Keyring, connection: Connection) -> None:
+    """Say whether the connection has a key, where that is kept, and where it is sent."""
+    saved = registry.saved_credentials(connection)
+    origin = urls.origin(registry.base_url(connection))
     if saved.key:
-        place = "in the OS keyring" if app.keyring.is_saved(connection.name, origin) else "until the app stops"
-        state, text = "Key saved", f"It is kept {place}, and sent only to `{origin}`."
-    elif variable := app.registry.key_variable(connection):
-        state, text = "Key found", f"It comes from `{variable}`, and is sent only to `{origin}`."
-    elif app.registry.has_lost_key(connection):
-        cause = "cannot be read from the keyring" if app.keyring.has_unreadable else "lasted only until the app stopped"
-        state, text = "Key missing", f"The key that was saved {cause}. Save it again, or press Forget to use none."
-    elif connection.secret_origin not in ("", origin):
-        state, text = "No key", f"The saved key is for `{connection.secret_origin}`, so it is not sent to `{origin}`."
-    elif connection.vendor:
-        variable = PROVIDERS[connection.vendor].key_variables[0]
-        state, text = "No key", f"Panes use the simulator until you save one here or set `{variable}`."
+        place = "in the OS keyring" if keyring.is_saved(connection.name, origin) else "until the app stops"
+        state = chip("Key saved", "good")
+        text = f"It is kept {place}, and sent only to `{origin}`."
+    elif variable := registry.key_variable(connection):
+        state = chip("Key found", "good")
+        text = f"It comes from `{variable}`, and is sent only to `{origin}`."
+    elif registry.has_lost_key(connection):
+        cause = "cannot be read from the keyring" if keyring.has_unreadable else "lasted only until the app stopped"
+        state = chip("Key missing", "warning")
+        text = f"The key that was saved {cause}. Save it again, or press Forget to use none."
     else:
-        state, text = "No key", "Local servers often need none. Choose this connection in a pane's menu."
-    tones: dict[str, markup.Tone] = {"No key": "plain", "Key missing": "warning"}
-    return markup.chip(state, tones.get(state, "good")) + " ", markup.sentence(text + headers)
+        state = chip("No key")
+        text = _without_key(connection, origin)
+    if saved.headers:
+        names = ", ".join(f"`{name}`" for name, _ in saved.headers)
+        text += f" Extra headers: {names}."
+    markup.show(tag("div", "", state, " ", sentence(text)))
 
 
-def _save(connection: Connection, form: str, *, then_test: bool = False) -> None:
-    app = services()
-    given = Credentials(st.session_state[f"key-{form}"].strip(), read_headers(st.session_state[f"headers-{form}"]))
-    app.keyring.try_again()
+def _without_key(connection: Connection, origin: str) -> str:
+    """Explain what it means that a connection has no key for its origin."""
+    if connection.secret_origin not in ("", origin):
+        return f"The saved key is for `{connection.secret_origin}`, so it is not sent to `{origin}`."
+    if connection.vendor:
+        variable = VENDORS[connection.vendor].key_variables[0]
+        return f"Panes use the simulator until you save one here or set `{variable}`."
+    return "Local servers often need none. Choose this connection in a pane's menu."
+
+
+def _save(
+    registry: ConnectionRegistry, keyring: Keyring, connection: Connection, form: str, *, then_test: bool = False
+) -> None:
+    key = st.session_state[f"key-{form}"].strip()
+    headers = read_headers(st.session_state[f"headers-{form}"])
+    given = Credentials(key, headers)
+    keyring.try_again()
     if given:
-        app.registry.save_credentials(connection.name, given, binding.seen(f"base_url-{connection.name}"))
+        registry.save_credentials(connection.name, given, binding.seen(f"base_url-{connection.name}"))
         st.session_state["saves"] = st.session_state.get("saves", 0) + 1
     elif not then_test:
         raise InputError("Paste a key first.")
@@ -198,9 +214,9 @@ def _save(connection: Connection, form: str, *, then_test: bool = False) -> None
         _test(connection.name)
 
 
-def _remove(connection: Connection) -> None:
+def _remove(registry: ConnectionRegistry, connection: Connection) -> None:
     def remove() -> None:
-        services().registry.remove(connection.name)
+        registry.remove(connection.name)
         _choose("openai")
 
     markup.note(
@@ -215,17 +231,17 @@ def _test(name: str) -> None:
     st.session_state["testing"] = name
 
 
-def _test_result(name: str) -> None:
-    app = services()
-    connection = app.registry.get(name)
+def _test_result(registry: ConnectionRegistry, background: BackgroundLoop, name: str) -> None:
+    """Run the test if it was asked for, and draw the models that the server is known to have."""
+    connection = registry.get(name)
     if st.session_state.pop("testing", None) == name:
         dialect = next(dialect for dialect in DIALECTS.values() if connection.vendor in (None, dialect.vendor))
         try:
             with st.spinner("Asking for the models…"):
-                models = list_models(app.background, app.registry.endpoint(connection, dialect))
+                models = list_models(background, registry.endpoint(connection, dialect))
         except PlaygroundError as error:
             markup.callout("error", str(error))
             return
-        app.registry.note_models(name, models)
-        markup.callout("good", f"The server lists {markup.count(len(models), 'model')}. Panes that use it offer them.")
-    markup.show(markup.tag("div", "chips", *map(markup.chip, app.registry.get(name).models)))
+        registry.note_models(name, models)
+        markup.callout("good", f"The server lists {numbers.count(len(models), 'model')}. Panes that use it offer them.")
+    markup.show(chips(*map(chip, registry.get(name).models)))

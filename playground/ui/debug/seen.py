@@ -6,16 +6,15 @@ from typing import Any
 
 import streamlit as st
 
-from playground.debug.state import View
-from playground.server.services import services
+from playground.debug.state import DebugState, View
 
 _VIEW = "debug view"
 _GENERATION = "debug generation"
 
 
-def take_view() -> View:
-    """The view to draw. It is remembered as the one that this tab shows."""
-    view = services().debug.view
+def take_view(debug: DebugState) -> View:
+    """Return the view to draw, and remember it as the one that this tab shows."""
+    view = debug.view
     if st.session_state.get(_VIEW) != view:
         st.session_state[_GENERATION] = st.session_state.get(_GENERATION, 0) + 1
     st.session_state[_VIEW] = view
@@ -23,15 +22,15 @@ def take_view() -> View:
 
 
 def button_key(name: str) -> str:
-    """A key that changes when the view is replaced, so a late click on the old button cannot reach the new view."""
+    """Return a key that changes with the view, so that a late click on the old button cannot reach the new view."""
     return f"{name}-{st.session_state[_GENERATION]}"
 
 
-def guarded(action: Callable[..., object]) -> Callable[..., None]:
-    """The action, refused if another tab has changed the view. This tab's own changes count as shown."""
+def guarded(debug: DebugState, action: Callable[..., object]) -> Callable[..., None]:
+    """Wrap an action, so that it is refused if another tab has changed the view. This tab's changes count as shown."""
 
     def run(*args: Any, **fields: Any) -> None:
         shown = st.session_state.get(_VIEW)
-        st.session_state[_VIEW] = services().debug.act_on(shown, partial(action, *args, **fields))
+        st.session_state[_VIEW] = debug.act_on(shown, partial(action, *args, **fields))
 
     return run

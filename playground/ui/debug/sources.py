@@ -5,42 +5,45 @@ from urllib.parse import quote
 
 import streamlit as st
 
+from playground.connections.connection import VENDORS
+from playground.connections.vault import Vault
+from playground.debug.state import DebugState
 from playground.dialects.registry import DIALECTS
 from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
 from playground.model.jsontext import decode
 from playground.paste.found import Found, Unread
-from playground.providers.registry import PROVIDERS
+from playground.render import numbers
+from playground.render.html import printable
 from playground.server.address import app_url
-from playground.server.services import services
 from playground.ui import navigation
 from playground.ui.debug import seen
-from playground.ui.widgets import actions, binding, choices, live_updates, markup, run_list
+from playground.ui.debug.page import DebugPage
+from playground.ui.widgets import actions, binding, choices, live_updates, markup, rows
 
 _MAX_CAPTURES = 12
 _HINT = "JSON, curl, SDK code, a log line, a response or a stream. Keys are removed, and nothing is run."
 
 
-def draw() -> None:
+def draw(page: DebugPage) -> None:
     with st.container(key="sidebar-bar"):
         source = choices.tabs("source", ["Paste", "Capture"])
     if source == "Paste":
-        _paste()
+        _paste(page.debug, page.vault)
     else:
-        _capture()
+        _capture(page)
 
 
-def _paste() -> None:
-    debug, number = services().debug, st.session_state.get("pastes", 0)  # new fields after each, so no key stays
+def _paste(debug: DebugState, vault: Vault) -> None:
+    number = st.session_state.get("pastes", 0)  # new fields after each paste, so that no key stays in them
     with st.form(f"results-paste-{number}", border=False), st.container(key="results-paste", gap="xsmall"):
         st.text_area("Paste the request", key=f"json-paste-{number}", placeholder=_HINT)
-        read = actions.queued(lambda: _read(st.session_state[f"json-paste-{number}"]))
+        read = actions.queued(lambda: _read(debug, vault, st.session_state[f"json-paste-{number}"]))
         st.form_submit_button("Read", key="send-paste", type="primary", on_click=read, width="stretch")
-    st.file_uploader(
-        "Or a file, such as a HAR or a batch", key=f"upload-{number}", on_change=actions.queued(_read_file, number)
-    )
+    read_file = actions.queued(_read_file, debug, vault, number)
+    st.file_uploader("Or a file, such as a HAR or a batch", key=f"upload-{number}", on_change=read_file)
     listing = debug.listing
-    if listing.entries[1:]:
+    if len(listing.entries) > 1:
         binding.select(
             f"{len(listing.entries):,} requests found",
             f"found-{listing.key}",
@@ -55,7 +58,7 @@ def _paste() -> None:
             "The provider's error",
             "provider-error",
             debug.input.error,
-            seen.guarded(lambda error: debug.change(error=error)),
+            seen.guarded(debug, lambda error: debug.change(error=error)),
             placeholder="Paste it to go to the place that it names",
         )
 
@@ -63,7 +66,7 @@ def _paste() -> None:
 def _title(index: int, entry: Found | Unread) -> str:
     status = f"[{entry.refusal.partition(':')[0]}] " if entry.refusal else ""
     name = f"{entry.custom_id[:40]}: " if entry.custom_id else ""
-    return markup.printable(f"{index + 1}. {status}{name}{_gist(entry)}")
+    return printable(f"{index + 1}. {status}{name}{_gist(entry)}")
 
 
 def _gist(entry: Found | Unread) -> str:
@@ -71,30 +74,32 @@ def _gist(entry: Found | Unread) -> str:
         return f"unreadable, line {entry.line}"
     dialect = DIALECTS[entry.dialect]
     turns = entry.body.get(dialect.messages_field)
-    size = markup.count(len(turns), "message") if isinstance(turns, list) else dialect.title
+    size = numbers.count(len(turns), "message") if isinstance(turns, list) else dialect.title
     return f"{str(entry.body.get('model'))[:40]}, {size}"
 
 
-def _read_file(number: int) -> None:
+def _read_file(debug: DebugState, vault: Vault, number: int) -> None:
     if file := st.session_state[f"upload-{number}"]:
-        _read(file.getvalue())
+        _read(debug, vault, file.getvalue())
 
 
-def _read(given: str | bytes) -> None:
+def _read(debug: DebugState, vault: Vault, given: str | bytes) -> None:
+    """Read pasted text, or the bytes of a file."""
+    number = st.session_state.get("pastes", 0)
     try:
-        st.session_state["troubles"] = services().debug.read(given if isinstance(given, str) else decode(given))
+        text = given if isinstance(given, str) else decode(given)
+        st.session_state["troubles"] = debug.read(text)
     except InputError as error:
-        st.session_state["troubles"] = [str(error) + " Below is the earlier body." * bool(services().debug.input.text)]
+        trouble = f"{error} Below is the earlier body." if debug.input.text else str(error)
+        st.session_state["troubles"] = [trouble]
         if isinstance(given, str):  # it stays in the field to be mended, but its secrets do not
-            field = f"json-paste-{st.session_state.get('pastes', 0)}"
-            st.session_state[field] = replace_in_body(given, services().vault.hold)
+            st.session_state[f"json-paste-{number}"] = replace_in_body(given, vault.hold)
     else:
-        st.session_state["pastes"] = st.session_state.get("pastes", 0) + 1
+        st.session_state["pastes"] = number + 1
 
 
-def _capture() -> None:
-    app = services()
-    connections = app.registry.active
+def _capture(page: DebugPage) -> None:
+    connections = page.registry.active
     name = st.selectbox(
         "Pass requests on to",
         list(connections),
@@ -102,21 +107,23 @@ def _capture() -> None:
         key="capturing",
         persist_state="session",
     )
-    url, vendor = f"{app_url()}/capture/{quote(name, safe='')}", connections[name].vendor
-    lines = [
-        f"export {setup.url_variable}={url}{'/v1' * (key == 'openai')}"
-        for key, setup in PROVIDERS.items()
-        if vendor in (None, key)
-    ]
     markup.note("Start your program with this. It sends its own key, which is passed on and never kept.")
-    st.code("\n".join(lines), language=None, wrap_lines=True)
-    revision = app.history.revision
-    live_updates.redraw_when(lambda: app.history.revision != revision)
-    if entries := app.history.search(origin="capture", limit=_MAX_CAPTURES):
-        run_list.draw(
-            entries,
-            next(iter(app.debug.exchanges.sent), None),
-            lambda key: actions.queued(navigation.run_in_debug, key)(),
-        )
+    st.code(_exports(name, connections[name].vendor), language=None, wrap_lines=True)
+    revision = page.history.revision
+    live_updates.redraw_when(lambda: page.history.revision != revision)
+    if captured := page.history.search(origin="capture", limit=_MAX_CAPTURES):
+        chosen = next(iter(page.debug.exchanges.sent), None)
+        rows.runs(captured, chosen, partial(actions.enqueue, navigation.run_in_debug, page.debug, page.runner))
     else:
         markup.empty("Waiting for a request…")
+
+
+def _exports(connection_name: str, vendor: str | None) -> str:
+    """Return the shell lines that make a program send its requests through the app."""
+    url = f"{app_url()}/capture/{quote(connection_name, safe='')}"
+    lines = []
+    for key, setup in VENDORS.items():
+        if vendor in (None, key):
+            suffix = "/v1" if key == "openai" else ""
+            lines.append(f"export {setup.url_variable}={url}{suffix}")
+    return "\n".join(lines)

@@ -5,27 +5,29 @@ import streamlit as st
 from playground.connections.vault import Vault
 from playground.dialects.registry import DIALECTS
 from playground.guide import exhibits
-from playground.guide.checklist import Checklist, Item, checklist
+from playground.guide.checklist import Checklist, checklist
 from playground.guide.markdown import as_markdown
 from playground.guide.topics import TOPICS, Topic
-from playground.model.changes import grouped
 from playground.model.conversation import DialectName
 from playground.model.workspace import Pane, Workspace
-from playground.runs.prepared import PreparedRequest
-from playground.server.services import services
+from playground.render.checklist import checklist_changes, checklist_table
+from playground.render.html import printable, sentence, tag
+from playground.render.topics import exhibit_heading, outdated_belief, topic_exhibit
+from playground.runs.request import PreparedRequest
 from playground.ui import navigation
-from playground.ui.widgets import actions, choices, json_view, markdown, markup, section, workspace_menu
-from playground.ui.widgets.markup import escape, tag
+from playground.ui.widgets import actions, choices, markup, section, workspace_menu
+from playground.workspaces.manager import WorkspaceManager
 from playground.workspaces.open_workspace import OpenWorkspace
 
 CHECKLIST = "Migration checklist"
 
+_TITLES = [*(topic.title for topic in TOPICS), CHECKLIST]
+
 
 def pick() -> Topic | None:
-    """None stands for the checklist."""
-    titles = [*(topic.title for topic in TOPICS), CHECKLIST]
-    chosen = st.session_state.get("topic", titles[0])
-    choices.menu_list({title: title for title in titles}, chosen, _choose)
+    """Draw the list of topics and return the chosen one. None stands for the checklist."""
+    chosen = st.session_state.get("topic", _TITLES[0])
+    choices.menu_list({title: title for title in _TITLES}, chosen, _choose)
     return next((topic for topic in TOPICS if topic.title == chosen), None)
 
 
@@ -33,68 +35,53 @@ def _choose(title: str) -> None:
     st.session_state["topic"] = title
 
 
-def _try(topic: Topic) -> None:
-    workspace_menu.load(topic.example)
+def _try(manager: WorkspaceManager, topic: Topic) -> None:
+    workspace_menu.load(manager, topic.example)
     navigation.go_to("compare")
 
 
-def show(topic: Topic) -> None:
-    following = [*(other.title for other in TOPICS), CHECKLIST][TOPICS.index(topic) + 1]
+def show(topic: Topic, manager: WorkspaceManager, vault: Vault) -> None:
+    following = _TITLES[_TITLES.index(topic.title) + 1]
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        markup.show(tag("h3", "", escape(topic.title)))
+        markup.heading(topic.title)
         st.button(f"Next: {following}", type="tertiary", on_click=_choose, args=(following,))
-        st.button("Try it", type="primary", icon=":material/play_arrow:", on_click=actions.queued(_try, topic))
-    markup.show(tag("div", "lead", markup.sentence(topic.text)))
+        st.button("Try it", type="primary", icon=":material/play_arrow:", on_click=actions.queued(_try, manager, topic))
+    markup.show(tag("div", "lead", sentence(topic.text)))
     if topic.outdated:
-        belief, today = map(markup.sentence, topic.outdated)
-        markup.show(tag("div", "callout warning", f"<b>Out of date:</b> <q>{belief}</q> {today}"))
+        markup.show(outdated_belief(*topic.outdated))
     workspace = topic.example.workspace
     with st.container(key="panes", horizontal=True, wrap=False, gap="xsmall"):
         for pane in workspace.panes:
-            sent = exhibits.to_vendor(workspace.conversation, pane, services().vault)
+            prepared = exhibits.to_vendor(workspace.conversation, pane, vault)
             with st.container(key=f"pane-{pane.key}", border=True, gap=None):
-                label = markup.chip("Simulated", "accent") if topic.is_simulated else ""
-                markup.show(tag("div", "title heading", f"<b>{DIALECTS[pane.dialect].title}</b>", label))
+                markup.show(exhibit_heading(topic, pane.dialect))
                 with section.box(f"topic-{pane.key}"):
-                    markup.show(_exhibit(topic, sent))
+                    markup.show(topic_exhibit(topic, prepared))
 
 
-def _exhibit(topic: Topic, sent: PreparedRequest) -> str:
-    if topic.exhibit is exhibits.code:
-        return tag("pre", "json", markdown.highlighted(topic.exhibit(sent), "python"))
-    if topic.exhibit is not exhibits.request:
-        return json_view.code(topic.exhibit(sent))
-    changes = [group[0] for group in grouped(sent.conversion.changes) if group[0].kind != "added"]
-    notes = (
-        tag("div", "note", f"<b>{change.kind.capitalize()}:</b> ", markup.sentence(change.message))
-        for change in changes
-    )
-    return json_view.folded(topic.focus(sent)) + "".join(notes)
-
-
-def show_checklist(opened: OpenWorkspace) -> None:
-    app = services()
-    workspace = opened.value
-    dialects = [*dict.fromkeys(pane.dialect for pane in workspace.panes), *DIALECTS]
-    other = next(dialect for dialect in dialects if dialect != dialects[0])
+def show_checklist(workspace: OpenWorkspace, manager: WorkspaceManager, vault: Vault) -> None:
+    value = workspace.value
+    dialects = [pane.dialect for pane in value.panes] + list(DIALECTS)
+    first = dialects[0]
+    other = next(dialect for dialect in dialects if dialect != first)
     toolbar = st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
-        workspace_menu.select(opened)
-        source = _side("From", dialects[0], workspace, app.vault)
-        target = _side("To", other, workspace, app.vault)
-    made = checklist(markup.printable(opened.name), source, target)
+        workspace_menu.select(workspace, manager)
+        source = _side("From", first, value, vault)
+        target = _side("To", other, value, vault)
+    migration = checklist(printable(workspace.name), source, target)
     with toolbar:
-        markup.show(tag("h3", "", CHECKLIST))
+        markup.heading(CHECKLIST)
         st.download_button(
             "Markdown",
-            lambda: markup.printable(as_markdown(made)),
+            lambda: printable(as_markdown(migration)),
             "migration.md",
             "text/markdown",
             on_click="ignore",
             icon=":material/download:",
             type="primary",
         )
-    _show_items(made, source, target)
+    _show_items(migration, source.dialect, target.dialect)
 
 
 def _side(label: str, usual: DialectName, workspace: Workspace, vault: Vault) -> PreparedRequest:
@@ -105,27 +92,13 @@ def _side(label: str, usual: DialectName, workspace: Workspace, vault: Vault) ->
     return exhibits.to_vendor(workspace.conversation, pane, vault)
 
 
-def _show_items(made: Checklist, source: PreparedRequest, target: PreparedRequest) -> None:
-    markup.note(made.summary)
-    for problem in made.problems:
+def _show_items(migration: Checklist, source: DialectName, target: DialectName) -> None:
+    markup.note(migration.summary)
+    for problem in migration.problems:
         markup.callout("warning", f"To resolve: {problem}")
-    if made.items:
-        heads = "".join(f"<th>{DIALECTS[sent.dialect].title}</th>" for sent in (source, target))
-        markup.show(tag("table", "summary", f"<tr><th></th>{heads}</tr>", *map(_item, made.items)))
+    if migration.items:
+        markup.show(checklist_table(migration.items, source, target))
     else:
         markup.empty("Nothing to change.")
-    if made.changes:
-        markup.show("<b>Changes to the request</b>", *_notes(made.changes))
-
-
-def _item(item: Item) -> str:
-    reasons = "".join(_notes(item.reasons))
-    return f"<tr><th>{item.title}</th><td>{_cell(item.before)}</td><td>{_cell(item.after)}{reasons}</td></tr>"
-
-
-def _cell(text: str) -> str:
-    return tag("pre", "", escape(text)) if text else tag("div", "note", "Not sent")
-
-
-def _notes(sentences: list[str]) -> list[str]:
-    return [tag("div", "note", markup.sentence(sentence)) for sentence in sentences]
+    if migration.changes:
+        markup.show(checklist_changes(migration.changes))

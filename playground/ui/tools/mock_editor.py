@@ -11,19 +11,20 @@ from playground.model import conditions
 from playground.model.arguments import schema_of
 from playground.model.conversation import AnyTool, Tool
 from playground.model.mocks import Mock
+from playground.render.html import printable
 from playground.ui.widgets import actions, binding, markup
 from playground.workspaces.open_workspace import OpenWorkspace
 
 
 def draw(workspace: OpenWorkspace, tool: AnyTool) -> None:
-    mocks = workspace.value.mocks.get(tool.key, ())
+    mocks = _mocks(workspace, tool.key)
     names = list(schemas.properties(tool.parameters or {})) if isinstance(tool, Tool) else []
-    example = markup.printable(str(next(iter(names), "city")))
-    markup.note(
-        f"A call gets the first mock whose condition it fits. `{{{{{example}}}}}` stands for that argument."
-        if mocks
-        else "With no mock, the pane asks you to type each result."
-    )
+    example = printable(str(names[0])) if names else "city"
+    if mocks:
+        placeholder = "{{" + example + "}}"
+        markup.note(f"A call gets the first mock whose condition it fits. `{placeholder}` stands for that argument.")
+    else:
+        markup.note("With no mock, the pane asks you to type each result.")
     for mock in mocks:
         update = partial(_update, workspace, tool.key, mock.key)
         with st.container(border=True, gap="xsmall"):

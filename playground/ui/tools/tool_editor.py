@@ -8,6 +8,7 @@ from typing import Any
 
 import streamlit as st
 
+from playground.connections.vault import Vault
 from playground.dialects.registry import DIALECTS
 from playground.dialects.shared.schema_check import read_tool_schema
 from playground.model import edits
@@ -16,11 +17,22 @@ from playground.model.errors import InputError
 from playground.model.jsontext import encode, parse_object, resolve
 from playground.model.settings import NamedTool
 from playground.paste.tools import find_tools, read_tool
-from playground.server.services import services
+from playground.render.html import chip, printable
+from playground.runs.preparer import RequestPreparer
 from playground.ui import tab
-from playground.ui.compare import settings
 from playground.ui.tools import mock_editor
-from playground.ui.widgets import actions, binding, changes_view, choices, dialogs, extras, json_view, markup, section
+from playground.ui.widgets import (
+    actions,
+    binding,
+    changes_view,
+    choices,
+    dialogs,
+    extras,
+    json_view,
+    markup,
+    section,
+    setting_changes,
+)
 from playground.workspaces.open_workspace import OpenWorkspace
 
 _NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
@@ -39,7 +51,7 @@ _PARALLEL = {"Not set": None, "Allowed": True, "One at a time": False}
 
 
 def _title(tool: AnyTool) -> str:
-    return markup.printable(tool.name) or "(no name)"
+    return printable(tool.name) or "(no name)"
 
 
 def _choose(key: str) -> None:
@@ -51,7 +63,8 @@ def _add(workspace: OpenWorkspace, *edit: Any) -> None:
     _choose(workspace.conversation.tools[-1].key)
 
 
-def pick(workspace: OpenWorkspace) -> AnyTool | None:
+def pick(workspace: OpenWorkspace, vault: Vault) -> AnyTool | None:
+    """Draw the list of tools and the buttons that add one, and return the chosen tool."""
     tools = {tool.key: tool for tool in workspace.conversation.tools}
     with st.container(horizontal=True, vertical_alignment="center", gap="xxsmall"):
         st.markdown("**Tools**", width="stretch")
@@ -71,32 +84,37 @@ def pick(workspace: OpenWorkspace) -> AnyTool | None:
         }
         actions.menu("Vendor's", "add-vendor-tool", entries, type="secondary", size=None)
     st.button("Paste definitions", icon=":material/content_paste:", type="tertiary", on_click=dialogs.opener(_PASTE))
-    dialogs.draw(_PASTE, partial(_paste_dialog, workspace), "medium")
+    dialogs.draw(_PASTE, partial(_paste_dialog, workspace, vault), "medium")
     return chosen
 
 
-def _paste_dialog(workspace: OpenWorkspace) -> None:
+def _paste_dialog(workspace: OpenWorkspace, vault: Vault) -> None:
     markup.note(
         "As any of the three APIs has them, or an MCP `tools/list` result. One with a name in use replaces that tool."
     )
     text = st.text_area("Definitions", key="json-import", height=220)
     if st.button("Add them", "send-tools", type="primary"):
-        dialogs.finish(partial(_paste, workspace, text))
+        dialogs.finish(partial(_paste, workspace, vault, text))
 
 
-def _paste(workspace: OpenWorkspace, text: str) -> None:
-    pasted = [read_tool(definition) for definition in services().vault.hide(find_tools(text))]
+def _paste(workspace: OpenWorkspace, vault: Vault, text: str) -> None:
+    pasted = [read_tool(definition) for definition in vault.hide(find_tools(text))]
     workspace.put_tools(pasted)
-    _choose(next(tool.key for tool in reversed(workspace.conversation.tools) if tool.name == pasted[-1].name))
+    keys = {tool.name: tool.key for tool in workspace.conversation.tools}
+    _choose(keys[pasted[-1].name])
 
 
-def choice(workspace: OpenWorkspace) -> None:
+def choice(workspace: OpenWorkspace, preparer: RequestPreparer) -> None:
+    """Draw the settings for calling tools: the tool choice, parallel calls and the limit on rounds."""
     conversation = workspace.conversation
     chosen = conversation.settings.tool_choice
     modes = _MODES | {f"={tool.name}": f"Only {_title(tool)}" for tool in conversation.tools if isinstance(tool, Tool)}
 
     def write_choice(mode: str) -> None:
-        workspace.edit(edits.update_settings, tool_choice=NamedTool(mode[1:]) if mode.startswith("=") else mode or None)
+        if mode.startswith("="):
+            workspace.edit(edits.update_settings, tool_choice=NamedTool(mode.removeprefix("=")))
+        else:
+            workspace.edit(edits.update_settings, tool_choice=mode or None)
 
     def write_parallel(title: str) -> None:
         workspace.edit(edits.update_settings, parallel_calls=_PARALLEL[title])
@@ -105,13 +123,13 @@ def choice(workspace: OpenWorkspace) -> None:
     with st.container(gap="xxsmall"):
         mode = f"={chosen.name}" if isinstance(chosen, NamedTool) else chosen or ""
         binding.select(
-            "Tool choice", "tool_choice", list(modes), mode, write_choice, format_func=lambda m: modes.get(m, m)
+            "Tool choice", "tool_choice", list(modes), mode, write_choice, format_func=lambda key: modes.get(key, key)
         )
-        settings.verdicts(workspace, "tool_choice", "auto")
+        setting_changes.draw(workspace, preparer, "tool_choice", "auto")
     with st.container(gap="xxsmall"):
         title = next(title for title, value in _PARALLEL.items() if value is conversation.settings.parallel_calls)
         binding.select("Parallel calls", "parallel_calls", list(_PARALLEL), title, write_parallel)
-        settings.verdicts(workspace, "parallel_calls", False)
+        setting_changes.draw(workspace, preparer, "parallel_calls", False)
     binding.bound(
         st.number_input,
         "Most rounds for Run to the end",
@@ -165,7 +183,9 @@ def _vendor_tool(workspace: OpenWorkspace, tool: VendorTool) -> None:
 
 def _definition(workspace: OpenWorkspace, tool: Tool) -> None:
     def write(field: str, value: Any) -> None:
-        fields = {"strict": value or None, "strict_by_default": False} if field == "strict" else {field: value or None}
+        fields = {field: value or None}
+        if field == "strict":
+            fields["strict_by_default"] = False
         workspace.edit(edits.update_tool, tool.key, **fields)
 
     rename = partial(workspace.edit, edits.rename_tool, tool.key)
@@ -191,6 +211,7 @@ def _definition(workspace: OpenWorkspace, tool: Tool) -> None:
 
 
 def _schema(workspace: OpenWorkspace, tool: Tool) -> None:
+    """Draw the field for a tool's schema. Text that is not valid yet is kept, but not sent."""
     name = f"schema/{tool.key}"
     unfinished = workspace.value.schema_drafts.get(tool.key)
     typed: str | None = tab.state().get(name)
@@ -210,7 +231,7 @@ def _schema(workspace: OpenWorkspace, tool: Tool) -> None:
         binding.bound(st.text_area, "Parameters (JSON Schema)", name, text, write)
         try:
             read_tool_schema(text)
-            markup.show(markup.chip("Valid JSON Schema" if text.strip() else "No arguments", "good"))
+            markup.show(chip("Valid JSON Schema" if text.strip() else "No arguments", "good"))
         except InputError as error:
             markup.callout("error", f"{error} The last valid version is sent meanwhile." if unfinished else str(error))
             if unfinished:
@@ -223,8 +244,11 @@ def _schema(workspace: OpenWorkspace, tool: Tool) -> None:
 
 
 def _beside(workspace: OpenWorkspace, tool: AnyTool) -> None:
+    """Draw a tool's mocks, or the tool as the first pane of a dialect sends it."""
+    # Reversed, so that the first pane of each dialect is the one that stays.
     panes = {f"As {DIALECTS[pane.dialect].title}": pane for pane in reversed(workspace.value.panes)}
-    title, _ = section.bar("tool", ["Mocks", *reversed(panes)], {"Mocks": len(workspace.value.mocks.get(tool.key, ()))})
+    mocks = workspace.value.mocks.get(tool.key, ())
+    title, _ = section.bar("tool", ["Mocks", *reversed(panes)], {"Mocks": len(mocks)})
     if title == "Mocks":
         mock_editor.draw(workspace, tool)
         return
@@ -233,4 +257,5 @@ def _beside(workspace: OpenWorkspace, tool: AnyTool) -> None:
         if changes := [change for change in conversion.changes if change.subject == tool.key]:
             changes_view.show(changes, "tool", conversion.body)
         if place := conversion.places.get(tool.key):
-            json_view.show(resolve(conversion.body, place)[0], "tool")
+            definition, _ = resolve(conversion.body, place)
+            json_view.show(definition, "tool")

@@ -17,9 +17,14 @@ def complain(message: str) -> None:
     st.toast(markup.label(message), icon=":material/error:", duration="long")
 
 
+def enqueue(action: Callable[..., object], *args: Any, **fields: Any) -> None:
+    """Have an action run just before the page is next drawn."""
+    st.session_state.setdefault("queued", []).append(partial(action, *args, **fields))
+
+
 def queued(action: Callable[..., object], *args: Any, **fields: Any) -> Callable[[], None]:
-    """A button's callback. It waits until every field has reported, so a click just after typing sees the text."""
-    return lambda: st.session_state.setdefault("queued", []).append(partial(action, *args, **fields))
+    """Return a button's callback. The action waits until every field has reported, so it sees what was just typed."""
+    return partial(enqueue, action, *args, **fields)
 
 
 def if_unchanged(workspace: OpenWorkspace, action: Callable[..., object], *args: Any) -> Callable[[], None]:
@@ -36,25 +41,29 @@ def if_unchanged(workspace: OpenWorkspace, action: Callable[..., object], *args:
 
 
 def run_queued() -> None:
+    """Run the queued actions in order. One that is refused shows its reason."""
     waiting = st.session_state.get("queued", [])
     while waiting:
+        action = waiting.pop(0)
         try:
             with tab.acting():
-                waiting.pop(0)()
+                action()
         except PlaygroundError as error:
             complain(str(error))
 
 
 def menu(label: str, key: str, entries: Mapping[str, Callable[[], object]], **options: Any) -> None:
+    """Draw a menu whose entries queue their actions."""
+
     def chosen() -> None:
-        queued(entries[st.session_state[key]])()
+        enqueue(entries[st.session_state[key]])
 
     options = {"type": "tertiary", "size": "small"} | options
     st.menu_button(label, list(entries), key=key, on_click=chosen, **options)
 
 
 def icon_button(name: str, icon: str, key: str, action: Callable[[], None], **options: Any) -> None:
-    """The style sheet hides the name, and the script makes it a title: Streamlit's tooltips are slow to draw."""
+    """Draw a button that shows only an icon. The script makes its name a title, since tooltips are slow to draw."""
     options = {"type": "tertiary", "size": "small"} | options
     st.button(name, key=f"icon-{key}", icon=f":material/{icon}:", on_click=action, **options)
 

@@ -10,12 +10,15 @@ import streamlit as st
 from playground.model.conversation import new_key
 from playground.model.errors import PlaygroundError
 from playground.model.jsontext import Json, encode, parse_object
+from playground.render.html import printable
 from playground.ui import tab
 from playground.ui.widgets import actions, markup
 
 
 @dataclass
 class _Binding:
+    """What one widget shows in this tab."""
+
     value: Any
     suffix: str = field(default_factory=new_key)
     """Ends the widget's key. It is random, so that no text from before a restart or a switch lands in the widget."""
@@ -41,10 +44,11 @@ def bound(
     second tab. While the user types, the key stays, and with it the focus. With `keeps_refused`, text that `write`
     refuses stays in the field, above the reason, once `scrub` has taken any secret out of it.
     """
-    value = markup.printable(value) if isinstance(value, str) else value
+    value = printable(value) if isinstance(value, str) else value
     binding: _Binding = tab.state().setdefault(f"bound {name}", _Binding(value))
     if binding.value != value:
-        binding = tab.state()[f"bound {name}"] = _Binding(value)
+        binding = _Binding(value)
+        tab.state()[f"bound {name}"] = binding
     key = f"{name}-{binding.suffix}"
 
     def changed() -> None:
@@ -60,15 +64,17 @@ def bound(
                     binding.suffix = new_key()
                 return
             actions.complain(str(error))
-        binding.value, binding.refusal = typed, None
+        binding.value = typed
+        binding.refusal = None
 
-    widget(label, key=key, on_change=changed, **initial(binding.refused if binding.refusal else value), **options)
+    shown = binding.refused if binding.refusal else value
+    widget(label, key=key, on_change=changed, **initial(shown), **options)
     if binding.refusal:
         markup.callout("error", f"{binding.refusal} This text is not in use.")
 
 
 def seen(name: str) -> Any:
-    """What a bound widget shows in this tab."""
+    """Return what a bound widget shows in this tab."""
     binding: _Binding = tab.state()[f"bound {name}"]
     return binding.refused if binding.refusal else binding.value
 
@@ -81,7 +87,7 @@ def json_area(
     write: Callable[[Any], object],
     **options: Any,
 ) -> None:
-    """The user's own layout stays for as long as it means the same as the value."""
+    """Draw a bound field for a JSON object. The user's own layout stays for as long as it means the same."""
     text: str | None = tab.state().get(f"layout {name}")
     if text is None or (parse_object(text) or None) != (value or None):
         text = encode(value, indent=2).decode() if value else ""
@@ -103,7 +109,7 @@ def select(
     widget: Callable[..., Any] = st.selectbox,
     **options: Any,
 ) -> None:
-    """A bound choice. A value from elsewhere that is not among the choices joins them."""
+    """Draw a bound choice. A value from elsewhere that is not among the choices joins them."""
     choices = choices if value in choices else [*choices, value]
     if describe := options.get("format_func"):
         # The browser knows a choice by its title. So titles must differ, and new ones need a new widget.

@@ -33,7 +33,7 @@ def _one_of(widget: Callable[..., Any], name: str, choices: list[str], **options
 
 
 def menu_list(titles: dict[str, str], chosen: str | None, choose: Callable[[str], None]) -> None:
-    """A sidebar list in which one entry is open."""
+    """Draw a sidebar list in which one entry is open."""
     with st.container(key="list", gap="xxsmall"):
         for key, title in titles.items():
             kind: Literal["secondary", "tertiary"] = "secondary" if key == chosen else "tertiary"

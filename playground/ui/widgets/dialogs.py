@@ -11,6 +11,7 @@ from playground.ui.widgets import markup
 
 
 def opener(title: str) -> Callable[[], None]:
+    """Return a callback that opens the dialog with this title."""
     return partial(st.session_state.__setitem__, "dialog", title)
 
 
@@ -19,7 +20,7 @@ def _close() -> None:
 
 
 def draw(title: str, content: Callable[[], None], width: Literal["small", "medium"] = "small") -> None:
-    """Only if it is the open one."""
+    """Draw a dialog, if it is the open one."""
     if st.session_state.get("dialog") == title:
         st.dialog(title, width=width, on_dismiss=_close)(content)()
 

@@ -6,7 +6,9 @@ import streamlit as st
 
 from playground.dialects.registry import DIALECTS
 from playground.model.conversation import CacheMark, Extra, Node
-from playground.ui.widgets import actions, binding, json_view, markup
+from playground.render.html import details, sentence
+from playground.render.json import folded_json
+from playground.ui.widgets import actions, binding, markup
 
 LIFETIMES = {
     "": "default",
@@ -32,10 +34,14 @@ def cache_mark(node: Node, update: Callable[..., object]) -> None:
 
 
 def show(extra: Extra | None, name: str, update: Callable[..., object]) -> None:
-    fields = {at[1:].replace("/", "."): value for at, value in extra.fields.items()} if extra else {}
-    if not extra or all(value in (None, "", []) for value in fields.values()):
+    """Draw the fields that only one dialect is sent, with a button that removes them."""
+    if extra is None:
         return
-    summary = markup.sentence(f"{DIALECTS[extra.dialect].title} also gets {', '.join(f'`{name}`' for name in fields)}")
+    fields = {pointer[1:].replace("/", "."): value for pointer, value in extra.fields.items()}
+    if all(value in (None, "", []) for value in fields.values()):
+        return
+    names = ", ".join(f"`{field}`" for field in fields)
+    summary = sentence(f"{DIALECTS[extra.dialect].title} also gets {names}")
     with st.container(horizontal=True, gap=None, wrap=False):
-        markup.show(markup.tag("details", "note", f"<summary>{summary}</summary>", json_view.folded(fields)))
+        markup.show(details("note", summary, folded_json(fields)))
         actions.icon_button("Remove these fields", "close", f"extra-{name}", actions.queued(update, extra=None))

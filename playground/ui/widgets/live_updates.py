@@ -5,72 +5,91 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import streamlit as st
+from markupsafe import Markup
 
 from playground.model.conversation import new_key
 from playground.model.jsontext import Json, encode
+from playground.render.html import join, printable, tag
 from playground.server.downloads import Download
 from playground.ui.widgets import markup
 
-Painter = Callable[[], Iterable[str]]
+Renderer = Callable[[], Iterable[Markup]]
 """Gives HTML in pieces, of which only those that have changed are sent. It runs outside the page, so it cannot draw."""
+
+_UPDATES = "live updates"
+_DOWNLOAD = "live updates download"
 
 
 @dataclass
 class _Slot:
-    paint: Painter
-    pieces: list[str] = field(default_factory=list)
+    """An element that is kept up to date, with the pieces that it has now."""
+
+    render: Renderer
+    pieces: list[Markup] = field(default_factory=list)
     id: str = field(default_factory=lambda: f"slot-{new_key()}")
 
-    def repaint(self) -> Json:
-        before, self.pieces = self.pieces, [markup.printable(piece) for piece in self.paint()]
-        changed = [(index, piece) for index, piece in enumerate(self.pieces) if before[index : index + 1] != [piece]]
+    def update(self) -> Json:
+        """Render again, and return the pieces that have changed."""
+        before = self.pieces
+        self.pieces = list(self.render())
+        changed = []
+        for index, piece in enumerate(self.pieces):
+            if index >= len(before) or piece != before[index]:
+                source = str(join(piece))  # a plain string is escaped here, as it is on the first draw
+                changed.append((index, printable(source)))
         return {"id": self.id, "length": len(self.pieces), "changed": changed}
 
 
 @dataclass
-class _Feed:
-    slots: list[_Slot] = field(default_factory=list)
-    alarms: list[Callable[[], bool]] = field(default_factory=list)
+class _Updates:
+    """The slots of one drawing of a page, and the conditions on which it must be drawn again."""
 
-    def news(self) -> bytes:
-        is_outdated = any(alarm() for alarm in self.alarms)  # asked first, so that a run's last words go with it
-        return encode({"slots": [slot.repaint() for slot in self.slots], "isOutdated": is_outdated})
+    slots: list[_Slot] = field(default_factory=list)
+    redraw_conditions: list[Callable[[], bool]] = field(default_factory=list)
+
+    def poll(self) -> bytes:
+        # Asked first, so that the end of a run's output goes out with it.
+        is_outdated = any(is_due() for is_due in self.redraw_conditions)
+        return encode({"slots": [slot.update() for slot in self.slots], "isOutdated": is_outdated})
 
 
 @contextmanager
-def feeding() -> Iterator[None]:
-    """Surrounds a page. One with nothing live asks for nothing."""
-    st.session_state["feed"] = feed = _Feed()
+def serving() -> Iterator[None]:
+    """Collect what is live on the page that is drawn inside, and serve its updates. With nothing live, none polls."""
+    updates = _Updates()
+    st.session_state[_UPDATES] = updates
     try:
         yield
     except Exception:
-        _offer(None)
+        _serve(None)
         raise
-    _offer(Download(feed.news) if feed.alarms else None)
+    _serve(Download(updates.poll) if updates.redraw_conditions else None)
 
 
-def _offer(offer: Download | None) -> None:
-    """The feed before is served up to here, so that a stream goes on during a rerun."""
-    if before := st.session_state.get("offered feed"):
+def _serve(download: Download | None) -> None:
+    """Replace the updates of the drawing before. Those are served until now, so a stream goes on during a rerun."""
+    if before := st.session_state.get(_DOWNLOAD):
         before.withdraw()
-    st.session_state["offered feed"] = offer
-    if offer:
+    st.session_state[_DOWNLOAD] = download
+    if download:
         with st.container(key="feed"):
-            st.html(f'<script>followFeed("{offer.url}")</script>', unsafe_allow_javascript=True)
+            st.html(Markup('<script>followFeed("{}")</script>').format(download.url), unsafe_allow_javascript=True)
 
 
-def show(paint: Painter) -> None:
-    st.session_state["feed"].slots.append(slot := _Slot(paint))
-    slot.repaint()
-    markup.show(f'<div id="{slot.id}">', *(f"<div>{piece}</div>" for piece in slot.pieces), "</div>")
+def show(render: Renderer) -> None:
+    """Draw HTML that is kept up to date."""
+    slot = _Slot(render, list(render()))
+    st.session_state[_UPDATES].slots.append(slot)
+    markup.show(tag("div", None, *(tag("div", None, piece) for piece in slot.pieces), id=slot.id))
 
 
 def redraw_when(is_due: Callable[[], bool]) -> None:
-    st.session_state["feed"].alarms.append(is_due)
+    st.session_state[_UPDATES].redraw_conditions.append(is_due)
 
 
 def live_runs(live_now: Callable[[], set[str]]) -> set[str]:
-    """The keys of the runs that the page is to draw as live. One that ends needs its widgets, and so a rerun."""
-    if drawn := live_now():
+    """Return the keys of the runs to draw as live. When one ends the page is drawn again, since it needs widgets."""
+    drawn = live_now()
+    if drawn:
         redraw_when(lambda: live_now() != drawn)
     return drawn

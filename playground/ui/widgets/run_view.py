@@ -1,128 +1,130 @@
-"""The wire behind one reply: its events, raw body, headers, and the request that was sent."""
+"""The tabs of one run: its reply, events, raw body and headers, and the request that was sent."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from playground.model.jsontext import parse_object
+from playground.render import numbers
+from playground.render.events import Event, event_row
+from playground.render.http import raw_body, request_head, response_head
+from playground.runs.costs import Costs
 from playground.runs.parsed_run import ParsedRun
-from playground.runs.request import Request
-from playground.ui.widgets import (
-    changes_view,
-    events_view,
-    json_view,
-    live_updates,
-    markup,
-    section,
-    status_view,
-    turns_view,
-)
+from playground.runs.run import Run
+from playground.ui.widgets import changes_view, json_view, live_updates, markup, rows, section, status_view, turns_view
 
 TABS = ["Response", "Events", "Raw", "Headers", "Sent"]
 
-_RAW_TAIL = 4000
-_RAW_SHOWN = 200_000
+_PASTED_TABS = ["Response", "Events", "Raw"]
+_EVENTS_TO_A_PAGE = 200
+_LIVE_EVENTS = 30
+_LIVE_BYTES = 4000
+_MAX_BYTES_SHOWN = 200_000
 
 
 def draw(
     runs: list[ParsedRun],
     name: str,
     live: Collection[str],
-    respond: Callable[[], None] | None = None,
+    costs: Costs,
+    lead_in: Callable[[], None] | None = None,
     *,
     is_stale: bool = False,
 ) -> None:
-    """Runs that belong to no pane. `respond` draws what comes before the last reply."""
-    tab, bar = section.bar(name, TABS[:3] if runs[-1].run.origin == "paste" else TABS)
-    is_live = runs[-1].run.key in live
+    """Draw runs that belong to no pane. `lead_in` draws what comes before the last reply."""
+    last = runs[-1]
+    tab, bar = section.bar(name, _PASTED_TABS if last.run.origin == "paste" else TABS)
+    is_live = last.run.key in live
     with section.box(f"{name}-{tab}", follow=is_live):
-        shown = runs[-1] if is_live or (respond and tab == "Response") else choose(runs, name)
-        if tab == "Response" and respond:
-            respond()
+        if lead_in and tab == "Response":
+            lead_in()
+            shown = last
+        else:
+            shown = last if is_live else choose(runs, name)
         show(shown, tab, name, is_live=is_live)
     if not is_live:
         with bar:
-            offer(shown, tab, name)
-    status_view.status(shown, is_live=is_live, is_stale=is_stale)
-
-
-def show(parsed: ParsedRun, tab: str, name: str, *, is_live: bool) -> None:
-    if tab == "Response":
-        turns_view.reply(parsed, is_live=is_live)
-    elif is_live and tab != "Sent":
-        live_updates.show(partial(_tail, parsed, tab))
-    else:
-        _wire(parsed, tab, name)
-
-
-def _tail(parsed: ParsedRun, tab: str) -> list[str]:
-    parsed_attempt = parsed.parsed_attempts()[-1]
-    if tab == "Events":
-        return events_view.tail(parsed_attempt.events)
-    return [_raw(parsed_attempt.attempt.body[-_RAW_TAIL:]) if tab == "Raw" else _response_head(parsed)]
+            download_buttons(shown, tab, name)
+    status_view.draw(shown, costs, is_live=is_live, is_stale=is_stale)
 
 
 def choose(runs: list[ParsedRun], name: str) -> ParsedRun:
+    """Let the user choose one of a thread's runs."""
     if len(runs) == 1:
         return runs[0]
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Exchange", width="content")
-        key = f"exchange-{name}-{runs[-1].run.key}"
-        return runs[st.pagination(len(runs), default=len(runs), key=key, width="stretch") - 1]
+        number = st.pagination(len(runs), default=len(runs), key=f"exchange-{name}-{runs[-1].run.key}", width="stretch")
+    return runs[number - 1]
 
 
-def _wire(parsed: ParsedRun, tab: str, name: str) -> None:
-    run, body, events = parsed.run, parsed.run.attempt.body, parsed.parsed_attempts()[-1].events
-    if tab == "Sent":
-        markup.show(request_head(run.request))
-        sent = parse_object(run.request.text)
-        if sent is None:
-            _whole(run.request.body)
-        else:
-            json_view.show(sent, name)
-        if run.changes:
-            changes_view.show(run.changes, name, sent)
+def show(parsed: ParsedRun, tab: str, name: str, *, is_live: bool) -> None:
+    """Draw one of a run's tabs."""
+    if tab == "Response":
+        turns_view.reply(parsed, is_live=is_live)
+    elif tab == "Sent":
+        _sent(parsed.run, name)
+    elif is_live:
+        live_updates.show(partial(_live_tail, parsed, tab))
     elif tab == "Headers":
-        markup.show(_response_head(parsed))
-    elif tab == "Events" and events:
-        events_view.paged([(None, text) for _, text in events] if run.origin == "paste" else events, name)
+        markup.show(response_head(parsed.run.attempt))
     elif tab == "Events":
-        markup.empty("This response was not a stream. Raw shows its body.")
-    elif body:
-        _whole(body)
+        _events(parsed, name)
+    elif body := parsed.run.attempt.body:
+        _raw(body)
     else:
         markup.empty("No body arrived.")
 
 
-def offer(parsed: ParsedRun, tab: str, name: str) -> None:
+def paged_events(events: Sequence[Event], name: str) -> None:
+    indexes = rows.page(f"events-{name}", len(events), _EVENTS_TO_A_PAGE)
+    markup.show(*(event_row(events[index]) for index in indexes))
+
+
+def download_buttons(parsed: ParsedRun, tab: str, name: str) -> None:
+    """Draw the buttons for the bytes behind a tab."""
     run = parsed.run
     if tab == "Sent":
-        json_view.offer(run.request.body, f"sent-{name}", f"{run.request.dialect}-request.json")
+        json_view.download_buttons(run.request.body, f"sent-{name}", f"{run.request.dialect}-request.json")
     elif tab != "Response":
         suffix = "sse" if parsed.parsed_attempts()[-1].is_stream else "json"
-        json_view.offer(run.attempt.body, name, f"{run.request.dialect}-response.{suffix}")
+        json_view.download_buttons(run.attempt.body, name, f"{run.request.dialect}-response.{suffix}")
 
 
-def request_head(request: Request) -> str:
-    return markup.table([("POST", request.url), *request.headers])
+def _live_tail(parsed: ParsedRun, tab: str) -> list[Markup]:
+    last = parsed.parsed_attempts()[-1]
+    if tab == "Events":
+        return [event_row(event) for event in last.events[-_LIVE_EVENTS:]]
+    if tab == "Raw":
+        return [raw_body(last.attempt.body[-_LIVE_BYTES:])]
+    return [response_head(last.attempt)]
 
 
-def _whole(body: bytes) -> None:
-    markup.show(_raw(body[:_RAW_SHOWN]))
-    if len(body) > _RAW_SHOWN:
-        markup.note(
-            f"These are the first {markup.size(_RAW_SHOWN)} of {markup.size(len(body))}. The download has it all."
-        )
+def _sent(run: Run, name: str) -> None:
+    markup.show(request_head(run.request))
+    body = parse_object(run.request.text)
+    if body is None:
+        _raw(run.request.body)
+    else:
+        json_view.show(body, name)
+    if run.changes:
+        changes_view.show(run.changes, name, body)
 
 
-def _raw(body: bytes) -> str:
-    return markup.tag("pre", "json", markup.escape(body.decode(errors="replace")))
+def _events(parsed: ParsedRun, name: str) -> None:
+    events = parsed.parsed_attempts()[-1].events
+    if not events:
+        markup.empty("This response was not a stream. Raw shows its body.")
+    elif parsed.run.origin == "paste":  # a paste has no times
+        paged_events([(None, text) for _, text in events], name)
+    else:
+        paged_events(events, name)
 
 
-def _response_head(parsed: ParsedRun) -> str:
-    attempt = parsed.run.attempt
-    if attempt.status is None:
-        return markup.tag("div", "empty", "No headers have arrived.")
-    limits = [("Rate limit", text) for text in status_view.limit_texts(attempt)]
-    return markup.table([("Status", attempt.status), *limits, *attempt.headers])
+def _raw(body: bytes) -> None:
+    markup.show(raw_body(body[:_MAX_BYTES_SHOWN]))
+    if len(body) > _MAX_BYTES_SHOWN:
+        share = f"{numbers.size(_MAX_BYTES_SHOWN)} of {numbers.size(len(body))}"
+        markup.note(f"These are the first {share}. The download has it all.")

@@ -7,7 +7,7 @@ from playground.ui.widgets import choices, markup
 
 
 def bar(name: str, tabs: list[str], counts: dict[str, int] | None = None) -> tuple[str, DeltaGenerator]:
-    """Returns the chosen tab, and the bar itself for buttons at its end."""
+    """Draw tabs. Return the chosen one, and the bar itself for buttons at its end."""
 
     def describe(tab: str) -> str:
         number = (counts or {}).get(tab)
@@ -19,7 +19,6 @@ def bar(name: str, tabs: list[str], counts: dict[str, int] | None = None) -> tup
 
 
 def box(name: str, *, follow: bool = False) -> DeltaGenerator:
-    """The style sheet stretches it to fill the pane. With `follow`, the script keeps its end in view."""
-    return st.container(
-        key=f"box-{name}{'-follows' * follow}", height=240, border=False, gap="xsmall", autoscroll=False
-    )
+    """Return a box that scrolls, and that the style sheet stretches. With `follow`, its end is kept in view."""
+    key = f"box-{name}-follows" if follow else f"box-{name}"
+    return st.container(key=key, height=240, border=False, gap="xsmall", autoscroll=False)

@@ -1,0 +1,30 @@
+"""How much of a JSON value each kind of display keeps."""
+
+import pytest
+
+from playground.render import shorten
+
+
+@pytest.mark.parametrize(
+    ("length", "focus", "expected"),
+    [
+        (24, [], list(range(24))),
+        (25, [], [shorten.fold(22, "more item"), 22, 23, 24]),
+        (25, ["/items/3/text", "/items/4"], [shorten.fold(3, "more item"), 3, 4, shorten.fold(20, "more item")]),
+    ],
+)
+def test_a_long_array_shows_its_focus_or_else_its_end(length, focus, expected):
+    window = shorten.ArrayWindow(focus)
+    assert shorten.for_reading({"items": list(range(length))}, window) == {"items": expected}
+    assert window.has_met_long_array == (length > 24)
+
+
+def test_an_overview_folds_what_lies_deeper():
+    value = {"object": {"a": 1, "b": 2}, "array": [1], "empty": [], "number": 1}
+    expected = {"object": shorten.fold(2, "field"), "array": shorten.fold(1, "item"), "empty": [], "number": 1}
+    assert shorten.for_overview(value, depth=1) == expected
+
+
+def test_source_code_gets_a_plain_ellipsis():
+    value = {"fits": [0] * 8, "long": [0] * 9, "data": "A" * 500}
+    assert shorten.for_source_code(value) == {"fits": [0] * 8, "long": [0] * 8 + ["…"], "data": "A" * 24 + "…"}

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from markupsafe import Markup
 
+from playground.agent.executor import CallResult
 from playground.dialects.api import write_reply
 from playground.dialects.registry import DIALECTS
 from playground.model.conversation import Message, Text, Thinking, ToolCall, ToolResult
@@ -14,7 +15,6 @@ from playground.render.json import folded_json, grown_array
 from playground.render.turns import reply_pieces
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.request_summary import text_of
-from playground.workspaces.results import Proposal
 
 _MAX_LENGTH = 400
 
@@ -48,12 +48,12 @@ def reply_node(parsed: ParsedRun, faults: ArgumentFaults) -> list[Markup]:
     return [_node(label, kind), *reply_pieces(parsed)]
 
 
-def next_node(proposals: Sequence[Proposal]) -> Markup:
+def next_node(results: Sequence[CallResult]) -> Markup:
     """Render the mock results that the next step will send."""
     lines = []
-    for proposal in proposals:
-        lines.append(_result_line(proposal.text, proposal.is_error))
-        lines.append(tag("div", "line note", proposal.remark))
+    for result in results:
+        lines.append(_result_line(result.text, result.is_error))
+        lines.append(tag("div", "line note", result.remark))
     return _node("Next", "next", *lines, note("Step sends these mock results."))
 
 

@@ -10,7 +10,7 @@ from playground.model.conversation import DialectName
 from playground.render import markdown
 from playground.render.html import bold, callout, chip, join, note, sentence, tag
 from playground.render.json import folded_json, json_block
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 
 
 def outdated_belief(belief: str, today: str) -> Markup:

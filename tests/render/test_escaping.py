@@ -9,6 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markupsafe import Markup
 
+from playground.agent.executor import CallResult
 from playground.guide.checklist import Item
 from playground.guide.topics import TOPICS
 from playground.model.changes import Change
@@ -40,7 +41,6 @@ from playground.runs.parsed_run import ParsedRun
 from playground.runs.request import Request
 from playground.runs.run import Attempt, Run
 from playground.runs.run_summary import summarize_run
-from playground.workspaces.results import Proposal
 
 ELEMENT = "<evil evil=1>"
 FRAGMENTS = [
@@ -176,7 +176,7 @@ RENDERERS = {
     "question_node": flow.question_node,
     "message_node": lambda text: [flow.message_node(results(text)), flow.message_node(Message("user", [Text(text)]))],
     "reply_node": calls_node,
-    "next_node": lambda text: flow.next_node([Proposal(ToolCall(text, text, text), text, True, "mock", text)]),
+    "next_node": lambda text: flow.next_node([CallResult(ToolCall(text, text, text), text, True, "mock", text)]),
     "round_request": lambda text: [flow.round_request(called(text), before) for before in (None, called(text))],
     "round_response": lambda text: [flow.round_response(called(text)), flow.round_response(cut_short(text))],
     "summary_table": lambda text: summary.summary_table(summary_columns(text)),

@@ -17,7 +17,7 @@ from playground.model.workspace import Pane
 from playground.render.html import note, tag
 from playground.render.status import run_labels
 from playground.runs.parsed_run import ParsedRun
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 from playground.runs.run import Run
 from playground.ui.widgets import changes_view, choices, json_view, markup, run_view, section
 from playground.workspaces.open_workspace import OpenWorkspace

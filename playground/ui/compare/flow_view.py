@@ -7,6 +7,7 @@ from functools import partial
 import streamlit as st
 from markupsafe import Markup
 
+from playground.agent.calls import argument_errors
 from playground.model.conversation import Message, ToolCall
 from playground.model.workspace import Pane
 from playground.render.flow import brief_node, message_node, next_node, question_node, reply_node
@@ -17,7 +18,6 @@ from playground.ui.compare import flow_step_view, thread_view
 from playground.ui.compare.flow_step_view import STEP
 from playground.ui.widgets import live_updates, markup, rows, section, status_view, turns_view
 from playground.workspaces.open_workspace import OpenWorkspace
-from playground.workspaces.results import argument_faults
 
 
 def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[str]) -> None:
@@ -71,15 +71,15 @@ def _reply(workspace: OpenWorkspace, parsed: ParsedRun) -> list[Markup]:
     faults = {}
     if parsed.run.done:
         calls = [part for part in parsed.reply.parts if isinstance(part, ToolCall)]
-        faults = {call.key: argument_faults(call, parsed.run, workspace.value) for call in calls}
+        faults = {call.key: argument_errors(call, parsed.run, workspace.conversation.tools) for call in calls}
     return reply_node(parsed, faults)
 
 
 def _open_end(workspace: OpenWorkspace, pane: Pane) -> None:
     """Draw the mock results that come next, or else what the thread needs from the user."""
-    proposals = workspace.loop.proposals(pane)
-    are_all_mocked = bool(proposals) and all(proposal.source == "mock" for proposal in proposals)
+    results = workspace.loop.results(pane)
+    are_all_mocked = bool(results) and all(result.source == "mock" for result in results)
     if are_all_mocked and not workspace.loop.is_at_limit(pane):
-        markup.show(next_node(proposals))
+        markup.show(next_node(results))
     else:
         thread_view.open_end(workspace, pane)

@@ -6,13 +6,13 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from playground.connections.connection import VENDORS
 from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError
 from playground.model.workspace import Pane
+from playground.providers.registry import PROVIDERS
 from playground.render.html import callout, chip, note, sentence
 from playground.render.http import address_line
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 from playground.simulator.faults import FAULTS
 from playground.ui.compare import converted_view, flow_view, pane_setup, request_view, thread_view
 from playground.ui.compare.page import ComparePage
@@ -49,7 +49,7 @@ def draw(page: ComparePage, pane: Pane, view: str, live: Collection[str], afterw
 def _address(pane: Pane, prepared: PreparedRequest) -> None:
     endpoint = prepared.endpoint
     if endpoint.is_simulator:
-        vendor = VENDORS[DIALECTS[pane.dialect].vendor].title
+        vendor = PROVIDERS[DIALECTS[pane.dialect].vendor].title
         why = f"No {vendor} key was found. Add one on the Connections page." if pane.connection is None else ""
         labels = [chip("Simulator", "accent", why)]
         if pane.fault:

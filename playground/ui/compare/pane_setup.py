@@ -6,11 +6,11 @@ from functools import partial
 import streamlit as st
 
 from playground import catalog
-from playground.connections.connection import VENDORS
 from playground.dialects.registry import DIALECTS
 from playground.model.conversation import DialectName
 from playground.model.errors import InputError
 from playground.model.workspace import Pane
+from playground.providers.registry import PROVIDERS
 from playground.runs.preparer import RequestPreparer
 from playground.simulator.faults import FAULTS
 from playground.ui.compare.page import ComparePage
@@ -32,7 +32,7 @@ def menu(page: ComparePage, pane: Pane) -> None:
         format_func=titles.get,
     )
     vendor = DIALECTS[pane.dialect].vendor
-    names = {_AUTOMATIC: f"{VENDORS[vendor].title} if it has a key, else the simulator"}
+    names = {_AUTOMATIC: f"{PROVIDERS[vendor].title} if it has a key, else the simulator"}
     names |= page.registry.titles(DIALECTS[pane.dialect])
     binding.select(
         "Connection",

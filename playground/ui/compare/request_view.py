@@ -19,7 +19,6 @@ from playground.render.json import json_excerpt
 from playground.runs.exporting import as_call
 from playground.runs.prepared import PreparedRequest
 from playground.runs.queries import count_tokens
-from playground.runs.request import PreparedRequest
 from playground.ui import navigation
 from playground.ui.compare import editor
 from playground.ui.compare.page import ComparePage

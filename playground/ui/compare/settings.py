@@ -17,8 +17,8 @@ from playground.model.settings import Settings
 from playground.model.workspace import Pane
 from playground.render.html import chip, chips, note
 from playground.render.json import folded_json
+from playground.runs.prepared import settings_of
 from playground.runs.preparer import RequestPreparer
-from playground.runs.request import settings_of
 from playground.ui import tab
 from playground.ui.compare.setting_fields import GROUPS, Field
 from playground.ui.widgets import actions, binding, choices, markup, setting_changes

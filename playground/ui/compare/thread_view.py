@@ -55,12 +55,12 @@ def _thread(workspace: OpenWorkspace, pane: Pane, streaming: ParsedRun | None) -
 def open_end(workspace: OpenWorkspace, pane: Pane) -> None:
     """Draw what the thread needs in order to go on: results for its calls, or a click on Continue."""
     threads = workspace.threads
-    proposals = workspace.loop.results(pane)
+    results = workspace.loop.results(pane)
     runs = threads.runs(pane)
-    if proposals:
-        results_form.draw(workspace, pane, proposals)
+    if results:
+        results_form.draw(workspace, pane, results)
     _unsent(pane)
-    if not proposals and (pane.thread.unsent or (runs and runs[-1].is_paused)):
+    if not results and (pane.thread.unsent or (runs and runs[-1].is_paused)):
         st.button(
             "Continue",
             f"continue-{pane.key}",

@@ -7,10 +7,11 @@ import streamlit as st
 
 from playground.catalog import ANTHROPIC_VERSIONS
 from playground.connections import urls
-from playground.connections.connection import PRESETS, SIMULATOR, VENDORS, Connection, Credentials, read_headers
+from playground.connections.connection import SIMULATOR, Connection, Credentials, read_headers
 from playground.connections.registry import ConnectionRegistry
 from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError, PlaygroundError
+from playground.providers.registry import PRESETS, PROVIDERS
 from playground.render import numbers
 from playground.render.html import chip, chips, sentence, tag
 from playground.runs.background_loop import BackgroundLoop
@@ -193,7 +194,7 @@ def _without_key(connection: Connection, origin: str) -> str:
     if connection.secret_origin not in ("", origin):
         return f"The saved key is for `{connection.secret_origin}`, so it is not sent to `{origin}`."
     if connection.vendor:
-        variable = VENDORS[connection.vendor].key_variables[0]
+        variable = PROVIDERS[connection.vendor].key_variables[0]
         return f"Panes use the simulator until you save one here or set `{variable}`."
     return "Local servers often need none. Choose this connection in a pane's menu."
 

@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from playground.connections.connection import VENDORS
 from playground.connections.vault import Vault
 from playground.debug.state import DebugState
 from playground.dialects.registry import DIALECTS
@@ -13,6 +12,7 @@ from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
 from playground.model.jsontext import decode
 from playground.paste.found import Found, Unread
+from playground.providers.registry import PROVIDERS
 from playground.render import numbers
 from playground.render.html import printable
 from playground.server.address import app_url
@@ -122,7 +122,7 @@ def _exports(connection_name: str, vendor: str | None) -> str:
     """Return the shell lines that make a program send its requests through the app."""
     url = f"{app_url()}/capture/{quote(connection_name, safe='')}"
     lines = []
-    for key, setup in VENDORS.items():
+    for key, setup in PROVIDERS.items():
         if vendor in (None, key):
             suffix = "/v1" if key == "openai" else ""
             lines.append(f"export {setup.url_variable}={url}{suffix}")

@@ -13,7 +13,7 @@ from playground.model.workspace import Pane, Workspace
 from playground.render.checklist import checklist_changes, checklist_table
 from playground.render.html import printable, sentence, tag
 from playground.render.topics import exhibit_heading, outdated_belief, topic_exhibit
-from playground.runs.request import PreparedRequest
+from playground.runs.prepared import PreparedRequest
 from playground.ui import navigation
 from playground.ui.widgets import actions, choices, markup, section, workspace_menu
 from playground.workspaces.manager import WorkspaceManager

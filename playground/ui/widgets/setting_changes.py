@@ -8,8 +8,8 @@ from markupsafe import Markup
 from playground.model.errors import InputError
 from playground.model.workspace import Pane
 from playground.render.html import chip, chips, note, sentence, tag
+from playground.runs.prepared import PreparedRequest, settings_of
 from playground.runs.preparer import RequestPreparer
-from playground.runs.request import PreparedRequest, settings_of
 from playground.ui.widgets import markup
 from playground.workspaces.open_workspace import OpenWorkspace
 

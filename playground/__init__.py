@@ -36,9 +36,12 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """Loaded on first use, so that the app can start listening without them."""
+        """Import a public name on its first use, so that the app can start listening before they are all loaded."""
         homes = ("model.errors", "model.changes", "dialects.api", "rules.linting", "rules.fixing", "paste.api")
-        for home in homes if name in __all__ else ():
-            if hasattr(module := import_module(f"playground.{home}"), name):
-                return globals().setdefault(name, getattr(module, name))
+        if name in __all__:
+            for home in homes:
+                module = import_module(f"playground.{home}")
+                if hasattr(module, name):
+                    globals()[name] = getattr(module, name)
+                    return globals()[name]
         raise AttributeError(f"module 'playground' has no attribute {name!r}")

@@ -13,6 +13,8 @@ _MAX_LISTED = 12
 
 @dataclass(frozen=True, slots=True)
 class Argument:
+    """One argument of a tool, as its schema describes it."""
+
     name: str
     """As the schema spells it."""
     schemas: list[Json]
@@ -29,8 +31,8 @@ def schema_of(tool: AnyTool) -> Json:
     return tool.parameters or {"properties": {}}
 
 
-def spelled(name: str, names: Json) -> str | None:
-    """The key that is meant by a name, in whatever letter case."""
+def matching_key(name: str, names: Json) -> str | None:
+    """Return the key of `names` that equals `name` but for letter case, or None."""
     if name in names:
         return name
     return next((key for key in names if key.casefold() == name.casefold()), None)
@@ -39,15 +41,16 @@ def spelled(name: str, names: Json) -> str | None:
 def find(name: str, root: Json) -> Argument:
     """Look up a name such as `city` or `stops.0.name`. Raises `InputError` if the schema lacks it."""
     schemas = _alternatives([root], root)
-    words = [name] if spelled(name, _properties(schemas)) else name.split(".")
+    words = [name] if matching_key(name, _properties(schemas)) else name.split(".")
     path: list[str] = []
     is_optional = False
     for word in words:
-        key = spelled(word, _properties(schemas)) or word
+        key = matching_key(word, _properties(schemas)) or word
         inner = [found for schema in schemas for found in _inside(schema, key)]
         if not inner:
-            raise InputError(f"The tool has no argument `{'.'.join([*path, word])}`.{_offer(schemas, path)}")
-        is_optional |= not all(key in _listed(schema, "required") for schema in schemas)
+            raise InputError(f"The tool has no argument `{'.'.join([*path, word])}`.{_known_arguments(schemas, path)}")
+        if not all(key in _listed(schema, "required") for schema in schemas):
+            is_optional = True
         path.append(key)
         schemas = _alternatives(inner, root)
     return Argument(".".join(path), schemas, is_optional)
@@ -59,6 +62,7 @@ def types_of(schema: Json) -> list[Any]:
 
 
 def _listed(schema: Json, keyword: str) -> list[Any]:
+    """Return the list that a keyword holds, or an empty one."""
     value = schema.get(keyword)
     return value if isinstance(value, list) else []
 
@@ -112,7 +116,8 @@ def _inside(schema: Json, key: str) -> list[Any]:
     return [] if others is False else [others]
 
 
-def _offer(schemas: list[Json], path: list[str]) -> str:
+def _known_arguments(schemas: list[Json], path: list[str]) -> str:
+    """Return a sentence that lists the arguments which the schemas do have."""
     names = [f"`{'.'.join([*path, name])}`" for name in _properties(schemas)]
     if not names:
         return ""

@@ -1,6 +1,6 @@
 """Finding the secrets inside a request body, such as an MCP server's token, and putting something in their place.
 
-A secret is told by the name of its field, by its place in a server's URL, or by the form of an API key.
+A secret is recognised by the name of its field, by its place in a server's URL, or by the form of an API key.
 """
 
 import re
@@ -58,6 +58,7 @@ def _replace_in_json(text: str, body: Json, stand_in: StandIn) -> str:
 
 
 def _may_hold_secret(body: bytes) -> bool:
+    """Whether any field's name suggests a secret. This is much quicker than parsing the body."""
     names = {name.decode() for name in set(_FIELD.findall(body))}
     return "domain" in names or any(_kind_of(name) not in (None, "content") for name in names)
 

@@ -10,6 +10,8 @@ ChangeKind = Literal["dropped", "changed", "added"]
 
 @dataclass(slots=True)
 class Change:
+    """Something that writing a dialect dropped, changed or added."""
+
     kind: ChangeKind
     source: str | None
     """A JSON Pointer into the body that was read."""
@@ -21,7 +23,7 @@ class Change:
 
 
 def grouped(changes: list[Change]) -> list[list[Change]]:
-    """Repeats together, in the order of the first of each."""
+    """Group the changes that have the same kind and message, in the order in which each first appears."""
     groups: dict[tuple[str, str], list[Change]] = {}
     for change in changes:
         groups.setdefault((change.kind, change.message), []).append(change)
@@ -30,6 +32,8 @@ def grouped(changes: list[Change]) -> list[list[Change]]:
 
 @dataclass(slots=True)
 class Conversion:
+    """A body written in some dialect, with the changes that this took."""
+
     body: Json
     changes: list[Change]
     problems: list[str] = field(default_factory=list)

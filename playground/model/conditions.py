@@ -29,7 +29,7 @@ _MAX_INDEX_LENGTH = 8
 
 
 def written(when: Json) -> str:
-    """A condition as text that `read` takes back."""
+    """Return a condition as text that `read` accepts."""
     return ", ".join(f"{name} = {encode(value).decode()}" for name, value in when.items())
 
 
@@ -40,16 +40,16 @@ def read(typed: str, schema: Json) -> Json:
         argument = arguments.find(_unquoted(name), schema)
         if argument.name in when:
             raise InputError(f"`{argument.name}` is named twice. Add a mock for each value.")
-        when[argument.name] = _fitting(_parsed_attempts(text), argument)
+        when[argument.name] = _first_allowed(_typed_meanings(text), argument)
     return when
 
 
 def faults(when: Json, schema: Json) -> list[str]:
-    """Why a stored condition cannot hold for a call that fits the schema."""
+    """List the reasons why a stored condition cannot hold for any call that fits the schema."""
     found = []
     for name, value in when.items():
         try:
-            _fitting(_stored_readings(value), arguments.find(name, schema))
+            _first_allowed(_stored_meanings(value), arguments.find(name, schema))
         except InputError as error:
             found.append(str(error))
         if isinstance(value, str) and re.search(_JOINT, value):
@@ -60,7 +60,7 @@ def faults(when: Json, schema: Json) -> list[str]:
 def holds(when: Json, given: Json) -> bool:
     """Whether a call's arguments meet a condition."""
     return all(
-        any(_alike(argument(given, name), reading) for reading in _stored_readings(value))
+        any(_alike(argument(given, name), meaning) for meaning in _stored_meanings(value))
         for name, value in when.items()
     )
 
@@ -68,9 +68,10 @@ def holds(when: Json, given: Json) -> bool:
 def argument(given: Json, name: str) -> Any:
     """The value of an argument such as `city` or `stops.0.name`, in whatever letter case. None if it is absent."""
     value: Any = given
-    for word in [name] if arguments.spelled(name, given) else name.split("."):
+    words = [name] if arguments.matching_key(name, given) else name.split(".")
+    for word in words:
         if isinstance(value, dict):
-            value = value.get(arguments.spelled(word, value))
+            value = value.get(arguments.matching_key(word, value))
         elif word.isdecimal() and len(word) <= _MAX_INDEX_LENGTH:
             value = at(value, int(word))
         else:
@@ -79,7 +80,7 @@ def argument(given: Json, name: str) -> Any:
 
 
 def _clauses(typed: str) -> list[tuple[str, str]]:
-    """Each name, with the text of its value."""
+    """Split a condition into pairs of a name and the text of its value."""
     clauses = []
     position = 0
     while position < len(typed):
@@ -110,7 +111,7 @@ def _literal(text: str) -> Any:
         return _unquoted(text)
 
 
-def _parsed_attempts(text: str) -> list[Any]:
+def _typed_meanings(text: str) -> list[Any]:
     """What a typed value may mean, the likeliest first: `1042` may be a number or a string."""
     value = _literal(text)
     if isinstance(value, str):
@@ -118,10 +119,10 @@ def _parsed_attempts(text: str) -> list[Any]:
     return [None] if text == "null" else [value, text]
 
 
-def _stored_readings(value: Any) -> list[Any]:
+def _stored_meanings(value: Any) -> list[Any]:
     """What a stored value may mean. It may still hold the second sign of `==`, or its single quotes."""
     if isinstance(value, str):
-        return [value, *_parsed_attempts(value.removeprefix("=").strip())]
+        return [value, *_typed_meanings(value.removeprefix("=").strip())]
     return [value] if value is None else [value, encode(value).decode()]
 
 
@@ -132,25 +133,25 @@ def _alike(given: Any, wanted: Any) -> bool:
     return isinstance(given, bool) == isinstance(wanted, bool) and bool(given == wanted)
 
 
-def _fitting(parsed_attempts: list[Any], wanted: Argument) -> Any:
-    """The first reading that the argument can have. Raises `InputError` if there is none."""
-    for value in parsed_attempts:
-        if any(_objection(value, schema) is None for schema in wanted.schemas):
+def _first_allowed(meanings: list[Any], wanted: Argument) -> Any:
+    """Return the first meaning that the argument's schema allows. Raises `InputError` if there is none."""
+    for value in meanings:
+        if any(_unmet_requirement(value, schema) is None for schema in wanted.schemas):
             return value
-    if parsed_attempts[0] is None and wanted.is_optional:
+    if meanings[0] is None and wanted.is_optional:
         return None
-    takes = " or ".join(dict.fromkeys(_takes(parsed_attempts, schema) for schema in wanted.schemas))
-    raise InputError(f"`{wanted.name}` can never be `{encode(parsed_attempts[0]).decode()}`: it takes {takes}.")
+    takes = " or ".join(dict.fromkeys(_requirement(meanings, schema) for schema in wanted.schemas))
+    raise InputError(f"`{wanted.name}` can never be `{encode(meanings[0]).decode()}`: it takes {takes}.")
 
 
-def _takes(parsed_attempts: list[Any], schema: Json) -> str:
-    """What a schema takes, as its objection to the reading that has the right type."""
-    closest = next((value for value in parsed_attempts if _has_type(value, schema)), parsed_attempts[0])
-    return _objection(closest, schema) or ""
+def _requirement(meanings: list[Any], schema: Json) -> str:
+    """Say what a schema requires, judging by the meaning that has the right type if one has."""
+    closest = next((value for value in meanings if _has_type(value, schema)), meanings[0])
+    return _unmet_requirement(closest, schema) or ""
 
 
-def _objection(value: Any, schema: Json) -> str | None:
-    """What the schema takes instead of a value. None if it takes the value."""
+def _unmet_requirement(value: Any, schema: Json) -> str | None:
+    """Say what a schema requires that a value lacks. None if it allows the value."""
     choices = [schema["const"]] if "const" in schema else schema.get("enum")
     if isinstance(choices, list) and not any(_alike(choice, value) for choice in choices):
         return "only " + ", ".join(f"`{encode(choice).decode()}`" for choice in choices)

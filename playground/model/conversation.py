@@ -64,7 +64,7 @@ def _defaults(kind: type) -> Json:
 
 @dataclass(slots=True)
 class Extra:
-    """Fields that the model has no word for. They go back to their dialect and are dropped for any other."""
+    """Fields that the neutral model cannot express. They go back to their dialect and are dropped for any other."""
 
     dialect: DialectName
     fields: dict[str, Any]
@@ -82,6 +82,8 @@ class CacheMark:
 
 @dataclass(slots=True, kw_only=True)
 class Node:
+    """The base of messages, parts and tools."""
+
     key: str = field(default_factory=new_key)
     """Names the node among its siblings: the JSON Pointer that it was read from, or else a random id."""
     extra: Extra | None = None
@@ -90,6 +92,8 @@ class Node:
 
 @dataclass
 class Blob:
+    """An attachment whose data is in the conversation itself."""
+
     media_type: str
     data: str
     """Base64, except for `text/plain`, which is the text itself."""
@@ -100,7 +104,7 @@ class Blob:
 
     @cached_property
     def url(self) -> str:
-        """Kept, or every edit would copy every image."""
+        """The data URL. It is cached, or else every edit would copy every image."""
         is_text = self.media_type == "text/plain"
         data = base64.b64encode(self.data.encode(errors="replace")).decode() if is_text else self.data
         return f"data:{self.media_type};base64,{data}"
@@ -120,7 +124,7 @@ Source = Blob | Uploaded | str
 
 @dataclass(slots=True)
 class Citation:
-    """Support for a stretch of text. It returns to its own dialect as it came."""
+    """A source that supports some text. It is written back to its own dialect as it came."""
 
     dialect: DialectName
     wire: Json
@@ -134,6 +138,8 @@ class Citation:
 
 @dataclass(slots=True)
 class Text(Node):
+    """A part that holds text, with any citations and log probabilities."""
+
     text: str
     refusal: bool = False
     citations: list[Citation] | None = None
@@ -146,6 +152,8 @@ class Text(Node):
 
 @dataclass(slots=True)
 class Image(Node):
+    """An image, given as data, a URL or an uploaded file."""
+
     source: Source
     detail: str | None = None
     kind: Literal["image"] = "image"
@@ -153,6 +161,8 @@ class Image(Node):
 
 @dataclass(slots=True)
 class Document(Node):
+    """A PDF or a text file, given as data, a URL or an uploaded file."""
+
     source: Source
     title: str | None = None
     citable: bool | None = None
@@ -161,6 +171,8 @@ class Document(Node):
 
 @dataclass(slots=True)
 class Audio(Node):
+    """Sound that the user sends, or that a model spoke."""
+
     source: Blob | None
     transcript: str | None = None
     id: str | None = None
@@ -170,10 +182,12 @@ class Audio(Node):
 
 @dataclass(slots=True)
 class ToolCall(Node):
+    """A model's request to run a tool."""
+
     id: str
     name: str
     arguments: str | Json
-    """As they came: text that may not be JSON at all, or an object."""
+    """The arguments as they came: text that may not be JSON at all, or an object."""
     freeform: bool = False
     """Its tool takes plain text, not JSON."""
     kind: Literal["call"] = "call"
@@ -192,6 +206,8 @@ class ToolCall(Node):
 
 @dataclass(slots=True)
 class ToolResult(Node):
+    """The answer to the tool call with the id `call_id`."""
+
     call_id: str
     content: "list[Part]"
     is_error: bool = False
@@ -213,6 +229,8 @@ class Thinking(Node):
 
 @dataclass(slots=True)
 class Tool(Node):
+    """A tool that the user defines, and that the client runs."""
+
     name: str
     description: str | None = None
     parameters: Json | None = None
@@ -240,7 +258,7 @@ class VendorTool(Node):
 
 @dataclass(slots=True)
 class Opaque(Node):
-    """A whole part, message or tool that the model has no word for."""
+    """A whole part, message or tool that the neutral model cannot express."""
 
     dialect: DialectName
     wire: Any
@@ -260,6 +278,8 @@ AnyTool = Annotated[Tool | VendorTool | Opaque, Discriminator("kind")]
 
 @dataclass
 class Message(Node):
+    """One turn of a conversation: a role and its parts."""
+
     role: Role
     parts: list[Part]
 
@@ -268,6 +288,7 @@ class Message(Node):
         return digest_of(self)
 
     def context_after(self, context: str) -> str:
+        """Return the fingerprint of the conversation up to here, given that of all before this message."""
         return fingerprint((context + self.digest).encode())
 
 
@@ -282,7 +303,7 @@ class SourceBody:
 
 
 class Conversation(BaseModel):
-    """Leading `system` and `developer` messages are the system prompt."""
+    """Messages, tools and settings. Leading `system` and `developer` messages are the system prompt."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 

@@ -39,6 +39,7 @@ def _index(nodes: Sequence[Node], key: str) -> int:
 
 
 def _spliced(nodes: list[N], key: str, change: Callable[[N], Sequence[N]]) -> list[N]:
+    """Return the nodes with the one that has this key replaced by what `change` makes of it."""
     index = _index(nodes, key)
     return [*nodes[:index], *change(nodes[index]), *nodes[index + 1 :]]
 
@@ -57,20 +58,22 @@ def position_of_message(messages: list[Message], key: str | None) -> int | None:
 
 
 def position_of(messages: list[Message], key: str) -> int | None:
-    """That of the message which has this key, or holds the part that has it."""
+    """Return the index of the message that has this key, or that holds a part with it."""
     return next((n for n, message in enumerate(messages) if message.key == key or _holds(message.parts, key)), None)
 
 
 def _with_part(conversation: Conversation, key: str, change: Callable[[Part], list[Part]]) -> Conversation:
-    """The part may stand in a message or in a tool result."""
+    """Replace a part with what `change` makes of it. The part may be in a message or in a tool result."""
 
     def within(parts: list[Part]) -> list[Part]:
         edited: list[Part] = []
         for part in parts:
             if part.key == key:
                 edited += change(part)
+            elif isinstance(part, ToolResult):
+                edited.append(replace(part, content=within(part.content)))
             else:
-                edited.append(replace(part, content=within(part.content)) if isinstance(part, ToolResult) else part)
+                edited.append(part)
         return edited
 
     owner = next((message.key for message in conversation.messages if _holds(message.parts, key)), "")
@@ -78,14 +81,15 @@ def _with_part(conversation: Conversation, key: str, change: Callable[[Part], li
 
 
 def rekeyed(message: Message, key: str) -> Message:
-    """A copy that can stand beside the original."""
+    """Return a copy of a message with new keys throughout, so that it can stand beside the original."""
 
     def copy(part: Part, key: str) -> Part:
         if isinstance(part, ToolResult):
             return replace(part, key=key, content=copies(part.content, key))
         if isinstance(part, Text):
             citations = part.citations and [replace(citation, key=key) for citation in part.citations]
-            return replace(part, key=key, citations=citations, item=part.item and replace(part.item, key=f"{key}.item"))
+            item = replace(part.item, key=f"{key}.item") if part.item else None
+            return replace(part, key=key, citations=citations, item=item)
         return replace(part, key=key)
 
     def copies(parts: list[Part], prefix: str) -> list[Part]:
@@ -95,7 +99,7 @@ def rekeyed(message: Message, key: str) -> Message:
 
 
 def extend(conversation: Conversation, messages: list[Message]) -> Conversation:
-    """A message keeps its key if it can, since signed thinking is bound to all that came before it."""
+    """Append messages. Each keeps its key if it can, since signed thinking is bound to all that came before it."""
     taken = {message.key for message in conversation.messages}
     added = (rekeyed(message, new_key()) if message.key in taken else message for message in messages)
     return conversation.replace(messages=[*conversation.messages, *added])
@@ -115,11 +119,14 @@ def with_thinking_bound(conversation: Conversation) -> Conversation:
 
 
 def add_message(conversation: Conversation, role: Role) -> Conversation:
-    """A first system message goes to the top, and any other message to the end."""
+    """Add an empty message. A first system message goes to the top, and any other to the end."""
     messages = conversation.messages
-    message = Message(role, [blank_result(conversation) if role == "tool" else Text("")])
-    is_prompt = role in ("system", "developer") and not (messages and messages[0].role in ("system", "developer"))
-    return conversation.replace(messages=[message, *messages] if is_prompt else [*messages, message])
+    part = blank_result(conversation) if role == "tool" else Text("")
+    message = Message(role, [part])
+    has_system_prompt = bool(messages) and messages[0].role in ("system", "developer")
+    if role in ("system", "developer") and not has_system_prompt:
+        return conversation.replace(messages=[message, *messages])
+    return conversation.replace(messages=[*messages, message])
 
 
 def update_message(conversation: Conversation, key: str, **fields: Any) -> Conversation:
@@ -137,19 +144,24 @@ def duplicate_message(conversation: Conversation, key: str) -> Conversation:
 def move_message(conversation: Conversation, key: str, steps: int) -> Conversation:
     messages = list(conversation.messages)
     index = _index(messages, key)
-    messages.insert(max(index + steps, 0), messages.pop(index))
+    moved = messages.pop(index)
+    messages.insert(max(index + steps, 0), moved)
     return conversation.replace(messages=messages)
 
 
 def add_part(conversation: Conversation, message_key: str, part: Part) -> Conversation:
-    """In a tool message, anything but a further result joins the last result."""
+    """Add a part to a message. In a tool message, anything but a further result goes inside the last result."""
 
     def extended(message: Message) -> list[Message]:
-        last = message.parts[-1] if message.parts else None
+        parts = list(message.parts)
+        last = parts[-1] if parts else None
         if message.role == "tool" and isinstance(last, ToolResult) and not isinstance(part, ToolResult):
-            return [replace(message, parts=[*message.parts[:-1], replace(last, content=[*last.content, part])])]
-        replaces_blank = isinstance(part, ToolCall) and isinstance(last, Text) and not last.text
-        return [replace(message, parts=[*(message.parts[:-1] if replaces_blank else message.parts), part])]
+            parts[-1] = replace(last, content=[*last.content, part])
+        elif isinstance(part, ToolCall) and isinstance(last, Text) and not last.text:
+            parts[-1] = part  # a new message starts with an empty text
+        else:
+            parts.append(part)
+        return [replace(message, parts=parts)]
 
     return _with_message(conversation, message_key, extended)
 
@@ -163,12 +175,13 @@ def delete_part(conversation: Conversation, key: str) -> Conversation:
 
 
 def blank_call(conversation: Conversation) -> ToolCall:
+    """Return a call to the first tool, with no arguments."""
     name = next((tool.name for tool in conversation.tools if isinstance(tool, Tool)), "tool")
     return ToolCall(f"call_{new_key()}", name, "{}")
 
 
 def blank_result(conversation: Conversation) -> ToolResult:
-    """It answers the first call that has no result."""
+    """Return an empty result for the first call that has none."""
     parts = [part for message in conversation.messages for part in message.parts]
     answered = {part.call_id for part in parts if isinstance(part, ToolResult)}
     waiting = (part.id for part in parts if isinstance(part, ToolCall) and part.id not in answered)
@@ -180,9 +193,12 @@ def update_settings(conversation: Conversation, **fields: Any) -> Conversation:
 
 
 def add_tool(conversation: Conversation) -> Conversation:
+    """Add a tool with no parameters, under the first free name of `tool_1`, `tool_2` and so on."""
     taken = {tool.name for tool in conversation.tools if isinstance(tool, Tool)}
-    name = next(name for number in range(1, len(taken) + 2) if (name := f"tool_{number}") not in taken)
-    tool = Tool(name, parameters={"type": "object", "properties": {}})
+    number = 1
+    while f"tool_{number}" in taken:
+        number += 1
+    tool = Tool(f"tool_{number}", parameters={"type": "object", "properties": {}})
     return conversation.replace(tools=[*conversation.tools, tool])
 
 
@@ -191,12 +207,13 @@ def add_vendor_tool(conversation: Conversation, name: VendorToolName) -> Convers
 
 
 def put_tools(conversation: Conversation, tools: list[AnyTool]) -> Conversation:
-    """Each takes the place of a tool of its name, and so keeps that one's mocks."""
+    """Add tools. One whose name is in use replaces the existing tool, and keeps its key and so its mocks."""
     merged = list(conversation.tools)
     places = {tool.name: index for index, tool in enumerate(merged) if not isinstance(tool, Opaque)}
     for tool in tools:
         if tool.name in places and not isinstance(tool, Opaque):
-            merged[places[tool.name]] = replace(tool, key=merged[places[tool.name]].key)
+            index = places[tool.name]
+            merged[index] = replace(tool, key=merged[index].key)
         else:
             places[tool.name] = len(merged)
             merged.append(tool)
@@ -230,7 +247,8 @@ def _with_references(conversation: Conversation, key: str, new_name: str | None)
         settings = replace(settings, tool_choice=None if new_name is None else NamedTool(new_name))
     if settings.allowed_tools:
         names = [new_name if name == old_name else name for name in settings.allowed_tools]
-        settings = replace(settings, allowed_tools=[name for name in names if name is not None] or None)
+        remaining = [name for name in names if name is not None]
+        settings = replace(settings, allowed_tools=remaining or None)
     return conversation.replace(settings=settings)
 
 

@@ -1,4 +1,4 @@
-"""Every failure that is the user's to mend.
+"""The failures that the user can fix.
 
 PlaygroundError
 ├── InputError     a body, a file or a typed value cannot be used
@@ -8,16 +8,16 @@ PlaygroundError
 
 
 class PlaygroundError(Exception):
-    """The message says what went wrong and where."""
+    """A failure that the user can fix. The message says what went wrong and where."""
 
 
 class InputError(PlaygroundError):
-    pass
+    """A body, a file or a typed value cannot be used."""
 
 
 class NetworkError(PlaygroundError):
-    pass
+    """A server could not be reached, or refused."""
 
 
 class StorageError(PlaygroundError):
-    pass
+    """The data folder cannot be read or written."""

@@ -1,4 +1,4 @@
-"""What lint expects a provider to refuse, and how to mend it."""
+"""What lint expects a provider to refuse, and how to fix it."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -10,6 +10,8 @@ Severity = Literal["error", "warning"]
 
 @dataclass(frozen=True, slots=True)
 class Fix:
+    """An edit to a body that removes a finding."""
+
     title: str
     patch: list[Json]
     """JSON Patch operations. Each pointer leads into the body as it was, before any of them."""
@@ -19,6 +21,8 @@ class Fix:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """A problem that lint found, and its place in the body."""
+
     rule: str
     severity: Severity
     """`error` means that the vendor will refuse the request."""
@@ -36,12 +40,15 @@ def unsafe(title: str, *patch: Json) -> Fix:
 
 
 def setting(path: Path, value: Any) -> Json:
+    """Return the JSON Patch operation that sets a field, or replaces an item of an array."""
     return {"op": "add" if path and isinstance(path[-1], str) else "replace", "path": pointer_to(path), "value": value}
 
 
 def inserting(path: Path, value: Any) -> Json:
+    """Return the JSON Patch operation that inserts an item into an array."""
     return {"op": "add", "path": pointer_to(path), "value": value}
 
 
 def removing(path: Path) -> Json:
+    """Return the JSON Patch operation that removes a field or an item."""
     return {"op": "remove", "path": pointer_to(path)}

@@ -1,10 +1,15 @@
-"""How a body says that a log left something out. As a key, a gap stands for any number of fields."""
+"""Gaps: the `<missing: …>` strings that mark what a pasted log left out.
+
+As a key, a gap stands for any number of fields.
+"""
 
 MARK = "<missing: "
 
 
 def gap(what: str) -> str:
-    return f"{MARK}{' '.join(what.split())[:60]}>"
+    """Return the gap for something that was left out, such as `<missing: [Object]>`."""
+    one_line = " ".join(what.split())
+    return f"{MARK}{one_line[:60]}>"
 
 
 def has_gap(value: object) -> bool:

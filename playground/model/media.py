@@ -50,11 +50,12 @@ def audio_format(media_type: str) -> str:
 
 
 def sniff_audio(data: str) -> str | None:
+    """The type of base64 audio, going by its first bytes."""
     return _sniff(data, _AUDIO)
 
 
 def as_wav(samples: bytes) -> bytes:
-    """OpenAI's `pcm16` has no header, so no player can tell its rate."""
+    """Wrap `pcm16` samples in a WAV header, without which no player can tell their rate."""
     file = BytesIO()
     with wave.open(file, "wb") as writer:
         writer.setparams((1, 2, PCM_RATE, 0, "NONE", ""))
@@ -63,13 +64,18 @@ def as_wav(samples: bytes) -> bytes:
 
 
 def from_url(url: str) -> Blob | str:
+    """Return the content of a base64 data URL. Any other URL is returned as it is."""
     match = _DATA_URL.match(url)
-    if match and match[1] == "text/plain":
-        try:
-            return Blob("text/plain", base64.b64decode(url[match.end() :], validate=True).decode())
-        except ValueError:
-            return url
-    return Blob(match[1], url[match.end() :]) if match else url
+    if match is None:
+        return url
+    media_type = match[1]
+    data = url[match.end() :]
+    if media_type != "text/plain":
+        return Blob(media_type, data)
+    try:
+        return Blob(media_type, base64.b64decode(data, validate=True).decode())
+    except ValueError:
+        return url
 
 
 def to_url(source: Blob | str) -> str:

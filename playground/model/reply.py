@@ -11,6 +11,8 @@ Stop = Literal["end", "stop_sequence", "length", "tool_calls", "refusal", "pause
 
 @dataclass(slots=True)
 class Usage:
+    """The token counts of a reply. None means that the provider gave none."""
+
     input_tokens: int | None = None
     """Cache reads and writes included."""
     output_tokens: int | None = None
@@ -22,6 +24,8 @@ class Usage:
 
 @dataclass(slots=True)
 class ProviderError:
+    """An error as a provider reports it."""
+
     message: str
     type: str | None = None
     code: str | None = None
@@ -31,6 +35,8 @@ class ProviderError:
 
 @dataclass(slots=True)
 class Choice:
+    """One of a reply's alternative messages, and why it stopped. Most replies have only one."""
+
     message: Message
     stop: Stop | None = None
     stop_reason: str | None = None
@@ -50,6 +56,8 @@ class Choice:
 
 @dataclass(slots=True)
 class Reply:
+    """A response, whole or as far as it has come. `parts`, `text` and `tool_calls` are its first choice's."""
+
     choices: list[Choice] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     outcome: Outcome = "complete"
@@ -73,4 +81,6 @@ class Reply:
     @property
     def tool_calls(self) -> list[ToolCall]:
         """Finished calls for the client to run."""
-        return [part for choice in self.choices[:1] for part in choice.finished_parts if isinstance(part, ToolCall)]
+        if not self.choices:
+            return []
+        return [part for part in self.choices[0].finished_parts if isinstance(part, ToolCall)]

@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable
 from playground.model.jsontext import encode, parse_object
 
 StandIn = Callable[[str], str]
-"""Is given a secret, and returns what goes in its place."""
+"""A function that takes a secret, and returns what goes in its place."""
 
 MASK = "********"
 MIN_MASKED_LENGTH = 8
-"""A shorter key is a dummy such as `ollama`, and masking it wherever it recurs would damage the text."""
+"""The shortest key that is masked. A shorter one is a dummy such as `ollama`, and masking it would damage text."""
 PLACEHOLDER = re.compile(r"\$(PLAYGROUND_SECRET_[0-9A-F]{12})")
-"""Stands for a secret that is filled in on the wire. An environment variable of that name may hold the secret."""
+"""Stands for a secret that is filled in on sending. An environment variable of that name may hold the secret."""
 
 SECRET_NAME = (
     r"(?:authorization|password|passwd|secret|connection_?string"
@@ -37,9 +37,9 @@ _PARAMETER = re.compile(r"([?&#;]([^=&#]*)=)([^&#]*)")
 _SECRET_PARAMETER = re.compile(r"key|token|secret|pass|pwd|auth|sig|code", re.IGNORECASE)
 
 _QUOTED = r"""(?P<quote>\\?["'])(?P<value>(?:(?!(?P=quote))(?:\\.|[^\\\n]))*+)"""
-"""It may lack its closing quote, as in a body that was cut off."""
+"""A quoted value. It may lack its closing quote, as in a body that was cut off."""
 _AFTER_NAME = r"""\\*["']?(?:,\s*\\?"value\\?")?\s*[:=]\s*"""
-"""The optional part is how a HAR lists a header."""
+"""What stands between a name and its value. The optional part is how a HAR lists a header."""
 _NAMED = re.compile(
     rf"{SECRET_NAME}{_AFTER_NAME}"
     rf"""(?:{_QUOTED}|(?:{_SCHEME.pattern})?(?P<bare>[^\s"'\\,&{{}}\[\]()]{{6,}}+))""",
@@ -58,6 +58,7 @@ def new_placeholder() -> str:
 
 
 def placeholder_names(body: bytes) -> list[str]:
+    """List the names of the placeholders in a body, each once."""
     if b"$PLAYGROUND_SECRET_" not in body:
         return []
     return list(dict.fromkeys(PLACEHOLDER.findall(body.decode(errors="replace"))))
@@ -79,6 +80,7 @@ def mask(_secret: str) -> str:
 
 
 def without_keys(text: str) -> str:
+    """Mask whatever has the form of an API key."""
     return replace_keys(text, mask)
 
 
@@ -143,7 +145,9 @@ def replace_in_url(url: str, stand_in: StandIn) -> str:
         host = f"{_replace_in_login(login, stand_in)}@{host}"
     elif _CUT_LOGIN.fullmatch(host):
         host = _replace_in_login(host, stand_in)
-    return scheme + host + "/".join(map(step, path.split("/"))) + _PARAMETER.sub(parameter, query)
+    path = "/".join(map(step, path.split("/")))
+    query = _PARAMETER.sub(parameter, query)
+    return scheme + host + path + query
 
 
 def _replace_in_login(login: str, stand_in: StandIn) -> str:
@@ -181,7 +185,9 @@ def _with_value(found: re.Match[str], replace: Callable[[str, StandIn], str], st
     """Return a match with its value replaced. The secret is unescaped, since filling it in escapes it again."""
     group = "bare" if found["value"] is None else "value"
     value = replace(found[group], lambda secret: stand_in(_unescaped(secret)))
-    return found.string[found.start() : found.start(group)] + value + found.string[found.end(group) : found.end()]
+    before = found.string[found.start() : found.start(group)]
+    after = found.string[found.end(group) : found.end()]
+    return before + value + after
 
 
 def _unescaped(text: str) -> str:

@@ -8,12 +8,14 @@ from playground.model.jsontext import Json
 
 @dataclass(slots=True)
 class NamedTool:
+    """A tool choice that forces the model to call this one tool."""
+
     name: str
 
 
 @dataclass(slots=True)
 class Settings:
-    """None means unset: nothing is sent."""
+    """The parameters of a request. None means that one is not set, and so is not sent."""
 
     stream: bool | None = None
     max_tokens: int | None = None

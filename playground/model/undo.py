@@ -11,7 +11,7 @@ _SAME_TYPING_SECONDS = 2.5
 
 
 class UndoStack(Generic[T]):
-    """Steps of type T, each of which says how to go back.
+    """Undo and Redo over steps of type T, each of which says how to go back.
 
     Reverting a step returns the step that leads forward again, made from the state as it is at that moment. So Redo
     restores exactly what Undo took, with whatever had been added since the step was made.
@@ -54,5 +54,6 @@ class UndoStack(Generic[T]):
     def _move(self, source: deque[T], target: deque[T]) -> None:
         with self._transaction():
             if source:
-                target.append(self._revert(source.pop()))
+                step = source.pop()
+                target.append(self._revert(step))
                 self._typed_in = None

@@ -11,7 +11,7 @@ def load_connections(database: Database) -> list[Connection]:
 
 
 def save_connection(database: Database, name: str, connection: Connection | None) -> None:
-    """None deletes it."""
+    """Save a connection under its name, or delete it if `connection` is None."""
     with database.transaction() as sql:
         if connection is None:
             sql.execute("DELETE FROM connections WHERE name = ?", (name,))

@@ -14,18 +14,18 @@ _MAX_IDLE_LOG_BYTES = 4_000_000
 
 
 class Database:
-    """One connection, shared by all threads. With no folder, the data lasts only as long as the process."""
+    """The SQLite file, through one connection that all threads share. With no folder, it is kept in memory."""
 
     def __init__(self, folder: Path | None) -> None:
-        self.path = folder and folder / "playground.sqlite3"
+        self.path = folder / "playground.sqlite3" if folder else None
         self._lock = threading.RLock()
-        with self._explaining():
+        with self._as_storage_error():
             if self.path:
                 create_private(self.path)
             self._connection = sqlite3.connect(self.path or ":memory:", check_same_thread=False, isolation_level=None)
             self._connection.execute("PRAGMA secure_delete = ON")
         self._migrate()
-        with self._explaining():
+        with self._as_storage_error():
             self._connection.execute("PRAGMA journal_mode = WAL")
             self._connection.execute("PRAGMA synchronous = NORMAL")
             self._connection.execute(f"PRAGMA journal_size_limit = {_MAX_IDLE_LOG_BYTES}")
@@ -38,7 +38,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._explaining(), self._connection as sql:
+        with self._lock, self._as_storage_error(), self._connection as sql:
             sql.execute("BEGIN IMMEDIATE")
             yield sql
 
@@ -46,9 +46,9 @@ class Database:
     def deleting_most(self) -> Iterator[sqlite3.Connection]:
         """Open a transaction that deletes most of the data, and shrink the file after it.
 
-        What remains is written anew, which is how the rest goes. Overwriting it would take its size again in the log.
+        The deleted data is erased by rewriting the file. Overwriting it in place would take its size again in the log.
         """
-        with self._lock, self._explaining():
+        with self._lock, self._as_storage_error():
             self._connection.execute("PRAGMA secure_delete = OFF")
             try:
                 with self.transaction() as sql:
@@ -60,7 +60,7 @@ class Database:
 
     def flush(self) -> None:
         """Move all that is in the write-ahead log into the main file, and empty the log."""
-        with self._lock, self._explaining():
+        with self._lock, self._as_storage_error():
             self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:
@@ -81,7 +81,8 @@ class Database:
             migrations.upgrade_database(sql, version)
 
     @contextmanager
-    def _explaining(self) -> Iterator[None]:
+    def _as_storage_error(self) -> Iterator[None]:
+        """Raise any failure of SQLite, the disk or a stored record as a `StorageError`."""
         try:
             yield
         except (sqlite3.Error, OSError) as error:

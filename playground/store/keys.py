@@ -1,4 +1,4 @@
-"""Credentials in the OS keyring, or in memory where there is none to be had."""
+"""Credentials in the OS keyring, or in memory if there is no keyring."""
 
 import threading
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ SERVICE = "llm-api-playground"
 
 
 class Keyring:
-    """Entries are named by connection and origin, so a key cannot be found for any other server."""
+    """The saved credentials. They are named by connection and origin, so no other server can be given a key."""
 
     def __init__(self) -> None:
         self._known: dict[str, Credentials] = {}
@@ -28,7 +28,7 @@ class Keyring:
 
     @property
     def trouble(self) -> str | None:
-        """Why keys cannot be kept, if that is so."""
+        """Why keys cannot be saved, or None if they can."""
         return "No OS keyring was found." if self._backend is None else self._failure
 
     @property
@@ -36,44 +36,46 @@ class Keyring:
         return bool(self._unreadable - self._unsaved)
 
     def is_saved(self, name: str, origin: str) -> bool:
-        return _entry(name, origin) not in self._unsaved
+        return _username(name, origin) not in self._unsaved
 
     def get(self, name: str, origin: str) -> Credentials:
-        entry = _entry(name, origin)
+        username = _username(name, origin)
         with self._lock:
-            if entry not in self._known:
-                self._known[entry] = Credentials()  # asked once, or a locked keyring would prompt on every click
-                self._unreadable.add(entry)
+            if username not in self._known:
+                self._known[username] = Credentials()  # asked once, or a locked keyring would prompt on every click
+                self._unreadable.add(username)
                 with self._guarded():
-                    if self._backend and (text := self._backend.get_password(SERVICE, entry)):
-                        self._known[entry] = load(Credentials, text)
-                    self._unreadable.discard(entry)
-            return self._known[entry]
+                    text = self._backend.get_password(SERVICE, username) if self._backend else None
+                    if text:
+                        self._known[username] = load(Credentials, text)
+                    self._unreadable.discard(username)
+            return self._known[username]
 
     def try_again(self) -> None:
+        """Make `get` ask the keyring again for the credentials that could not be read."""
         with self._lock:
-            for entry in self._unreadable - self._unsaved:
-                self._known.pop(entry, None)
+            for username in self._unreadable - self._unsaved:
+                self._known.pop(username, None)
 
     def put(self, name: str, origin: str, credentials: Credentials) -> None:
-        """An entry that could not be read is not overwritten, since it may hold more than is given here."""
-        entry = _entry(name, origin)
-        self._known[entry] = credentials
-        self._unsaved.add(entry)
-        if self._backend and entry not in self._unreadable:
+        """Save credentials. Ones that could not be read are not overwritten, since they may hold more than these."""
+        username = _username(name, origin)
+        self._known[username] = credentials
+        self._unsaved.add(username)
+        if self._backend and username not in self._unreadable:
             with self._guarded():
-                self._backend.set_password(SERVICE, entry, dump(credentials))
-                self._unsaved.discard(entry)
+                self._backend.set_password(SERVICE, username, dump(credentials))
+                self._unsaved.discard(username)
 
     def delete(self, name: str, origin: str) -> None:
-        entry = _entry(name, origin)
-        self._known[entry] = Credentials()
+        username = _username(name, origin)
+        self._known[username] = Credentials()
         with self._guarded():
-            if self._backend and self._backend.get_password(SERVICE, entry) is not None:
-                self._backend.delete_password(SERVICE, entry)
-            self._unreadable.discard(entry)
+            if self._backend and self._backend.get_password(SERVICE, username) is not None:
+                self._backend.delete_password(SERVICE, username)
+            self._unreadable.discard(username)
             return
-        raise StorageError(f"{self._failure} Anything that it holds for `{entry}` is still there.")
+        raise StorageError(f"{self._failure} Anything that it holds for `{username}` is still there.")
 
     @cached_property
     def _backend(self) -> "KeyringBackend | None":
@@ -81,12 +83,14 @@ class Keyring:
 
         with self._guarded():
             chosen = keyring.get_keyring()
+            backends = getattr(chosen, "backends", [chosen])
             # Backends below priority 1 are keyring's stand-ins, some of which write keys to a plain file.
-            return next((backend for backend in getattr(chosen, "backends", [chosen]) if backend.priority >= 1), None)
+            return next((backend for backend in backends if backend.priority >= 1), None)
         return None
 
     @contextmanager
     def _guarded(self) -> Iterator[None]:
+        """Note a failure of the keyring in `trouble`, and go on after the `with` block."""
         try:
             yield
             self._failure = None
@@ -94,5 +98,5 @@ class Keyring:
             self._failure = f"The OS keyring is locked or failed ({type(error).__name__})."
 
 
-def _entry(name: str, origin: str) -> str:
+def _username(name: str, origin: str) -> str:
     return f"{name}@{origin}"

@@ -32,7 +32,8 @@ def write_messages(sql: sqlite3.Connection, workspace_id: str, messages: list[Me
         sql.execute("INSERT OR REPLACE INTO messages VALUES (?, ?, ?)", (workspace_id, digest, dump(row)))
     gone = [(workspace_id, digest) for digest in stored - wanted.keys()]
     sql.executemany("DELETE FROM messages WHERE workspace = ? AND digest = ?", gone)
-    if sql.executemany("DELETE FROM message_media WHERE workspace = ? AND message = ?", gone).rowcount > 0:
+    deleted = sql.executemany("DELETE FROM message_media WHERE workspace = ? AND message = ?", gone)
+    if deleted.rowcount > 0:
         delete_unused_media(sql)
 
 

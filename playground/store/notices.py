@@ -7,7 +7,7 @@ from playground.model.errors import StorageError
 
 
 class Notices(dict[str, str]):
-    """Sentences by topic. Every page shows them."""
+    """Warnings about saved work, by topic. Every page shows them."""
 
     @contextmanager
     def reading(self, what: str) -> Iterator[None]:

@@ -20,13 +20,16 @@ def plain(value: object) -> Any:
 
 
 def dump(value: object) -> str:
+    """Return a value as JSON text."""
     return encode(plain(value)).decode()
 
 
 def build(kind: type[T], fields: Any) -> T:
+    """Make a value from dicts and lists, checking its fields."""
     value: T = _adapter(kind).validate_python(fields)
     return value
 
 
 def load(kind: type[T], text: str) -> T:
+    """Make a value from JSON text, checking its fields."""
     return build(kind, json.loads(text))

@@ -13,7 +13,10 @@ from playground.store.records import build, plain
 
 
 def taken_apart(run: Run) -> tuple[Json, bytes]:
-    """Its fields but for the request's body, and the bytes of all its responses. The run may still be growing."""
+    """Split a run into its fields, without the request's body, and the bytes of all its responses.
+
+    The run may still be growing, so its chunks are copied first.
+    """
     attempts = [replace(attempt, chunks=list(attempt.chunks)) for attempt in run.attempts]
     fields = plain(replace(run, attempts=[replace(attempt, chunks=[]) for attempt in attempts]))
     del fields["request"]["body"]
@@ -23,6 +26,7 @@ def taken_apart(run: Run) -> tuple[Json, bytes]:
 
 
 def put_together(fields: Json, request: bytes, responses: bytes) -> Run:
+    """Rebuild a run from its request's body and what `taken_apart` returned."""
     stream = BytesIO(responses)
     attempts = [
         attempt | {"chunks": [(seconds, stream.read(size)) for seconds, size in attempt["chunks"]]}
@@ -45,25 +49,34 @@ def run_from_json(fields: Json) -> Run:
 
 
 def write_run(sql: sqlite3.Connection, run: Run) -> None:
+    """Save a run. Its request is written only the first time, with the media cut out and stored apart."""
     fields, responses = taken_apart(run)
     row = (encode(fields).decode(), responses, run.key)
-    if sql.execute("UPDATE runs SET data = ?, responses = ? WHERE key = ?", row).rowcount:
+    updated = sql.execute("UPDATE runs SET data = ?, responses = ? WHERE key = ?", row)
+    if updated.rowcount:
         return
     pieces = IN_JSON.split(run.request.body)
+    texts = pieces[::2]
+    media = pieces[1::2]
     position = 0
-    for text, media in zip(pieces[::2], pieces[1::2], strict=False):
+    for text, data in zip(texts, media, strict=False):
         position += len(text)
-        digest = write_media(sql, media)
+        digest = write_media(sql, data)
         sql.execute("INSERT INTO run_media VALUES (?, ?, ?)", (run.key, position, digest))
-    sql.execute("INSERT INTO runs (data, responses, key, request) VALUES (?, ?, ?, ?)", (*row, b"".join(pieces[::2])))
+    sql.execute("INSERT INTO runs (data, responses, key, request) VALUES (?, ?, ?, ?)", (*row, b"".join(texts)))
 
 
 def read_run(sql: sqlite3.Connection, key: str) -> Run | None:
+    """Load a run, with the media put back into its request."""
     row = sql.execute("SELECT data, request, responses FROM runs WHERE key = ?", (key,)).fetchone()
     if row is None:
         return None
-    pieces, start = [], 0
+    data, request, responses = row
+    pieces = []
+    start = 0
     query = "SELECT position, data FROM run_media LEFT JOIN media USING (digest) WHERE run = ? ORDER BY position"
     for position, media in sql.execute(query, (key,)):
-        pieces += [row[1][start : (start := position)], media]
-    return put_together(json.loads(row[0]), b"".join([*pieces, row[1][start:]]), row[2])
+        pieces += [request[start:position], media]
+        start = position
+    pieces.append(request[start:])
+    return put_together(json.loads(data), b"".join(pieces), responses)

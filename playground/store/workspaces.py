@@ -62,7 +62,7 @@ class WorkspaceFile:
             sql.execute("UPDATE workspaces SET saved = ? WHERE id = ?", (time.time(), self.id))
 
     def set_deleted(self, deleted_at: float | None) -> None:
-        """Move the workspace to the deleted ones, or with None back."""
+        """Mark the workspace as deleted at this time, or restore it if the time is None."""
         with self._database.transaction() as sql:
             sql.execute("UPDATE workspaces SET deleted = ? WHERE id = ?", (deleted_at, self.id))
         self.deleted_at = deleted_at
@@ -77,7 +77,7 @@ class WorkspaceFile:
         self._database.flush()
 
     def save(self, workspace: Workspace) -> None:
-        """Save a workspace. If another process has saved it since, that work stays and this goes on in a copy."""
+        """Save a workspace. If another process has saved it meanwhile, this one is saved as a copy."""
         messages = workspace.conversation.messages
         digests = [message.digest for message in messages]
         data = dump(replace(workspace, conversation=workspace.conversation.replace(messages=[])))

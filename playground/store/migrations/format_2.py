@@ -50,7 +50,7 @@ _FORMAT_1_FIELDS = {
 }
 
 Contexts = dict[str, str]
-"""Format 2's fingerprint of each beginning of a conversation, by format 1's."""
+"""Maps the format 1 fingerprint of each prefix of a conversation to its format 2 fingerprint."""
 
 
 def upgrade_database(sql: sqlite3.Connection) -> None:
@@ -95,7 +95,8 @@ def _readable_run(sql: sqlite3.Connection, key: str) -> Run | None:
 
 def _upgraded(fields: Json, recorded: Callable[[str], Run | None], contexts: Contexts) -> Workspace:
     """Return the workspace in format 2, and add the fingerprints of its conversation and threads to `contexts`."""
-    workspace = build(Workspace, fields | _typed_drafts(fields["drafts"]) | {"max_rounds": fields["most_rounds"]})
+    new_fields = _typed_drafts(fields["drafts"]) | {"max_rounds": fields["most_rounds"]}
+    workspace = build(Workspace, fields | new_fields)
     conversation = workspace.conversation
     for pane in workspace.panes:
         _rebound(_with_thread(conversation, pane.thread, recorded), contexts)

@@ -8,14 +8,17 @@ from playground.cli.start import start
 
 
 class _Commands(click.Group):
-    """Only the command that is asked for is loaded."""
+    """The subcommands. Each is imported only when it is used."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return ["convert", "lint"]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        is_known = cmd_name in self.list_commands(ctx)
-        return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if is_known else None
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        module = import_module(f"{__name__}.{cmd_name}")
+        command: click.Command = getattr(module, cmd_name)
+        return command
 
 
 @click.group(cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

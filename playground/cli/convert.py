@@ -35,21 +35,22 @@ def convert(files: tuple[str, ...], strict: bool, as_json: bool, **options: Any)
         for where, outcome, is_only in _conversions(name, options):
             if isinstance(outcome, Conversion):
                 terminal.emit(outcome.body, indent=2 if is_only and len(files) == 1 else None)
-            report += [where | entry for entry in _entries(outcome)]
+            report += [where | row for row in _report_rows(outcome)]
             if not as_json:
                 place = name if is_only else terminal.place(where)
                 for text in _sentences(outcome):
                     terminal.say(f"{place}: {text}{terminal.batch_name(where)}", err=True)
     if as_json:
         terminal.emit(report, indent=2, err=True)
-    kinds = {entry["kind"] for entry in report}
+    kinds = {row["kind"] for row in report}
     if "error" in kinds:
-        raise SystemExit(terminal.UNUSABLE)
-    raise SystemExit(terminal.FAULTY if strict and "dropped" in kinds else 0)
+        raise SystemExit(terminal.EXIT_UNUSABLE)
+    if strict and "dropped" in kinds:
+        raise SystemExit(terminal.EXIT_FAULTY)
 
 
 def _conversions(name: str, options: Json) -> Iterator[tuple[Json, Conversion | InputError, bool]]:
-    """The outcome for each item of a file, with where it stands, and whether it is all that the file holds."""
+    """Convert each item of a file. Yield its place, the outcome, and whether it is the file's only item."""
     paste = terminal.read(name)
     for where, item in terminal.located(name, paste):
         is_only = len(paste.items) == 1 and item.custom_id is None
@@ -65,24 +66,27 @@ def _conversions(name: str, options: Json) -> Iterator[tuple[Json, Conversion | 
 
 
 def _converted(found: Found, options: Json) -> Conversion:
-    """Convert a request. Writing it anew mends the faults of its text, and each of those is a change."""
+    """Convert a request. Faults in its text, such as a trailing comma, disappear and are listed as changes."""
     given = options | {"source": options["source"] or found.dialect}
     conversion = convert_line(found.envelope or found.body, **given)
     mended = [Change("changed", None, None, f"{each.message} {terminal.MENDED}") for each in found.findings]
     return replace(conversion, changes=mended + conversion.changes)
 
 
-def _entries(outcome: Conversion | InputError) -> list[Json]:
-    def entry(kind: str, message: str, source: str | None = None, target: str | None = None) -> Json:
+def _report_rows(outcome: Conversion | InputError) -> list[Json]:
+    """Return the rows that `--json` prints for one outcome."""
+
+    def row(kind: str, message: str, source: str | None = None, target: str | None = None) -> Json:
         return {"kind": kind, "source": source, "target": target, "message": message}
 
     if isinstance(outcome, InputError):
-        return [entry("error", str(outcome))]
-    changes = [entry(change.kind, change.message, change.source, change.target) for change in outcome.changes]
-    return changes + [entry("problem", problem) for problem in outcome.problems]
+        return [row("error", str(outcome))]
+    changes = [row(change.kind, change.message, change.source, change.target) for change in outcome.changes]
+    return changes + [row("problem", problem) for problem in outcome.problems]
 
 
 def _sentences(outcome: Conversion | InputError) -> Iterator[str]:
+    """Yield the lines that the plain report prints for one outcome."""
     if isinstance(outcome, InputError):
         yield f"error: {outcome}"
         return

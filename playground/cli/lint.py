@@ -48,8 +48,9 @@ def lint(
                 printed.append(item.envelope or item.body)
             elif isinstance(item, OtherLine):
                 printed.append(item.envelope)
-            report += [where | entry for entry in _entries(item, fix)]
-            requests += isinstance(item, Found) or (isinstance(item, Unread) and item.rule is not None)
+            report += [where | row for row in _report_rows(item, fix)]
+            if isinstance(item, Found) or (isinstance(item, Unread) and item.rule is not None):
+                requests += 1
         if paste.failure:
             report.append({"file": name, "severity": "error", "rule": None, "message": paste.failure})
         if paste.troubles:
@@ -61,13 +62,14 @@ def lint(
     if as_json:
         terminal.emit(report, indent=2, err=fix)
     else:
-        for entry in report:
-            terminal.say(_diagnostic(entry), err=fix or entry["rule"] is None)
+        for row in report:
+            terminal.say(_diagnostic(row), err=fix or row["rule"] is None)
         if requests:
             terminal.say(_summary(report, requests), err=fix)
     if is_unusable:
-        raise SystemExit(terminal.UNUSABLE)
-    raise SystemExit(terminal.FAULTY if any(entry["severity"] == "error" for entry in report) else 0)
+        raise SystemExit(terminal.EXIT_UNUSABLE)
+    if any(row["severity"] == "error" for row in report):
+        raise SystemExit(terminal.EXIT_FAULTY)
 
 
 def _lint_options(found: Found) -> LintOptions:
@@ -75,19 +77,22 @@ def _lint_options(found: Found) -> LintOptions:
 
 
 def _fixed(found: Found, unsafe: bool) -> Found:
-    """The request as it is printed. Printing mends the faults of its text, which leaves a warning for each."""
+    """Apply the fixes to a request. Faults in its text disappear when it is printed, so they become warnings."""
     mended = [replace(each, severity="warning", message=f"{each.message} {terminal.MENDED}") for each in found.findings]
     found = replace(found, findings=mended)
     if found.compatible:
         return found  # the vendor's rules may not be this server's
     body = _lint_options(found).fix(found.body, unsafe=unsafe)
+    envelope = None
     wrapped = unwrap(found.envelope)
-    envelope = found.envelope | {wrapped[0]: body} if found.envelope and wrapped else None
+    if found.envelope and wrapped:
+        body_field = wrapped[0]
+        envelope = found.envelope | {body_field: body}
     return replace(found, body=body, envelope=envelope, json=found.json if body == found.body else None)
 
 
-def _entries(item: Item, is_fixing: bool) -> Iterator[Json]:
-    """What the report says of one item."""
+def _report_rows(item: Item, is_fixing: bool) -> Iterator[Json]:
+    """Yield the report's rows for one item."""
     whole: Json = {"column": None, "dialect": None, "pointer": "", "fix": None}
     if isinstance(item, OtherLine):
         yield whole | {"rule": "other-api", "severity": "warning", "message": f"{item.reason} It is not checked."}
@@ -99,39 +104,45 @@ def _entries(item: Item, is_fixing: bool) -> Iterator[Json]:
 
 
 def _findings(found: Found) -> Iterator[Json]:
+    """Lint a request, and yield a row of the report for each finding."""
     findings = _lint_options(found).lint(found.body) + found.findings
-    positions = Positions(found.json, found.line, found.column) if findings and found.json and found.column else None
+    positions = None
+    if findings and found.json and found.column:
+        positions = Positions(found.json, found.line, found.column)
     for finding in findings:
         line, column = positions.of(finding.pointer) if positions else (found.line, None)
         fields = {name: getattr(finding, name) for name in ("rule", "severity", "pointer", "message")}
-        fix = finding.fix and {"title": finding.fix.title, "safe": finding.fix.safe}  # its patch may quote a secret
+        fix = None
+        if finding.fix:
+            fix = {"title": finding.fix.title, "safe": finding.fix.safe}  # not its patch, which may quote a secret
         yield {"line": line, "column": column, "dialect": found.dialect} | fields | {"fix": fix}
 
 
-def _diagnostic(entry: Json) -> str:
-    if entry["rule"] is None:
-        where = terminal.place(entry) if entry.get("line", 1) > 1 else entry["file"]
-        return f"{where}: error: {entry['message']}"
+def _diagnostic(row: Json) -> str:
+    """Format a row of the report for the terminal."""
+    if row["rule"] is None:
+        where = terminal.place(row) if row.get("line", 1) > 1 else row["file"]
+        return f"{where}: error: {row['message']}"
     lines = [
-        f"{terminal.place(entry)}: {entry['severity']}: {entry['message']} [{entry['rule']}]",
-        f"  at {entry['pointer'] or 'the top'}{terminal.batch_name(entry)}",
+        f"{terminal.place(row)}: {row['severity']}: {row['message']} [{row['rule']}]",
+        f"  at {row['pointer'] or 'the top'}{terminal.batch_name(row)}",
     ]
-    if fix := entry["fix"]:
+    if fix := row["fix"]:
         lines.append(f"  {'fix' if fix['safe'] else 'unsafe fix'}: {fix['title']}")
     return "\n".join(line.replace("\n", "\\n") for line in lines)
 
 
 def _summary(report: list[Json], requests: int) -> str:
-    def counted(number: int, noun: str) -> str:
-        return f"{number:,} {noun}{'s' * (number != 1)}"
+    """Return the report's last line, which counts the findings and the fixes."""
+    severities = Counter(row["severity"] for row in report if row["rule"])
+    errors = _counted(severities["error"], "error")
+    warnings = _counted(severities["warning"], "warning")
+    summary = f"{errors} and {warnings} in {_counted(requests, 'request')}."
+    fixes = [row["fix"] for row in report if row.get("fix")]
+    flags = Counter("--fix" if fix["safe"] else "--fix --unsafe" for fix in fixes)
+    fixable = [f"{number:,} with {flag}" for flag, number in sorted(flags.items())]
+    return f"{summary} Fixable: {', '.join(fixable)}." if fixable else summary
 
-    severities = Counter(entry["severity"] for entry in report if entry["rule"])
-    fixes = Counter(entry["fix"]["safe"] for entry in report if entry.get("fix"))
-    found = f"{counted(severities['error'], 'error')} and {counted(severities['warning'], 'warning')}"
-    offers = [
-        f"{fixes[is_safe]:,} with {flags}"
-        for is_safe, flags in ((True, "--fix"), (False, "--fix --unsafe"))
-        if fixes[is_safe]
-    ]
-    summary = f"{found} in {counted(requests, 'request')}."
-    return f"{summary} Fixable: {', '.join(offers)}." if offers else summary
+
+def _counted(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"

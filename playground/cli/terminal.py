@@ -15,7 +15,8 @@ from playground.paste.api import MAX_CHARACTERS, Paste, read_paste
 from playground.paste.found import Item, OtherLine
 
 DIALECT = click.Choice(list(DIALECTS))
-FAULTY, UNUSABLE = 1, 2
+EXIT_FAULTY = 1
+EXIT_UNUSABLE = 2
 LEFT_OUT = "It is left out of the output."
 MENDED = "The output has it as plain JSON."
 _SUFFIXES = (".json", ".jsonl", ".har")
@@ -24,24 +25,30 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 
 
 def with_folders_opened(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
-    """A folder stands for the files in and below it that may hold requests, apart from hidden ones."""
+    """Replace each folder among a command's arguments with its files."""
     files: list[str] = []
     for name in names:
-        if name == "-" or not (folder := Path(name)).is_dir():
+        if name != "-" and Path(name).is_dir():
+            files += _files_in(name)
+        else:
             files.append(name)
-            continue
-        below = (file for file in folder.rglob("*") if file.suffix.lower() in _SUFFIXES and file.is_file())
-        shown = sorted(
-            str(file) for file in below if not any(p.startswith(".") for p in file.relative_to(folder).parts)
-        )
-        if not shown:
-            raise click.BadParameter(f"{_tamed(name)} holds no {', '.join(_SUFFIXES)} file.")
-        files += shown
     return tuple(files)
 
 
+def _files_in(folder: str) -> list[str]:
+    """List the files in and below a folder that may hold requests, apart from hidden ones."""
+    files = []
+    for file in Path(folder).rglob("*"):
+        is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if file.suffix.lower() in _SUFFIXES and file.is_file() and not is_hidden:
+            files.append(str(file))
+    if not files:
+        raise click.BadParameter(f"{_escaped(folder)} holds no {', '.join(_SUFFIXES)} file.")
+    return sorted(files)
+
+
 def read(name: str) -> Paste:
-    """Read a file. Whatever keeps it from holding a request is its failure."""
+    """Read the requests in a file. If it cannot be read or holds none, the result's `failure` says why."""
     try:
         with click.open_file(name, "rb") as file:
             data = file.read(MAX_CHARACTERS + 1)
@@ -57,13 +64,13 @@ def read(name: str) -> Paste:
     return paste
 
 
-def _tamed(text: str) -> str:
-    """A terminal would obey control characters. As escapes they mean the same in JSON."""
+def _escaped(text: str) -> str:
+    """Escape the control characters that a terminal would obey. In JSON, the escapes mean the same."""
     return _CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def located(name: str, paste: Paste) -> Iterator[tuple[Json, Item]]:
-    """Each item with the fields that place it in a report. It has a number in a HAR, or if it shares its line."""
+    """Yield each item with the report's fields for its place. It gets a number in a HAR, or if it shares its line."""
     on_line = Counter(item.line for item in paste.items)
     for number, item in enumerate(paste.items, 1):
         is_in_har = not isinstance(item, OtherLine) and item.is_in_har and len(paste.items) > 1
@@ -72,21 +79,24 @@ def located(name: str, paste: Paste) -> Iterator[tuple[Json, Item]]:
         yield where | {"custom_id": item.custom_id}, item
 
 
-def place(entry: Json) -> str:
-    where = ":".join(str(entry[name]) for name in ("file", "line", "column") if entry.get(name))
-    return f"{where} (request {entry['request']})" if entry.get("request") else where
+def place(row: Json) -> str:
+    """Format the place of a report's row, such as `log.txt:3:14 (request 2)`."""
+    where = ":".join(str(row[name]) for name in ("file", "line", "column") if row.get(name))
+    return f"{where} (request {row['request']})" if row.get("request") else where
 
 
-def batch_name(entry: Json) -> str:
-    """What goes after a message to name its batch line."""
-    if entry.get("custom_id") is None:
+def batch_name(row: Json) -> str:
+    """Format the `custom_id` of a report's row, to go after its message. Empty if it has none."""
+    if row.get("custom_id") is None:
         return ""
-    return f" (custom_id {encode(entry['custom_id']).decode()})"
+    return f" (custom_id {encode(row['custom_id']).decode()})"
 
 
 def say(text: str, *, err: bool = False) -> None:
-    click.echo(_tamed(text).encode(), err=err)
+    """Print a line of text."""
+    click.echo(_escaped(text).encode(), err=err)
 
 
 def emit(value: Any, *, indent: int | None, err: bool = False) -> None:
+    """Print a value as JSON."""
     say(encode(value, indent=indent).decode(), err=err)

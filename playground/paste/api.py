@@ -18,13 +18,16 @@ MAX_CHARACTERS = 100_000_000
 
 @dataclass
 class Paste:
+    """The requests, the error and the response that were found in a text."""
+
     items: list[Item] = field(default_factory=list)
     """Every request, readable or not, and every batch line for another API, in the order of the text."""
     failure: str | None = None
     """Why the text was not read, or not to its end."""
     error: str | None = None
-    """What a provider said in refusing."""
+    """The error message with which a provider refused."""
     response: tuple[DialectName, bytes] | None = None
+    """A response or a stream, with its dialect. It is looked for only if there is no request."""
 
     @property
     def requests(self) -> list[Found]:
@@ -32,13 +35,13 @@ class Paste:
 
     @property
     def troubles(self) -> list[str]:
-        """Why something that is, or looks like, a request could not be read."""
+        """The reasons why something that is, or looks like, a request could not be read."""
         troubles = [_about(item, item.reason) for item in self.items if isinstance(item, Unread)]
         return [*troubles, self.failure] if self.failure else troubles
 
     @property
     def remarks(self) -> list[str]:
-        """What the user must be told, although a request was found: all that was passed over or mended."""
+        """A sentence on everything that was skipped or repaired, to show even if a request was found."""
         remarks = self.troubles
         for item in self.items:
             if isinstance(item, OtherLine):
@@ -76,17 +79,20 @@ def _searched(text: str) -> Paste:
             paste.items.append(item)
     except InputError as error:
         paste.failure = str(error)
-    said = responses.error_in(search.values)
-    if said is None and paste.items:
-        said = responses.plain_error_in(text, search.spans)
-    paste.error = masked_text(said, secrets_in(text)) if said else None
-    if not paste.requests and (response := responses.response_in(text, search.values)):
-        paste.response = response[0], without_keys(response[1]).encode(errors="backslashreplace")
+    message = responses.error_in(search.values)
+    if message is None and paste.items:
+        message = responses.plain_error_in(text, search.spans)
+    if message:
+        paste.error = masked_text(message, secrets_in(text))
+    response = None if paste.requests else responses.response_in(text, search.values)
+    if response:
+        dialect, data = response
+        paste.response = (dialect, without_keys(data).encode(errors="backslashreplace"))
     return paste
 
 
 def _about(item: Item, message: str) -> str:
-    """The message after the line and the `custom_id`, where the format gives the item a place of its own."""
+    """Put an item's line and `custom_id` before a message, if its format gives it a place of its own."""
     if item.custom_id is not None:
         return f"Line {item.line} (`{without_keys(item.custom_id)[:80]}`): {message}"
     if isinstance(item, Unread) and item.rule:

@@ -1,4 +1,4 @@
-"""Judging the body of a curl command. What the shell hands to `-d` is what is sent, so it has to be JSON."""
+"""Checking the body of a curl command. What the shell hands to `-d` is what is sent, so it has to be JSON."""
 
 import re
 
@@ -25,7 +25,9 @@ def sent_by(command: str, text: str, literal: Literal | Broken) -> str | None:
     if literal.quoted:
         return literal.quoted
     here = _QUOTED_HERE_DOCUMENT.search(command)
-    end = text.find(f"\n{here[1]}", literal.start) if here else -1
+    if here is None:
+        return None
+    end = text.find(f"\n{here[1]}", literal.start)
     return text[literal.start : end] if end > 0 else None
 
 
@@ -41,5 +43,6 @@ def checked(found: Found, command: str, text: str, literal: Literal) -> Found:
     if sent == literal.json or is_abridged:
         return found
     # A variable's value is not known. Digits are valid both inside a string and in place of a value.
-    fault = read_strictly(_VARIABLE.sub(lambda variable: "1" * len(variable[0]), sent)).fault
+    filled_in = _VARIABLE.sub(lambda variable: "1" * len(variable[0]), sent)
+    fault = read_strictly(filled_in).fault
     return as_malformed(found, sent, f"The quoted body is what is sent. {fault}") if fault else found

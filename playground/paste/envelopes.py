@@ -43,19 +43,20 @@ def read_envelope(envelope: Json) -> Item:
         return unread_in(encode(body, indent=2).decode(), context, "The line has no `custom_id`.", INVALID_BATCH_LINE)
     if isinstance(body, dict) and context.dialect is None and "url" in envelope:
         return OtherLine(envelope, custom_id)
-    entry = _request(name, body, context)
-    if isinstance(entry, Unread):
-        return replace(entry, custom_id=custom_id)
-    return replace(entry, custom_id=custom_id, envelope=envelope | {name: entry.body})
+    request = _read_request(name, body, context)
+    if isinstance(request, Unread):
+        return replace(request, custom_id=custom_id)
+    return replace(request, custom_id=custom_id, envelope=envelope | {name: request.body})
 
 
-def _request(name: str, body: Any, context: Context) -> Found | Unread:
+def _read_request(name: str, body: Any, context: Context) -> Found | Unread:
+    """Read the value of an envelope's field `name`, which should be a request body."""
     if isinstance(body, dict):
         return found_in(body, context)
     if not isinstance(body, str):
         return unread_in(encode(body).decode(), context, f"`{name}` must be an object.", INVALID_BATCH_LINE)
     message = f"`{name}` must be an object, not a string."
-    entry = read_body(body, context, message)
-    if isinstance(entry, Unread) or entry.malformed:
-        return entry  # its fault already starts with the message
-    return with_finding(entry, Finding(INVALID_BATCH_LINE, "error", "", message))
+    request = read_body(body, context, message)
+    if isinstance(request, Unread) or request.malformed:
+        return request  # its fault already starts with the message
+    return with_finding(request, Finding(INVALID_BATCH_LINE, "error", "", message))

@@ -1,4 +1,4 @@
-"""The requests that a paste holds, readable or not, and what only their text shows."""
+"""The requests that a paste holds, readable or not, and the findings about their text."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ _MODEL = re.compile(r"""["']model["']\s*+:\s*+["']([\w./:@-]{1,200})["']""")
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class PastedRequest:
     """What is known of a request apart from its body."""
 
     dialect: DialectName
@@ -40,7 +40,7 @@ class Entry:
     """The name that a batch gives it."""
     is_in_har: bool = False
     findings: list[Finding] = field(default_factory=list)
-    """What only its text shows, such as invalid JSON or a key that is given twice."""
+    """Faults of its text, such as invalid JSON or a key that is given twice."""
     refusal: str = ""
     """The status and the error with which a HAR says that it was refused."""
 
@@ -53,7 +53,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Found(Entry):
+class Found(PastedRequest):
     """A request whose body was read."""
 
     body: Json
@@ -72,7 +72,7 @@ class Found(Entry):
 
 
 @dataclass(frozen=True, slots=True)
-class Unread(Entry):
+class Unread(PastedRequest):
     """A request whose body could not be read."""
 
     text: str = field(repr=False)
@@ -83,7 +83,7 @@ class Unread(Entry):
 
     @property
     def compatible(self) -> bool:
-        return self._is_compatible(_sketch(self.text))
+        return self._is_compatible(_outline(self.text))
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ class OtherLine:
 
 
 Item = Found | Unread | OtherLine
-AnyEntry = TypeVar("AnyEntry", bound=Entry)
+AnyRequest = TypeVar("AnyRequest", bound=PastedRequest)
 
 
 def found_in(body: Json, context: Context) -> Found:
@@ -117,22 +117,22 @@ def found_in(body: Json, context: Context) -> Found:
 
 def unread_in(text: str, context: Context, reason: str, rule: str | None = None) -> Unread:
     """The request for a body that could not be read. Its keys tell the dialect unless the context does."""
-    return placed(Unread(detect(_sketch(text)).name, text, reason, rule), context)
+    return placed(Unread(detect(_outline(text)).name, text, reason, rule), context)
 
 
-def placed(entry: AnyEntry, context: Context) -> AnyEntry:
-    """The entry with what the text around it adds."""
+def placed(request: AnyRequest, context: Context) -> AnyRequest:
+    """Fill in what a request lacks from its context. The context's dialect wins over the request's."""
     return replace(
-        entry,
-        dialect=context.dialect or entry.dialect,
-        api_version=entry.api_version or context.api_version,
-        betas=context.betas if entry.betas is None else entry.betas,
-        host=entry.host or context.host,
+        request,
+        dialect=context.dialect or request.dialect,
+        api_version=request.api_version or context.api_version,
+        betas=context.betas if request.betas is None else request.betas,
+        host=request.host or context.host,
     )
 
 
-def with_finding(entry: AnyEntry, finding: Finding) -> AnyEntry:
-    return replace(entry, findings=[*entry.findings, finding])
+def with_finding(request: AnyRequest, finding: Finding) -> AnyRequest:
+    return replace(request, findings=[*request.findings, finding])
 
 
 def opens_body(text: str) -> bool:
@@ -142,15 +142,17 @@ def opens_body(text: str) -> bool:
 
 
 def repeated_keys(text: str) -> list[Finding]:
-    return list(_repeats(read_json(text, text.index("{"))[0], ()))
+    """Return a finding for each key that the JSON text gives more than once."""
+    value, _ = read_json(text, text.index("{"))
+    return list(_repeats(value, ()))
 
 
-def _sketch(text: str) -> Json:
-    """The keys and the model of a body that does not parse."""
-    sketch: Json = dict.fromkeys(_KEY.findall(text))
+def _outline(text: str) -> Json:
+    """Return the keys and the model of a body that does not parse, which is enough to detect its dialect."""
+    outline: Json = dict.fromkeys(_KEY.findall(text))
     if model := _MODEL.search(text):
-        sketch["model"] = model[1]
-    return sketch
+        outline["model"] = model[1]
+    return outline
 
 
 def _repeats(value: Any, path: Path) -> Iterator[Finding]:
@@ -158,12 +160,14 @@ def _repeats(value: Any, path: Path) -> Iterator[Finding]:
         for name in value.names:
             message = f"The key `{name[:60]}` is given more than once. Its last value is the one that is read."
             yield Finding(DUPLICATE_KEY, "warning", pointer_to((*path, name)), message)
-    for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+    members = value.items() if isinstance(value, dict) else enumerate(value)
+    for key, item in members:
         if isinstance(item, dict | list):
             yield from _repeats(item, (*path, key))
 
 
 def _plain(value: Any) -> Any:
+    """Copy a value, with a plain dict in place of each `Repeated`."""
     if isinstance(value, dict):
         return {name: _plain(item) for name, item in value.items()}
     return [*map(_plain, value)] if isinstance(value, list) else value

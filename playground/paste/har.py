@@ -15,7 +15,7 @@ _HISTORY = re.compile(r"""\b(?:messages|input)["']?\s*:""")
 
 
 def entries_of(value: Any) -> list[Any] | None:
-    """The entries, if the value is a HAR."""
+    """Return the entries of a HAR, or None if the value is not a HAR."""
     entries = at(value, "log", "entries")
     return entries if isinstance(entries, list) else None
 
@@ -44,8 +44,9 @@ def read_entry(entry: Any) -> Found | Unread | None:
 
 def _is_for_a_dialect(text: str, context: Context) -> bool:
     if context.dialect is None:
-        is_like_a_request = not context.is_other_api and opens_body(text) and _HISTORY.search(text)
-        return bool(is_like_a_request) and parse_object(text) is None  # valid JSON is searched like any log
+        if context.is_other_api or not opens_body(text) or not _HISTORY.search(text):
+            return False
+        return parse_object(text) is None  # valid JSON is searched like any log
     # Other services have a `/v1/messages` too.
     body = parse_object(text)
     is_vendor = str(context.host).endswith((".openai.com", ".anthropic.com"))

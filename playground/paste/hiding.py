@@ -12,18 +12,18 @@ from playground.paste.found import KEY_REMOVED, Found, Unread, opens_body, with_
 _REMOVED = Finding(KEY_REMOVED, "warning", "", f"An API key inside the body was replaced with `{MASK}`.")
 
 
-def without_secrets(entry: Found | Unread, stand_in: StandIn) -> Found | Unread:
+def without_secrets(request: Found | Unread, stand_in: StandIn) -> Found | Unread:
     """Return a request with a stand-in for each secret of its fields, and a mask for any other API key."""
-    if entry.custom_id:
-        entry = replace(entry, custom_id=without_keys(entry.custom_id))
-    if isinstance(entry, Found):
-        return _found_without_secrets(entry, stand_in)
-    if "headers" in entry.text and not opens_body(entry.text):
-        return replace(entry, text="")  # a log's record or a HAR, which may hold cookies and the like anywhere
-    text = replace_in_text(entry.text, stand_in)
+    if request.custom_id:
+        request = replace(request, custom_id=without_keys(request.custom_id))
+    if isinstance(request, Found):
+        return _found_without_secrets(request, stand_in)
+    if "headers" in request.text and not opens_body(request.text):
+        return replace(request, text="")  # a log's record or a HAR, which may hold cookies and the like anywhere
+    text = replace_in_text(request.text, stand_in)
     cleared = without_keys(text)
-    entry = replace(entry, text=cleared)
-    return entry if cleared == text else with_finding(entry, _REMOVED)
+    request = replace(request, text=cleared)
+    return request if cleared == text else with_finding(request, _REMOVED)
 
 
 def _found_without_secrets(found: Found, stand_in: StandIn) -> Found:
@@ -35,4 +35,6 @@ def _found_without_secrets(found: Found, stand_in: StandIn) -> Found:
         found = with_finding(found, _REMOVED)
     if found.malformed:
         found = replace(found, malformed=without_keys(replace_in_text(found.malformed, stand_in)))
-    return found if body == found.body else replace(found, body=body, json=None, envelope=None)
+    if body == found.body:
+        return found
+    return replace(found, body=body, json=None, envelope=None)

@@ -1,4 +1,4 @@
-"""Reading JSON Lines: a batch, or request bodies one to a line. Each line stands alone, and none is passed over."""
+"""Reading JSON Lines: a batch, or request bodies one to a line. Each line is read alone, and none is skipped."""
 
 import re
 from collections.abc import Iterator
@@ -43,7 +43,7 @@ def is_jsonl(text: str) -> bool:
 
 
 def read_jsonl(text: str) -> Iterator[Item]:
-    """At least one item for each line that is not blank."""
+    """Yield at least one item for each line that is not blank."""
     for number, line in enumerate(text.split("\n"), 1):
         if line.strip():
             yield from (replace(item, line=number) for item in _read_line(line, number))
@@ -60,17 +60,19 @@ def _opens_envelope(line: str) -> bool:
     if "custom_id" not in line:
         return False
     value = parse_object(line)
-    return _ENVELOPE.match(line) is not None if value is None else is_envelope(value)
+    if value is None:
+        return _ENVELOPE.match(line) is not None
+    return is_envelope(value)
 
 
 def _read_line(line: str, number: int) -> list[Item]:
-    reading = read_strictly(line, number)
-    items = _read_object(reading.value) if isinstance(reading.value, dict) else []
-    if reading.fault is None:
+    parsed = read_strictly(line, number)
+    items = _read_object(parsed.value) if isinstance(parsed.value, dict) else []
+    if parsed.fault is None:
         return items or [unread_in("", Context(), "There is no request on this line.", INVALID_BATCH_LINE)]
     if len(items) == 1 and isinstance(items[0], Found):
-        return [as_malformed(items[0], _body_text(line), reading.fault)]
-    return [_unread(line, reading.fault)]
+        return [as_malformed(items[0], _body_text(line), parsed.fault)]
+    return [_unread(line, parsed.fault)]
 
 
 def _read_object(value: Json) -> list[Item]:
@@ -82,7 +84,7 @@ def _read_object(value: Json) -> list[Item]:
 
 
 def _unread(line: str, fault: str) -> Unread:
-    """What can be told of a line that does not parse."""
+    """Describe a line that does not parse, with as much as patterns can find in it."""
     body = _BODY.search(line)
     url = _URL.search(line)
     context = Context()
@@ -104,7 +106,8 @@ def _body_text(line: str) -> str:
         return ""
     text = line[opening.end() :]
     with suppress(ValueError, RecursionError):
-        return text[: read_json(text, 0)[1]]
+        _, body_end = read_json(text, 0)
+        return text[:body_end]
     is_envelope_closed = text.count("}") > text.count("{")
     end = _ENVELOPE_END.search(text, max(len(text) - _MAX_END_LENGTH, 0))
     return text[: end.start()] if end and is_envelope_closed else text

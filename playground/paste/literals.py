@@ -42,6 +42,8 @@ _ABSENT = ("undefined", "NOT_GIVEN", "omit", "Omit()")
 
 
 class Unreadable(Exception):
+    """A literal cannot be read. `reached` is the offset at which reading stopped."""
+
     def __init__(self, reached: int) -> None:
         self.reached = reached
 
@@ -53,10 +55,12 @@ class Repeated(dict[str, Any]):
 
 
 def _object(pairs: list[tuple[str, Any]]) -> Json:
-    if len(fields := dict(pairs)) == len(pairs):
+    fields = dict(pairs)
+    if len(fields) == len(pairs):
         return fields
     repeated = Repeated(fields)
-    repeated.names = [name for name, times in Counter(name for name, _ in pairs).items() if times > 1]
+    counts = Counter(name for name, _ in pairs)
+    repeated.names = [name for name, times in counts.items() if times > 1]
     return repeated
 
 
@@ -64,7 +68,7 @@ _decoder = strict_decoder(_object)
 
 
 def read_json(text: str, start: int) -> tuple[Any, int]:
-    """The value and where it ends. It raises what `json` raises."""
+    """Read strict JSON from `start`, and return the value and where it ends. It raises what `json` raises."""
     value, end = _decoder.raw_decode(text, start)
     if not is_shallow(value, text[start:end]):
         raise RecursionError
@@ -72,57 +76,75 @@ def read_json(text: str, start: int) -> tuple[Any, int]:
 
 
 def read_loosely(text: str, start: int) -> tuple[Any, int]:
-    """From a bracket to its partner. What stands in round brackets is taken for the arguments of a call."""
+    """Read a Python or JavaScript literal from the bracket at `start`, and return the value and where it ends.
+
+    What stands in round brackets is read as the arguments of a call.
+    """
     source, strings, end = _as_python(text, start)
+    if text[start] == "(":
+        source = f"call{source}"
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(f"call{source}" if text[start] == "(" else source, mode="eval").body
+            tree = ast.parse(source, mode="eval").body
         values = _Values(strings)
-        return values.arguments(tree) if isinstance(tree, ast.Call) else values.of(tree), end
+        value = values.arguments(tree) if isinstance(tree, ast.Call) else values.of(tree)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise Unreadable(end) from None
+    return value, end
 
 
 def unquoted(token: str) -> str:
     """A string literal's text, with a gap for each value that it would have filled in."""
-    prefix = token[: len(token) - len(token.lstrip("rRbBuUfF"))].lower()
-    literal = token[len(prefix) :]
+    literal = token.lstrip("rRbBuUfF")
+    prefix = token.removesuffix(literal).lower()
     if not prefix and literal[0] != "`" and "\\" not in literal and not literal.startswith(literal[0] * 3):
         return literal[1:-1]
     if literal[0] == '"' and not prefix:
         with suppress(ValueError):
             return str(json.loads(literal, strict=False))
-    if is_template := literal[0] == "`":
+    is_template = literal[0] == "`"
+    if is_template:
         literal = "'''" + literal[1:-1].replace("\\`", "`").replace("'''", r"\'\'\'") + " '''"
+    if "r" not in prefix:
+        literal = _ESCAPE.sub(_in_python, literal)
     with warnings.catch_warnings(action="ignore"):
-        is_raw = "r" in prefix  # `\/` is JavaScript's and JSON's, but not Python's
-        value = ast.literal_eval(prefix.replace("f", "") + (literal if is_raw else _ESCAPE.sub(_in_python, literal)))
+        value = ast.literal_eval(prefix.replace("f", "") + literal)
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     if is_template:
         return _IN_TEMPLATE.sub(lambda found: gap(found[1]), text[:-1])
-    return _IN_F_STRING.sub(lambda found: gap(found[1]) if found[1] else found[0][0], text) if "f" in prefix else text
+    if "f" in prefix:
+        return _IN_F_STRING.sub(lambda found: gap(found[1]) if found[1] else found[0][0], text)
+    return text
 
 
 def _in_python(escape: re.Match[str]) -> str:
+    """Rewrite an escape for Python, which lacks the escaped slash of JavaScript and JSON."""
     return "/" if escape[0] == "\\/" else escape[0]
 
 
 def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
-    """Each string becomes a name, which stands for its place in the list."""
+    """Rewrite a literal as Python source. Return the source, its strings, and where the literal ends.
+
+    In the source, each string is replaced by a name such as `_s0_`, which gives its index in the list.
+    """
     source: list[str] = []
     strings: list[str] = []
     brackets: list[str] = []
-    position, before, is_python = start, "", False
+    position = start
+    previous_kind = ""
+    is_python = False
 
     def name_for(string: str) -> str:
         strings.append(string)
         return f"_s{len(strings) - 1}_"
 
     while token := _TOKEN.match(text, position):
-        kind, written, position = token.lastgroup, token[0], token.end()
+        kind = token.lastgroup
+        written = token[0]
+        position = token.end()
         if kind == "space" and not _COMMENTED_GAP.match(written):
             continue
-        if before == "rest" and written not in (",", *"]})"):
+        if previous_kind == "rest" and written not in (",", "]", "}", ")"):
             source.append(",")
         if kind == "string":
             try:
@@ -130,9 +152,11 @@ def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
             except (SyntaxError, ValueError):
                 break
             # Python joins neighbouring strings. In JSON's quotes that would hide a missing comma.
-            is_python |= written[0] != '"'
-            is_joined = before == "string" and (is_python or brackets[-1] == "(")
-            source.append(("+" if is_joined else "") + name_for(string))
+            if written[0] != '"':
+                is_python = True
+            is_joined = previous_kind == "string" and (is_python or brackets[-1] == "(")
+            plus = "+" if is_joined else ""
+            source.append(plus + name_for(string))
         elif kind == "gap":
             source.append(name_for(written if written.startswith(MARK) else gap(written)))
         elif kind in ("rest", "space"):
@@ -147,7 +171,7 @@ def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
             source.append(f"{name_for(written)}: {name_for(gap(written))}")  # JavaScript's `{ model, messages }`
         else:
             source.append(name_for(written) if kind == "key" else written)
-        before = kind or ""
+        previous_kind = kind or ""
         if kind == "open":
             brackets.append(written)
         elif kind == "close":
@@ -162,6 +186,8 @@ def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
 
 
 class _Values:
+    """Turns the syntax tree of a literal into a JSON value, with a gap for whatever would have to be run."""
+
     def __init__(self, strings: list[str]) -> None:
         self._strings = strings
 
@@ -178,9 +204,8 @@ class _Values:
             case ast.List(elts=items) | ast.Tuple(elts=items):
                 return [self.of(item) for item in items]
             case ast.Dict(keys=keys, values=items):
-                return self._fields(
-                    [(None if key is None else str(self.of(key)), item) for key, item in zip(keys, items, strict=True)]
-                )
+                names = [None if key is None else str(self.of(key)) for key in keys]
+                return self._fields(list(zip(names, items, strict=True)))
             case ast.Call(func=ast.Name(), args=[], keywords=named) if any(each.arg in _SDK_FIELDS for each in named):
                 # An SDK's own object, such as `TextBlock(text='Hi', type='text')`, is sent as its fields.
                 return {name: value for name, value in self.arguments(node)[-1].items() if value is not None}
@@ -191,18 +216,27 @@ class _Values:
         return gap(re.sub(r"_s\d+_", "…", ast.unparse(node)))
 
     def arguments(self, call: ast.Call) -> Any:
+        """Return a call's positional arguments, followed by one object of its keyword arguments."""
         named = self._fields([(keyword.arg, keyword.value) for keyword in call.keywords])
         return [*map(self.of, call.args), named]
 
     def _fields(self, pairs: list[tuple[str | None, ast.expr]]) -> Json:
-        values = [(name, self.of(item)) for name, item in pairs]
+        """Make an object, without the fields that an SDK would not send. A name of None stands for `**more`."""
         absent = [gap(word) for word in _ABSENT]
-        return _object(
-            [(str(value), None) if name is None else (name, value) for name, value in values if value not in absent]
-        )
+        fields: list[tuple[str, Any]] = []
+        for name, node in pairs:
+            value = self.of(node)
+            if value in absent:
+                continue
+            if name is None:
+                fields.append((str(value), None))
+            else:
+                fields.append((name, value))
+        return _object(fields)
 
 
 def _summands(node: ast.expr) -> list[ast.expr]:
+    """List the operands of `a + b + c`, from left to right."""
     pieces = []
     while isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
         pieces.append(node.right)

@@ -1,4 +1,4 @@
-"""Taking off what terminals, logs and quotations add to a text."""
+"""Removing colours and margins: the prefixes that terminals, logs and quotations put before each line."""
 
 import re
 
@@ -26,9 +26,11 @@ def with_plain_lines(text: str) -> str:
 def without_margins(text: str) -> str:
     """The text without colours, and without the prefixes of its lines. A string in source code keeps its own lines."""
     text = _COLOURS.sub("", text)
-    # One margin at a time, since taking off the outer one may bring a string to light.
+    # One margin at a time, since removing the outer one may reveal a string.
     for _ in range(_MAX_MARGINS):
-        cleared = _LINES_OR_STRING.sub(_cleared, text) if _HAS_MARGIN.search(text) else text
+        if not _HAS_MARGIN.search(text):
+            break
+        cleared = _LINES_OR_STRING.sub(_cleared, text)
         if cleared == text:
             break
         text = cleared
@@ -36,7 +38,7 @@ def without_margins(text: str) -> str:
 
 
 def _cleared(match: re.Match[str]) -> str:
-    """A margin is only in the way where a literal or a stream goes on over several lines."""
+    """Remove the margins from a run of lines, but only if a literal or a stream spans several of them."""
     if match["lines"] and _GOES_ON.search(match[0]):
         return _MARGINS.sub("", match[0])
     return match[0]

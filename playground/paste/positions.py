@@ -9,7 +9,7 @@ from itertools import accumulate
 from playground.model.jsontext import steps
 
 _BETWEEN = re.compile(r"[\s,:]*")
-_skip = json.JSONDecoder().raw_decode
+_read_value = json.JSONDecoder().raw_decode
 
 
 class Positions:
@@ -23,26 +23,42 @@ class Positions:
         self._members = cache(self._read_members)
 
     def of(self, pointer: str) -> tuple[int, int]:
-        """The line and the column in the file."""
+        """Return the line and the column of a pointer's place in the file."""
         offset = self._offset(pointer)
-        down = bisect(self._line_starts, offset) - 1
-        return self._line + down, offset - self._line_starts[down] + (1 if down else self._column)
+        line_index = bisect(self._line_starts, offset) - 1
+        first_column = self._column if line_index == 0 else 1
+        return self._line + line_index, first_column + offset - self._line_starts[line_index]
 
     def _offset(self, pointer: str) -> int:
-        shown = start = 0
+        """Return where the member that a pointer leads to starts. Steps that the text lacks are skipped."""
+        member_start = 0
+        value_start = 0
         for name in steps(pointer):
-            shown, start = self._members(start).get(name, (shown, start))
-        return shown
+            members = self._members(value_start)
+            if name in members:
+                member_start, value_start = members[name]
+        return member_start
 
     def _read_members(self, start: int) -> dict[str, tuple[int, int]]:
-        """Where each member's key starts, and where its value does."""
-        text, members = self._text, dict[str, tuple[int, int]]()
+        """Return where each member of the object or array at `start` begins, and where its value does."""
+        text = self._text
+        members: dict[str, tuple[int, int]] = {}
+        if text[start] not in "[{":
+            return members
         position = self._next(start + 1)
-        while text[start] in "[{" and text[position] not in "]}":
-            name, after = _skip(text, position) if text[start] == "{" else (str(len(members)), position)
-            members[name] = position, (value := self._next(after))
-            position = self._next(_skip(text, value)[1])
+        while text[position] not in "]}":
+            if text[start] == "{":
+                name, key_end = _read_value(text, position)
+                value_start = self._next(key_end)
+            else:
+                name = str(len(members))
+                value_start = position
+            members[name] = (position, value_start)
+            _, value_end = _read_value(text, value_start)
+            position = self._next(value_end)
         return members
 
     def _next(self, position: int) -> int:
-        return found.end() if (found := _BETWEEN.match(self._text, position)) else position
+        """Skip spaces, commas and colons."""
+        between = _BETWEEN.match(self._text, position)
+        return between.end() if between else position

@@ -26,6 +26,7 @@ _SIGNS: dict[DialectName, re.Pattern[str]] = {
 
 
 def error_in(values: list[Any]) -> str | None:
+    """Return the message of the first error body among the values, with the parameter that it names."""
     for value in values:
         if isinstance(value, dict) and value.get("error"):
             error = read_error(value)
@@ -47,8 +48,11 @@ def refusal_in(entry: Any) -> str:
     status = at(entry, "response", "status")
     if type(status) is not int or status < 400:
         return ""
-    error = error_in([parse_object(str(at(entry, "response", "content", "text")))])
-    return masked_text(f"{status}: {error}", _secrets_of(at(entry, "request"))) if error else str(status)
+    body = parse_object(str(at(entry, "response", "content", "text")))
+    error = error_in([body])
+    if not error:
+        return str(status)
+    return masked_text(f"{status}: {error}", _secrets_of(at(entry, "request")))
 
 
 def _secrets_of(request: Any) -> list[str]:
@@ -56,7 +60,9 @@ def _secrets_of(request: Any) -> list[str]:
     found = secrets_in(str(at(request, "postData", "text")))
     found += re.findall(r"=([^&]+)", str(at(request, "url")))
     headers = at(request, "headers")
-    for header in headers if isinstance(headers, list) else []:
+    if not isinstance(headers, list):
+        return found
+    for header in headers:
         name = str(at(header, "name"))
         if not PUBLIC_HEADER.fullmatch(name) and name.lower() not in ("host", ":authority", ":path"):
             found.append(without_scheme(str(at(header, "value"))))
@@ -64,7 +70,10 @@ def _secrets_of(request: Any) -> list[str]:
 
 
 def response_in(text: str, values: list[Any]) -> tuple[DialectName, str] | None:
-    """Copying loses blank lines and adds other output, so a stream is framed anew from its own lines."""
+    """Return the stream or the whole response in a text, with its dialect.
+
+    Copying loses blank lines and adds other output, so a stream is rebuilt from its `data:` and `event:` lines.
+    """
     if lines := _EVENT_LINE.findall(text):
         data = "".join(line.rstrip() + ("\n\n" if line.startswith("data") else "\n") for line in lines)
         is_last_whole = data.rstrip().endswith(("}", "]"))

@@ -21,13 +21,15 @@ _NO_NUMBER = re.compile(r"[:,\[]\s*(NaN|-?Infinity)\b")
 _DATA_OPTION = re.compile(r"""\s(?:-d|--data[\w-]*|--json)[= ]*[$^]?['"]\^?\s*$""")
 _ENDS_COMMAND = re.compile(r" *+(?:[\n;]|[\\^`]\n|$)| ++(?:-|\||http)")
 _STRETCH = 4000
-_PATIENCE = 6
+_MAX_REREADS = 6
 _MAX_BROKEN = 1000
 _MAX_LAYERS = 2
 
 
 @dataclass(slots=True)
 class Literal:
+    """A value that was read from a text, and where it stands there."""
+
     value: Any
     start: int
     end: int
@@ -56,7 +58,8 @@ class Broken:
             if not _NOT_JSON.match(text):
                 read_json(text, 0)
         except (ValueError, RecursionError) as error:
-            if not isinstance(error, json.JSONDecodeError) and (word := _NO_NUMBER.search(text)):
+            word = None if isinstance(error, json.JSONDecodeError) else _NO_NUMBER.search(text)
+            if word:
                 error = json.JSONDecodeError(str(error), text, word.start(1))
             if self.quoted:
                 return explained(error).replace("Not valid", "The quoted body is not valid")
@@ -69,12 +72,12 @@ class Broken:
 
 
 def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal | Broken]:
-    """The outermost literals.
+    """Yield the outermost literals of a text.
 
-    A broken one counts if it holds a `wanted` word or is a command's data, and the search goes on inside it.
+    A broken one is yielded if it holds a `wanted` word or is a command's data. The search then goes on inside it.
     """
     position = 0
-    effort = 0
+    reread = 0
     broken = 0
     while found := _START.search(text, position):
         start = found.start()
@@ -84,17 +87,24 @@ def scan(text: str, wanted: re.Pattern[str] = _REQUEST_WORD) -> Iterator[Literal
             yield outcome
             continue
         position = start + 1
-        effort += outcome.end - start
+        reread += outcome.end - start
         outcome.has_wanted_word = wanted.search(text, start, outcome.end) is not None
-        counts = outcome.has_wanted_word or _DATA_OPTION.search(text, max(start - 40, 0), start) is not None
-        broken += counts
-        if effort > _PATIENCE * len(text) + 1_000_000 or broken > _MAX_BROKEN:
+        is_wanted = outcome.has_wanted_word or _is_command_data(text, start)
+        if is_wanted:
+            broken += 1
+        if reread > _MAX_REREADS * len(text) + 1_000_000 or broken > _MAX_BROKEN:
             raise InputError("There are too many broken brackets and quotes here. Paste only the request.")
-        if counts:
+        if is_wanted:
             yield outcome
 
 
+def _is_command_data(text: str, start: int) -> bool:
+    """Whether an option such as curl's `-d` stands just before `start`."""
+    return _DATA_OPTION.search(text, max(start - 40, 0), start) is not None
+
+
 def _literal_at(text: str, start: int, layer: int) -> Literal | Broken:
+    """Read the literal that opens at `start`. `layer` counts the quotes that have been taken off already."""
     quotes_end = start
     quoted = None
     if layer < _MAX_LAYERS and text[start] == "{":
@@ -107,10 +117,11 @@ def _literal_at(text: str, start: int, layer: int) -> Literal | Broken:
             if isinstance(outcome, Literal):
                 return Literal(outcome.value, start, end, outcome.json, outcome.quoted or inner)
             quoted = quoted or inner
-    if quoted and _ENDS_COMMAND.match(text, quotes_end) and _DATA_OPTION.search(text, max(start - 40, 0), start):
+    if quoted and _ENDS_COMMAND.match(text, quotes_end) and _is_command_data(text, start):
         return Broken(text, start, quotes_end, quoted)  # reading on would run into the next command
     try:
-        if not _NOT_JSON.match(text, start) and (as_json := _as_json(text, start)):
+        as_json = None if _NOT_JSON.match(text, start) else _as_json(text, start)
+        if as_json:
             return as_json
         value, end = read_loosely(text, start)
         return Literal(value, start, end)
@@ -119,13 +130,17 @@ def _literal_at(text: str, start: int, layer: int) -> Literal | Broken:
 
 
 def _as_json(text: str, start: int) -> Literal | None:
-    """It tries a short stretch first, since `json` takes time in proportion to how far into a text it fails."""
+    """Read strict JSON at `start`, or return None.
+
+    A short stretch is tried first, since `json` takes time in proportion to how far into a text it fails.
+    """
     for stretch, offset in ((text[start : start + _STRETCH], 0), (text, start)):
         try:
             value, end = read_json(stretch, offset)
             return Literal(value, start, start + end - offset, stretch[offset:end])
         except json.JSONDecodeError as error:
-            if len(stretch) < _STRETCH or (error.pos < _STRETCH - 10 and not error.msg.startswith("Unterminated")):
+            may_be_cut_short = error.pos >= _STRETCH - 10 or error.msg.startswith("Unterminated")
+            if len(stretch) < _STRETCH or not may_be_cut_short:
                 break
         except ValueError:
             word = _NO_NUMBER.search(text, start)

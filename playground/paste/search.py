@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from playground.model.gaps import gap
 from playground.model.jsontext import Json, at, encode
@@ -25,9 +25,6 @@ from playground.paste.positions import Positions
 from playground.paste.responses import PLAIN_ERROR, refusal_in
 from playground.paste.scan import Broken, Literal, scan
 
-Around = tuple[str, str]
-"""The command or the head before a literal, and the rest of the command after it."""
-
 _NEAR = 4000
 _MAX_LAYERS = 4
 _NOT_IN_A_REQUEST = {"choices", "output", "object", "stop_reason", "custom_id", "error", "body", "request"}
@@ -35,13 +32,28 @@ _REST_OF_COMMAND = re.compile(r"(?:[^\n\\^`{]++|[\\^`]\n?)*+")
 _MAY_HOLD_REQUEST = re.compile(r"""\b(?:messages|input)\\*["']?\s*[:=]""")
 _BODY_GOES_ON = re.compile(r"""\s*+[,"'\]}]""")
 _NOT_IN_THE_BODY = (
-    *("extra_headers", "extra_query", "extra_body", "timeout", "betas", "workspace_id", "user_profile_id"),
-    *("api_key", "api_base", "base_url"),
+    "extra_headers",
+    "extra_query",
+    "extra_body",
+    "timeout",
+    "betas",
+    "workspace_id",
+    "user_profile_id",
+    "api_key",
+    "api_base",
+    "base_url",
 )
 
 
+class Around(NamedTuple):
+    """The command or the HTTP head before a literal, and the rest of the command after it."""
+
+    before: str = ""
+    after: str = ""
+
+
 class Search:
-    """One pass over a text. `layer` counts the strings that the text stands inside."""
+    """One search of a text for requests. `layer` counts the strings that the text is nested in."""
 
     def __init__(self, layer: int = 0) -> None:
         self._layer = layer
@@ -51,6 +63,7 @@ class Search:
         """Where each literal that could be read starts and ends."""
 
     def requests(self, text: str) -> Iterator[Item]:
+        """Yield the text's requests, readable or not, each with its line."""
         line = 1
         counted = 0
         after_last = 0
@@ -69,14 +82,14 @@ class Search:
             else:
                 items = self._of_literal(text, literal, around, line, is_outermost=is_outermost)
             if items and (isinstance(literal, Literal) or literal.quoted):
-                after_last = literal.end + len(around[1])
+                after_last = literal.end + len(around.after)
             yield from items
 
     def _of_broken(self, literal: Broken, around: Around, line: int) -> list[Item]:
         context = read_context(*around)
         if not literal.has_wanted_word and not context.dialect:
             return []
-        sent = curl.sent_by(around[0], literal.text, literal)
+        sent = curl.sent_by(around.before, literal.text, literal)
         text = sent or literal.quoted or _own_text(literal)
         if self._layer and not sent and not (text.startswith('{"') and opens_body(text)):
             return []  # prose and code inside a string are full of brackets
@@ -88,10 +101,15 @@ class Search:
         self.spans.append((literal.start, literal.end))
         if is_outermost:
             self.values.append(value)
-        if (entries := har.entries_of(value)) is not None:
+        entries = har.entries_of(value)
+        if entries is not None:
             return list(self._of_har(entries, literal, line))
         items: list[Item]
-        if is_outermost and may_be_request(value) and (self._is_all(text, literal) or read_context(*around).dialect):
+        if (
+            is_outermost
+            and may_be_request(value)
+            and (self._is_whole_paste(text, literal) or read_context(*around).dialect)
+        ):
             items = [found_in(value, read_context(*around))]
         else:
             searched = _as_body(value) if is_outermost else value
@@ -102,13 +120,12 @@ class Search:
         has_lines = literal.json and "\n" in literal.json
         positions = Positions(literal.json or "", line, 1)
         for index, entry in enumerate(entries):
-            for item in _within(entry, ("", ""), self._layer):
+            for item in _within(entry, Around(), self._layer):
                 if not isinstance(item, OtherLine):
                     item = replace(item, is_in_har=True)
                 yield replace(item, line=har.entry_line(positions, index) if has_lines else line)
 
-    def _is_all(self, text: str, literal: Literal) -> bool:
-        """Whether the literal is the whole paste."""
+    def _is_whole_paste(self, text: str, literal: Literal) -> bool:
         if self._layer or literal.start >= _NEAR:
             return False
         return not text[: literal.start].strip() and not text[literal.end :].strip()
@@ -116,11 +133,11 @@ class Search:
 
 def requests_in(value: Any) -> Iterator[Item]:
     """The requests anywhere in a value, such as a log's record."""
-    return _within(value, ("", ""), 0)
+    return _within(value, Around(), 0)
 
 
 def may_be_request(value: Any) -> bool:
-    """Whether it is a request if nothing else is expected. A faulty one may lack what marks a request for sure."""
+    """Whether a value may be a request. This is laxer than `_is_request`, so as to admit faulty ones."""
     if not isinstance(value, dict):
         return False
     return bool(value.keys() & {"model", "messages", "input"}) and not value.keys() & _NOT_IN_A_REQUEST
@@ -143,9 +160,9 @@ def _within(value: Any, around: Around, layer: int, *, is_call: bool = False) ->
     elif _is_request(value):
         context = read_context(*around)
         if not context.is_other_api:
-            yield _sent_by_call(value, context, around[0]) if is_call else found_in(value, context)
-    elif entry := har.read_entry(value):
-        yield entry
+            yield _sent_by_call(value, context, around.before) if is_call else found_in(value, context)
+    elif request := har.read_entry(value):
+        yield request
     else:
         yield from _within_record(value, around, layer)
 
@@ -165,9 +182,9 @@ def _within_string(text: str, around: Around, layer: int) -> Iterator[Item]:
 
 def _within_record(record: Json, around: Around, layer: int) -> Iterator[Item]:
     """Requests in the fields of an object, which may also give their URL, their headers and the response."""
-    said = [record[name] for name in ("url", "path", "endpoint", "headers") if name in record]
-    if said:
-        around = encode(said).decode(), ""
+    head = [record[name] for name in ("url", "path", "endpoint", "headers") if name in record]
+    if head:
+        around = Around(encode(head).decode())
     for name, value in record.items():
         if name == "response":
             continue
@@ -181,15 +198,15 @@ def _within_record(record: Json, around: Around, layer: int) -> Iterator[Item]:
 def _around(text: str, literal: Literal | Broken, after_last: int) -> Around:
     before = own_command(text[max(after_last, literal.start - _NEAR) : literal.start])
     rest = _REST_OF_COMMAND.match(text, literal.end, literal.end + _NEAR)
-    return before, rest[0] if rest else ""
+    return Around(before, rest[0] if rest else "")
 
 
 def _as_written(item: Item, text: str, literal: Literal, around: Around) -> Item:
-    """A request that is the whole literal gets the literal's text and place."""
+    """Give a request the text and the column of its literal, if it is that whole literal."""
     if not isinstance(item, Found) or item.body != literal.value:
         return item
     found = replace(item, json=literal.json, column=_column(text, literal))
-    return curl.checked(found, around[0], text, literal)
+    return curl.checked(found, around.before, text, literal)
 
 
 def _own_text(literal: Broken) -> str:
@@ -211,12 +228,15 @@ def _column(text: str, literal: Literal) -> int | None:
 
 
 def _as_body(value: Any) -> Any:
-    """Messages on their own stand for a body whose other fields are not known."""
+    """Wrap a bare list of messages in a body, with a gap for the other fields. Any other value stays as it is."""
     is_history = isinstance(value, list) and value and all(at(item, "role") for item in value)
-    return {"messages": value, gap("the other fields"): None} if is_history else value
+    if not is_history:
+        return value
+    return {"messages": value, gap("the other fields"): None}
 
 
 def _is_request(value: Json) -> bool:
+    """Whether an object is certainly a request, even in the middle of a log."""
     if value.keys() & _NOT_IN_A_REQUEST:
         return False
     if "model" in value:
@@ -229,7 +249,8 @@ def _sent_by_call(arguments: Json, context: Context, before: str) -> Found:
     """The request that an SDK call sends. Some of its arguments are headers or options."""
     as_given = found_in(arguments, context)
     body = {name: value for name, value in as_given.body.items() if name not in _NOT_IN_THE_BODY}
-    if isinstance(extra := as_given.body.get("extra_body"), dict):
+    extra = as_given.body.get("extra_body")
+    if isinstance(extra, dict):
         body |= extra
     if before.endswith(".stream"):
         body["stream"] = True

@@ -16,33 +16,35 @@ _SPACE = " \t\r\n"
 
 
 @dataclass(frozen=True, slots=True)
-class ParsedAttempt:
+class ParsedJson:
+    """The result of reading text that has to be JSON."""
+
     value: Any
-    """For invalid JSON, the object that it plainly means, as with a trailing comma, or else None."""
+    """The value. For invalid JSON it is the object that is plainly meant, as with a trailing comma, or else None."""
     fault: str | None = None
     """Why the text is not valid JSON."""
 
 
-def read_strictly(text: str, first_line: int = 1) -> ParsedAttempt:
+def read_strictly(text: str, first_line: int = 1) -> ParsedJson:
     """Read one JSON value. A fault's line is counted from `first_line`."""
     try:
-        return ParsedAttempt(_whole_value(text))
+        return ParsedJson(_whole_value(text))
     except json.JSONDecodeError as error:
         error.lineno += first_line - 1
-        return ParsedAttempt(_meaning(text.strip()), explained(error))
+        return ParsedJson(_meaning(text.strip()), explained(error))
     except (ValueError, RecursionError) as error:
-        return ParsedAttempt(None, explained(error))
+        return ParsedJson(None, explained(error))
 
 
 def read_body(text: str, context: Context, lead: str) -> Found | Unread:
     """The request that a text sends. `lead` is the sentence that goes before a fault."""
-    reading = read_strictly(text)
-    if not isinstance(reading.value, dict):
-        fault = reading.fault or "A request body is a JSON object."
+    parsed = read_strictly(text)
+    if not isinstance(parsed.value, dict):
+        fault = parsed.fault or "A request body is a JSON object."
         return unread_in(text, context, f"{lead} {fault}", INVALID_JSON)
-    found = found_in(reading.value, context)
-    if reading.fault:
-        return as_malformed(found, text, f"{lead} {reading.fault}")
+    found = found_in(parsed.value, context)
+    if parsed.fault:
+        return as_malformed(found, text, f"{lead} {parsed.fault}")
     return replace(found, json=text.strip())
 
 
@@ -53,13 +55,16 @@ def as_malformed(found: Found, text: str, message: str) -> Found:
 
 
 def _whole_value(text: str) -> Any:
-    value, end = read_json(text, len(text) - len(text.lstrip(_SPACE)))
+    """Parse a text that must hold one JSON value and nothing else."""
+    start = len(text) - len(text.lstrip(_SPACE))
+    value, end = read_json(text, start)
     if rest := text[end:].lstrip(_SPACE):
         raise json.JSONDecodeError("more text follows the end of the value", text, len(text) - len(rest))
     return value
 
 
 def _meaning(text: str) -> Json | None:
+    """Return the object that invalid JSON plainly means, or None if reading it would take a guess."""
     if not text.startswith("{"):
         return None
     try:

@@ -17,6 +17,7 @@ _TOOL_WORD = re.compile("name|tools")
 
 
 def find_tools(text: str) -> list[Json]:
+    """Return the tool definitions in a text. Raises `InputError` if there is none, or one is incomplete."""
     found: list[Json] = []
     text = without_margins(with_plain_lines(text))
     for literal in scan(text, _TOOL_WORD):
@@ -25,22 +26,26 @@ def find_tools(text: str) -> list[Json]:
         found += _definitions(literal.value)
     if not found:
         raise InputError("There is no tool definition in it. One has a `name` and a schema.")
-    if gap := next((leaf for path, leaf in leaves(found) if has_gap(leaf) or has_gap(path[-1])), None):
+    gaps = (leaf for path, leaf in leaves(found) if has_gap(leaf) or has_gap(path[-1]))
+    if gap := next(gaps, None):
         raise InputError(f"The paste leaves something out: `{gap}`. Fill it in first.")
     return found
 
 
 def read_tool(definition: Json) -> AnyTool:
+    """Read one definition, in whichever dialect its shape suggests."""
     dialect: DialectName = "openai-responses"
     if "inputSchema" in definition:  # MCP's other fields are for its own clients
         kept = {name: definition[name] for name in ("name", "description") if definition.get(name) is not None}
-        dialect, definition = "anthropic", kept | {"input_schema": definition["inputSchema"]}
+        dialect = "anthropic"
+        definition = kept | {"input_schema": definition["inputSchema"]}
     elif definition.keys() & {"function", "custom"}:
         dialect = "openai-chat"
     elif "input_schema" in definition or ("name" in definition and str(definition.get("type"))[-8:].isdigit()):
         dialect = "anthropic"
     elif "type" not in definition:
-        dialect, definition = "openai-chat", {"type": "function", "function": definition}
+        dialect = "openai-chat"
+        definition = {"type": "function", "function": definition}
     body = {"messages": [], "input": [], "tools": [definition]}
     return replace(read_request(body, dialect).tools[0], key=new_key())
 
@@ -48,7 +53,8 @@ def read_tool(definition: Json) -> AnyTool:
 def _definitions(value: Any) -> Iterator[Json]:
     match value:
         case [*items]:
-            yield from (definition for item in items for definition in _definitions(item))
+            for item in items:
+                yield from _definitions(item)
         case {"tools": [*items]} | {"functions": [*items]} if value.get("type") != "namespace":
             yield from (item for item in items if isinstance(item, dict))
         case {"result": dict(inner)}:

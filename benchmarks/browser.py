@@ -23,7 +23,7 @@ VIEWPORT = {"width": 1920, "height": 1080}
 # Resolves at the first frame in which `count` elements show the marker.
 _PAINTED = """([selector, count, marker]) => {
   for (const type of ["keydown", "click", "change"]) {
-    document.addEventListener(type, () => (window.asked = Date.now()), {once: true, capture: true});
+    document.addEventListener(type, () => (window.inputAt = Date.now()), {once: true, capture: true});
   }
   window.painted = new Promise((resolve) => {
     const shows = (element) => element.textContent.includes(marker);
@@ -42,6 +42,7 @@ def chromium() -> Iterator[Browser]:
 
 @contextmanager
 def ours(browser: Browser, fill: Callable[[Path], None], environment: dict | None = None) -> Iterator[tuple[Page, App]]:
+    """Start the playground on a data folder that `fill` prepares, and open its page."""
     with tempfile.TemporaryDirectory() as home:
         fill(Path(home))
         with App(home, environment) as app, browser.new_page(viewport=VIEWPORT) as page:
@@ -52,8 +53,9 @@ def ours(browser: Browser, fill: Callable[[Path], None], environment: dict | Non
 
 @contextmanager
 def other(script: Path, environment: dict | None = None) -> Iterator[str]:
-    """A plain Streamlit app's URL, once it answers."""
-    url = f"http://127.0.0.1:{(port := free_port())}"
+    """Start a plain Streamlit app, and yield its URL once it answers."""
+    port = free_port()
+    url = f"http://127.0.0.1:{port}"
     options = [f"--server.port={port}", "--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
     command = [sys.executable, "-m", "streamlit", "run", script, "--server.headless=true", *options]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -72,12 +74,14 @@ def is_listening(port: int) -> bool:
 
 
 def paint(page: Page, act: Callable[[], object], selector: str, marker: str = "", count: int = 1) -> Timing:
+    """Time `act`, from its input event until `count` elements that match `selector` show `marker`."""
     time.sleep(0.5)
     page.evaluate(_PAINTED, [selector, count, marker])
     act()
     painted = page.evaluate("window.painted")
-    return page.evaluate("window.asked") / 1000, painted / 1000
+    return page.evaluate("window.inputAt") / 1000, painted / 1000
 
 
 def milliseconds(times: Iterable[Timing]) -> float:
-    return statistics.median((painted - asked) * 1000 for asked, painted in times)
+    """Return the median time from input to paint."""
+    return statistics.median((painted - input_at) * 1000 for input_at, painted in times)

@@ -17,7 +17,8 @@ from tests.support.launch import PLAYGROUND
 
 def _call(*command: object) -> None:
     offline = os.environ | {"LITELLM_LOCAL_MODEL_COST_MAP": "True"}
-    assert subprocess.run(list(map(str, command)), capture_output=True, env=offline).returncode in (0, 1)
+    result = subprocess.run(list(map(str, command)), capture_output=True, env=offline)
+    assert result.returncode in (0, 1)
 
 
 def run(_: Path | None) -> None:

@@ -4,12 +4,16 @@ import json
 import runpy
 import subprocess
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import playground
 from benchmarks import inputs
 from benchmarks.timing import medians, report
 from tests.support.provider import messages_stream
+
+_PEER_REPEATS = 11
 
 
 def run(baselines: Path | None) -> None:
@@ -18,14 +22,16 @@ def run(baselines: Path | None) -> None:
     if baselines:
         for command in (["converters.py", "speed"], ["streams.py"]):
             subprocess.run([sys.executable, *command], cwd=baselines, check=True)
-        subprocess.run(
-            [sys.executable, "-m", __name__, baselines], check=True
-        )  # the peers' script shuts off the network
+        # In a process of its own, because the peers' script shuts off the network.
+        subprocess.run([sys.executable, "-m", __name__, baselines], check=True)
 
 
 def _ours(size: str, scale: int) -> None:
-    body, faulty, har = inputs.body(scale), inputs.body(scale, faulty=True), inputs.har(scale)
-    conversation, events = playground.read_request(body), messages_stream(*["word "] * 500 * scale)
+    body = inputs.body(scale)
+    faulty = inputs.body(scale, faulty=True)
+    har = inputs.har(scale)
+    conversation = playground.read_request(body)
+    events = messages_stream(*["word "] * 500 * scale)
     reply = playground.read_reply(events, "anthropic")
     works = {
         "read_request": lambda: playground.read_request(body),
@@ -38,10 +44,8 @@ def _ours(size: str, scale: int) -> None:
         "write_stream": lambda: list(playground.write_stream(reply, "openai-chat")),
     }
     report(size, medians(works))
-    report(
-        f"{size} HAR",
-        medians({"find_requests": lambda: playground.find_requests(har), "json.loads": lambda: json.loads(har)}, 3),
-    )
+    works = {"find_requests": lambda: playground.find_requests(har), "json.loads": lambda: json.loads(har)}
+    report(f"{size} HAR", medians(works, 3))
 
 
 def _beside_peers(baselines: Path) -> None:
@@ -52,10 +56,15 @@ def _beside_peers(baselines: Path) -> None:
         bodies |= {size: inputs.body(scale, source) | {"stream": False} for size, scale in inputs.SCALES.items()}
         for size, body in bodies.items():
             body = {name: value for name, value in body.items() if name not in ("reasoning_effort", "stream_options")}
-            copies = {name: [json.loads(json.dumps(body)) for _ in range(12)] for name in converters}
-            works = {name: lambda f=f, left=copies[name], to=to: f(left.pop(), to) for name, f in converters.items()}
-            works["our lint"] = lambda body=body, source=source: playground.lint(body, source)
-            report(f"{size}, to {to}", medians(works, 11))
+            works = {name: _on_fresh_copies(convert, body, to) for name, convert in converters.items()}
+            works["our lint"] = partial(playground.lint, body, source)
+            report(f"{size}, to {to}", medians(works, _PEER_REPEATS))
+
+
+def _on_fresh_copies(convert: Callable[[dict, str], object], body: dict, to: str) -> Callable[[], object]:
+    """Return a function that converts a new copy of the body each time, since a converter may alter its input."""
+    copies = [json.loads(json.dumps(body)) for _ in range(_PEER_REPEATS + 1)]
+    return lambda: convert(copies.pop(), to)
 
 
 if __name__ == "__main__":

@@ -31,8 +31,9 @@ def prose(chance: random.Random, words: int) -> str:
 
 
 def conversation(scale: int, *, images: bool = False) -> Conversation:
-    """200 messages, 20 tools and 2 MB of images, times the scale."""
-    chance, messages = random.Random(scale), []
+    """Return a conversation of 200 messages, 20 tools and, if sent, 2 MB of images, times the scale."""
+    chance = random.Random(scale)
+    messages = []
     fields = {"query": {"type": "string", "description": "What to look for."}, "limit": {"type": "integer"}}
     schema = {"type": "object", "properties": fields, "required": ["query"]}
     tools = [Tool(f"tool_{n}", prose(chance, 25), schema) for n in range(20 * scale)]
@@ -57,30 +58,35 @@ def picture(chance: random.Random) -> Image:
 
 
 def body(scale: int, dialect: str = "anthropic", *, faulty: bool = False) -> dict:
+    """Return the conversation as a request body. A faulty one lacks a tool call, which orphans its result."""
     written = write_request(conversation(scale), dialect, model=dict(PANES)[dialect]).body
     if faulty:
-        del written["messages"][len(written["messages"]) // 8 * 4 + 1]
+        middle_round = len(written["messages"]) // 8
+        del written["messages"][middle_round * 4 + 1]
     return written
 
 
 def har(scale: int) -> str:
-    """5 MB times the scale, or else one request."""
+    """Return a HAR of 5 MB times the scale. Scale 0 gives one request."""
     request = {
         "method": "POST",
         "url": "https://api.anthropic.com/v1/messages",
         "postData": {"text": json.dumps(body(1))},
     }
     entry = {"request": request, "response": {"status": 200, "content": {"text": "x" * 20_000}}}
-    return json.dumps({"log": {"entries": [entry] * (5_000_000 * scale // len(json.dumps(entry)) or 1)}})
+    count = max(5_000_000 * scale // len(json.dumps(entry)), 1)
+    return json.dumps({"log": {"entries": [entry] * count}})
 
 
-def fill_home(home: Path, said: Conversation, *, panes: int = 2, runs: int = 0) -> None:
-    database, chance = Database(home), random.Random(0)
-    WorkspaceFile(database).save(Workspace(said, tuple(Pane(*PANES[n % 2]) for n in range(panes))))
+def fill_home(home: Path, shared: Conversation, *, panes: int = 2, runs: int = 0) -> None:
+    """Save a workspace and a history of runs in a data folder."""
+    database = Database(home)
+    chance = random.Random(0)
+    WorkspaceFile(database).save(Workspace(shared, tuple(Pane(*PANES[n % 2]) for n in range(panes))))
     for n in range(runs):
-        asked = {"model": "gpt-6-luna", "messages": [{"role": "user", "content": f"{prose(chance, 60)} run{n}x"}]}
+        sent = {"model": "gpt-6-luna", "messages": [{"role": "user", "content": f"{prose(chance, 60)} run{n}x"}]}
         request = Request(
-            "https://example.com", (), json.dumps(asked).encode(), "openai-chat", "gpt-6-luna", "OpenAI", False, False
+            "https://example.com", (), json.dumps(sent).encode(), "openai-chat", "gpt-6-luna", "OpenAI", False, False
         )
         attempt = Attempt(1.79e9 + n, 200, (), [(0.1, b"".join(chat_stream(prose(chance, 120))))], seconds=0.1)
         History(database).save(ParsedRun(Run(request, attempts=[attempt], done=True)))

@@ -37,7 +37,8 @@ _TABS = {"Code": (_REQUESTS, "curl"), "Request": (f"{_REQUESTS} pre.json", '"mod
 
 
 def run(baselines: Path | None) -> None:
-    provider, scales = Provider(), {"example": 0, **inputs.SCALES}
+    provider = Provider()
+    scales = {"example": 0, **inputs.SCALES}
     homes = {size: partial(_fill, scale) for size, scale in scales.items()}
     with browser.chromium() as chromium:
         with ExitStack() as stack:
@@ -47,17 +48,19 @@ def run(baselines: Path | None) -> None:
             # The sizes take turns at each action, so that a busy moment hits them alike.
             times = defaultdict[str, list[tuple[Timing, ...]]](list)
             for turn in zip(*map(_actions, pages, scales.values()), strict=True):
-                times[turn[0][0]].append(tuple(timing for _, timing in turn))
+                actions, timings = zip(*turn, strict=True)
+                times[actions[0]].append(timings)
         for action, turns in times.items():
-            report(action, dict(zip(scales, map(milliseconds, zip(*turns, strict=True)), strict=True)))
+            by_size = zip(scales, zip(*turns, strict=True), strict=True)
+            report(action, {size: milliseconds(timings) for size, timings in by_size})
         if baselines:
             sizes = {"example": 5, "usual": 200, "tenfold": 2000}
             report("Edit, in the naive app", {size: _naive(chromium, baselines, n) for size, n in sizes.items()})
 
 
 def _fill(scale: int, home: Path) -> None:
-    said = inputs.conversation(scale, images=True) if scale else first_workspace().conversation
-    inputs.fill_home(home, said, runs=1000 * scale or 20)
+    conversation = inputs.conversation(scale, images=True) if scale else first_workspace().conversation
+    inputs.fill_home(home, conversation, runs=1000 * scale or 20)
 
 
 def _naive(chromium: Browser, baselines: Path, messages: int) -> float:

@@ -33,12 +33,12 @@ def run(_: Path | None) -> None:
             _capture(app, provider)
         sizes = {}
         for size, scale in inputs.SCALES.items():
-            fill = partial(inputs.fill_home, said=inputs.conversation(scale, images=True))
+            fill = partial(inputs.fill_home, shared=inputs.conversation(scale, images=True))
             with browser.ours(chromium, fill, provider.environment) as (_, app):
                 sizes[size] = _megabytes(app)
         report("Memory with a workspace open", sizes, "MB")
         with browser.ours(
-            chromium, partial(inputs.fill_home, said=inputs.conversation(1), panes=4), provider.environment
+            chromium, partial(inputs.fill_home, shared=inputs.conversation(1), panes=4), provider.environment
         ) as (page, app):
             _many_runs(page, app, provider)
             time.sleep(2)
@@ -57,7 +57,8 @@ def _launch(chromium: Browser, folder: Path) -> None:
                 page.wait_for_function(_SHOWN, arg=[".st-key-run button", ".st-key-pane-2 pre", ".stSidebar textarea"])
                 times["ours"].append(time.perf_counter() - start)
         for name, script in scripts.items():
-            (file := folder / "plain.py").write_text(f"import streamlit as st\n{script}")
+            file = folder / "plain.py"
+            file.write_text(f"import streamlit as st\n{script}")
             with chromium.new_page() as page:
                 start = time.perf_counter()
                 with browser.other(file) as url:
@@ -71,7 +72,8 @@ def _capture(app: App, provider: Provider) -> None:
     urls = {"direct": provider.url, "captured": f"{app.url}/capture/anthropic"}
     with httpx.Client() as client:
         for size, scale in inputs.SCALES.items():
-            body, times = json.dumps(inputs.body(scale)).encode(), {name: [] for name in urls}
+            body = json.dumps(inputs.body(scale)).encode()
+            times = {name: [] for name in urls}
             for _ in range(21):
                 for name, url in urls.items():
                     time.sleep(0.3)  # a program waits for its model between calls

@@ -14,15 +14,23 @@ from playground.workspaces.manager import first_workspace
 from tests.support.launch import wait_until
 from tests.support.provider import STALL, Answer, Provider, Received, event, stream_for
 
-DELTAS, RATE, END = 5000, 1000, "THEEND"
+DELTAS = 5000
+RATE = 1000
+END = "THEEND"
 REPEATS = 5
 
 _RESPONSES = '[class*="st-key-box-response-"]'
 
 
+def _word(number: int) -> str:
+    word = f"**w{number}** " if number % 17 == 0 else f"w{number} "
+    ends_paragraph = number % 60 == 59
+    return f"{word}\n\n" if ends_paragraph else word
+
+
 def _paced(request: Received) -> Answer:
-    """About 30 KB of Markdown."""
-    words = [(f"**w{n}** " if n % 17 == 0 else f"w{n} ") + "\n\n" * (n % 60 == 59) for n in range(DELTAS - 1)] + [END]
+    """Answer with about 30 KB of Markdown, at `RATE` deltas a second."""
+    words = [*map(_word, range(DELTAS - 1)), END]
     events = [event({"text": word}) for word in words] if "naive" in request.path else stream_for(request, *words)
 
     def chunks() -> Iterator[bytes | float]:
@@ -35,6 +43,7 @@ def _paced(request: Received) -> Answer:
 
 
 def _stream(page: Page, provider: Provider, boxes: str) -> tuple[float, float]:
+    """Run once. Return the time to the last paint as a multiple of the stream's, and its lag in milliseconds."""
     provider.received.clear()
     clicked, painted = browser.paint(page, page.get_by_role("button", name="Run").last.click, boxes, END, 4)
     last_byte = max(wait_until(lambda request=request: request.ended) for request in provider.received)
@@ -56,7 +65,8 @@ def _stop(page: Page, provider: Provider) -> float:
 
 
 def run(baselines: Path | None) -> None:
-    provider, streams = Provider(), {"ours": []}
+    provider = Provider()
+    streams = {"ours": []}
     fill = partial(inputs.fill_home, said=first_workspace().conversation, panes=4)
     with browser.chromium() as chromium:
         provider.script = _paced
@@ -70,10 +80,8 @@ def run(baselines: Path | None) -> None:
         provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:3], STALL])
         with browser.ours(chromium, fill, provider.environment) as (page, _):
             stops = [_stop(page, provider) for _ in range(REPEATS)]
-    for index, (what, unit) in enumerate(
-        (("Click to last paint", "times the stream's length"), ("Last byte to paint", "ms"))
-    ):
-        report(
-            what, {app: statistics.median(figures[index] for figures in runs) for app, runs in streams.items()}, unit
-        )
+    ratios = {app: statistics.median(ratio for ratio, _ in runs) for app, runs in streams.items()}
+    lags = {app: statistics.median(lag for _, lag in runs) for app, runs in streams.items()}
+    report("Click to last paint", ratios, "times the stream's length")
+    report("Last byte to paint", lags)
     report("Stop to closed socket", {"median": statistics.median(stops), "worst": max(stops)})

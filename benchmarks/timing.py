@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 
 def medians(works: dict[str, Callable[[], object]], repeats: int = 7) -> dict[str, float]:
-    """Milliseconds. They take turns, so that a busy moment hits them alike."""
+    """Return each function's median time in milliseconds. They take turns, so that a busy moment hits them alike."""
     times: dict[str, list[float]] = {name: [] for name in works}
     for _ in range(repeats + 1):
         for name, work in works.items():
@@ -17,7 +17,13 @@ def medians(works: dict[str, Callable[[], object]], repeats: int = 7) -> dict[st
 
 
 def report(what: str, figures: dict[str, float], unit: str = "ms") -> None:
-    shown = ", ".join(
-        f"{name} {value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}" for name, value in figures.items()
-    )
+    shown = ", ".join(f"{name} {_rounded(value)}" for name, value in figures.items())
     print(f"{what} ({unit}): {shown}", flush=True)
+
+
+def _rounded(value: float) -> str:
+    if value >= 100:
+        return f"{value:,.0f}"
+    if value >= 10:
+        return f"{value:.1f}"
+    return f"{value:.2f}"

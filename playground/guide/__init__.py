@@ -1,1 +1,1 @@
-"""How the APIs differ. Every example on the wire is made by the writers that the panes use."""
+"""How the APIs differ. Every example request is made by the writers that the panes use."""

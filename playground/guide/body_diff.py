@@ -16,14 +16,15 @@ class BodyDiff:
     """The edits that turn one body into another: first remove, then rename, then add."""
 
     removed: dict[str, Any] = field(default_factory=dict)
-    """By their pointers into the source. An object that loses its last field goes too."""
+    """The removed values, by their pointers into the source. An object that loses its last field goes too."""
     renamed: dict[str, str] = field(default_factory=dict)
     """The new pointers of top-level fields, by their old ones."""
     added: dict[str, Any] = field(default_factory=dict)
-    """By their pointers into the target."""
+    """The added values, by their pointers into the target."""
 
 
 def body_diff(source: PreparedRequest, target: PreparedRequest) -> BodyDiff:
+    """Return the edits that turn the source's body into the target's."""
     diff = BodyDiff()
     old = _fields(source.conversion.body)
     new = _fields(target.conversion.body)
@@ -64,8 +65,9 @@ def _counterparts(
     return sorted({(old[key], new[key]) for key in old.keys() & new.keys()})
 
 
-def _indexes(sent: PreparedRequest, array: str) -> dict[str, int]:
-    places = sent.conversion.places
+def _indexes(request: PreparedRequest, array: str) -> dict[str, int]:
+    """Map the key of each message or tool to the index of the item that it became in an array."""
+    places = request.conversion.places
     return {key: int(steps(pointer)[1]) for key, pointer in places.items() if pointer.startswith(f"{array}/")}
 
 

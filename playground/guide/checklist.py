@@ -17,9 +17,9 @@ from playground.runs.request import PreparedRequest
 _MAX_TEXT_LENGTH = 160
 _MAX_IN_FULL = 6
 _MAX_POINTERS = 6
-_AUTHORS_OWN = ("parameters", "input_schema", "input")
+_FREE_FORM_FIELDS = ("parameters", "input_schema", "input")
 
-_READING: dict[DialectName, dict[str, str]] = {
+_READING_CODE: dict[DialectName, dict[str, str]] = {
     "openai-chat": {
         "Argument parsing": "json.loads(call.function.arguments)  # text, which may be malformed",
         "Stream parsing": "chunk.choices[0].delta.content\n# `choices` may be empty; ends at [DONE]",
@@ -46,14 +46,14 @@ class Item:
     before: str
     after: str
     reasons: list[str] = field(default_factory=list)
-    """The writer's own sentences on it."""
+    """The messages of the writer's changes that concern it."""
     edits: BodyDiff = field(default_factory=BodyDiff)
     """Its share of the edits to the body. An item about headers or replies has none."""
 
 
 @dataclass(frozen=True, slots=True)
 class Checklist:
-    """All that the page and the Markdown file say. In its sentences, backticks mark code."""
+    """The content of a migration checklist, for both the page and the Markdown file. Backticks mark code."""
 
     summary: str
     problems: list[str]
@@ -64,29 +64,33 @@ class Checklist:
 
 
 def checklist(workspace_name: str, source: PreparedRequest, target: PreparedRequest) -> Checklist:
-    sides = [f"{DIALECTS[sent.dialect].title} ({_code(sent.model)})" for sent in (source, target)]
-    summary = f"For the workspace {_code(workspace_name)}, from {sides[0]} to {sides[1]}."
+    """List what a program that sends `source` has to change in order to send `target`."""
+    summary = f"For the workspace {_code(workspace_name)}, from {_api_and_model(source)} to {_api_and_model(target)}."
     items = [*_body_items(source, target), *_program_items(source, target)]
     return Checklist(summary, target.conversion.problems, items, _changes(source, target))
 
 
+def _api_and_model(request: PreparedRequest) -> str:
+    return f"{DIALECTS[request.dialect].title} ({_code(request.model)})"
+
+
 def _body_items(source: PreparedRequest, target: PreparedRequest) -> list[Item]:
-    """Share out every difference between the two bodies by what it is about."""
+    """Group the differences between the two bodies by topic, with one item for each topic."""
     diff = body_diff(source, target)
     old_titles = Titles(source)
     new_titles = Titles(target)
-    shares: defaultdict[str, BodyDiff] = defaultdict(BodyDiff)
+    by_title: defaultdict[str, BodyDiff] = defaultdict(BodyDiff)
     for pointer, value in diff.removed.items():
-        shares[old_titles.of_place(pointer)].removed[pointer] = value
+        by_title[old_titles.of_place(pointer)].removed[pointer] = value
     for pointer, new_pointer in diff.renamed.items():
-        shares[old_titles.of_place(pointer)].renamed[pointer] = new_pointer
+        by_title[old_titles.of_place(pointer)].renamed[pointer] = new_pointer
     for pointer, value in diff.added.items():
-        shares[new_titles.of_place(pointer)].added[pointer] = value
+        by_title[new_titles.of_place(pointer)].added[pointer] = value
     reasons: defaultdict[str | None, list[str]] = defaultdict(list)
     for change in target.conversion.changes:
         title = new_titles.of_place(change.target) if change.target else old_titles.of_subject(change.subject)
         reasons[title].append(change.message)
-    return [_body_item(title, shares[title], reasons[title]) for title in ORDER if title in shares]
+    return [_body_item(title, by_title[title], reasons[title]) for title in ORDER if title in by_title]
 
 
 def _body_item(title: str, edits: BodyDiff, reasons: list[str]) -> Item:
@@ -96,11 +100,12 @@ def _body_item(title: str, edits: BodyDiff, reasons: list[str]) -> Item:
 
 
 def _lines(values: dict[str, Any]) -> list[str]:
-    """A line for each value. Of many items that have one form, the first stands for the rest."""
+    """Return a line for each value. Where many items have the same form, only the first is shown in full."""
     groups: defaultdict[str, list[str]] = defaultdict(list)
     for pointer, value in values.items():
         is_folded = len(values) > _MAX_IN_FULL and pointer.rpartition("/")[2].isdecimal()
-        groups[_form(value) if is_folded else pointer].append(pointer)
+        group = _form(value) if is_folded else pointer
+        groups[group].append(pointer)
     lines = []
     for first, *alike in groups.values():
         lines.append(f"{first}: {encode(_shortened(values[first])).decode()}")
@@ -116,7 +121,7 @@ def _form(value: Any) -> str:
         return str(sorted(set(map(_form, value))))
     if not isinstance(value, dict):
         return ""
-    fields = {name: "" if name in _AUTHORS_OWN else _form(inner) for name, inner in value.items()}
+    fields = {name: "" if name in _FREE_FORM_FIELDS else _form(inner) for name, inner in value.items()}
     return f"{value.get('role')} {value.get('type')} {fields}"
 
 
@@ -133,7 +138,7 @@ def _program_items(source: PreparedRequest, target: PreparedRequest) -> list[Ite
     """What changes beside the body: the headers, and the code that reads replies and answers calls."""
 
     def reading(title: str) -> Item:
-        return Item(title, _READING[source.dialect][title], _READING[target.dialect][title])
+        return Item(title, _READING_CODE[source.dialect][title], _READING_CODE[target.dialect][title])
 
     items = [Item("URL and headers", exhibits.head(source), exhibits.head(target))]
     if target.conversation.tools:
@@ -146,13 +151,15 @@ def _program_items(source: PreparedRequest, target: PreparedRequest) -> list[Ite
     return [item for item in items if item.before != item.after]
 
 
-def _result(sent: PreparedRequest) -> str:
+def _result(request: PreparedRequest) -> str:
+    """Return an example of a tool result in the request's dialect, as JSON."""
     call = ToolRef((), {"type": "function_call"}, "id", "<the call's id>", 0)
-    result = sent.index.result_for(call, "…")
+    result = request.index.result_for(call, "…")
     return encode({name: value for name, value in result.items() if name != "is_error"}).decode()
 
 
 def _changes(source: PreparedRequest, target: PreparedRequest) -> list[str]:
+    """Return a sentence for each change that the target's writer made, with its place."""
     lines = []
     for first, *repeats in grouped(target.conversion.changes):
         before = None if first.kind == "added" else source.conversion.places.get(first.subject, first.source)

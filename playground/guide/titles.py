@@ -29,12 +29,12 @@ ORDER = tuple(_FIELDS)
 
 
 class Titles:
-    """The titles of the places in one body. An item of the history goes by the message that it was written from."""
+    """Gives each place in one body its checklist title. An item of the history takes that of its source message."""
 
-    def __init__(self, sent: PreparedRequest) -> None:
-        self._places = sent.conversion.places
+    def __init__(self, request: PreparedRequest) -> None:
+        self._places = request.conversion.places
         self._by_item: dict[str, str] = {}
-        for message in sent.conversation.messages:
+        for message in request.conversation.messages:
             title = _of_message(message)
             for node in (message, *message.parts):
                 names = steps(self._places.get(node.key, ""))

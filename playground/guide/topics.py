@@ -13,24 +13,25 @@ from playground.scenarios.library import CHART, FORECASTS, POLICY, WEATHER
 from playground.scenarios.scenario import Scenario, says
 
 _HI = says("user", "Hi")
-_ASKED = says("user", "What is the weather in Paris and Lisbon?")
-_CALLED = says(
+_QUESTION = says("user", "What is the weather in Paris and Lisbon?")
+_CALLS = says(
     "assistant",
-    *(ToolCall(f"call_{n}", "get_weather", {"city": city}) for n, city in enumerate(("Paris", "Lisbon"), 1)),
+    ToolCall("call_1", "get_weather", {"city": "Paris"}),
+    ToolCall("call_2", "get_weather", {"city": "Lisbon"}),
 )
-_ANSWERED = says(
-    "tool", ToolResult("call_1", [Text("14 °C")]), ToolResult("call_2", [Text("Timed out")], is_error=True)
-)
+_RESULTS = says("tool", ToolResult("call_1", [Text("14 °C")]), ToolResult("call_2", [Text("Timed out")], is_error=True))
 
 
 @dataclass(frozen=True, slots=True)
 class Topic:
+    """One difference between the APIs: an explanation, and an example that shows it in each dialect."""
+
     example: Scenario
     text: str
     exhibit: Callable[[PreparedRequest], str] = exhibits.request
     outdated: tuple[str, str] | None = None
     """A common belief, and what holds today."""
-    focus: Callable[[PreparedRequest], object] = lambda sent: sent.conversion.body
+    focus: Callable[[PreparedRequest], object] = lambda request: request.conversion.body
     """The part of the request that is shown."""
 
     @property
@@ -48,7 +49,8 @@ def _example(title: str, note: str, *messages: Message, **fields: Any) -> Scenar
 
 
 def _with_tool(title: str, note: str, *messages: Message, **settings: Any) -> Scenario:
-    return _example(title, note, *messages or [_ASKED], tools=[WEATHER], mocks=FORECASTS, settings=settings)
+    messages = messages or (_QUESTION,)
+    return _example(title, note, *messages, tools=[WEATHER], mocks=FORECASTS, settings=settings)
 
 
 TOPICS = (
@@ -72,7 +74,9 @@ TOPICS = (
         _example(
             "Roles and order",
             "Reorder the messages, and watch Changes.",
-            *(_HI, says("user", "Are you there?"), says("developer", "Answer in French from now on.")),
+            _HI,
+            says("user", "Are you there?"),
+            says("developer", "Answer in French from now on."),
         ),
         "No API needs the roles to alternate. On Messages a later system message must follow a user's turn. A last "
         "assistant message is continued only by Claude 4.5; newer Claude models refuse it.",
@@ -115,7 +119,7 @@ TOPICS = (
         exhibits.reply,
     ),
     Topic(
-        _with_tool("Tool results", "Edit the results, and watch each request.", _ASKED, _CALLED, _ANSWERED),
+        _with_tool("Tool results", "Edit the results, and watch each request.", _QUESTION, _CALLS, _RESULTS),
         "Chat Completions takes one `tool` message for each call, and Responses one item. Messages takes all the "
         "results first in one user message, and alone has an error flag. Every call needs its result straight away.",
         focus=exhibits.results,

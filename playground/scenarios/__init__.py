@@ -1,1 +1,1 @@
-"""Ready workspaces, and the natural replies that the simulator gives to their questions."""
+"""Ready-made workspaces, and the scripted replies that the simulator gives to their questions."""

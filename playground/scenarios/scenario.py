@@ -28,6 +28,8 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
+    """A ready-made workspace, with a note for the user and a script for the simulator."""
+
     title: str
     note: str
     messages: Sequence[Message]
@@ -41,7 +43,7 @@ class Scenario:
 
     @property
     def workspace(self) -> Workspace:
-        """Its keys are fixed, so that an unedited copy can be recognised."""
+        """The scenario as a workspace. Its keys are fixed, so that an unedited copy can be recognised."""
         conversation = Conversation(
             messages=[rekeyed(message, f"m{number}") for number, message in enumerate(self.messages)],
             tools=[replace(tool, key=tool.name) for tool in self.tools],
@@ -58,10 +60,11 @@ class Scenario:
 
 
 def says(role: Role, *parts: str | Part) -> Message:
+    """Make a message. A string stands for a text part."""
     return Message(role, [Text(part) if isinstance(part, str) else part for part in parts])
 
 
 def tool(name: str, description: str, /, **properties: Any) -> Tool:
-    """A property is the name of its type, or its schema."""
+    """Make a tool whose arguments are all required. Each is given as the name of its type, or as its schema."""
     described = {key: {"type": kind} if isinstance(kind, str) else kind for key, kind in properties.items()}
     return Tool(name, description, {"type": "object", "properties": described, "required": list(properties)})

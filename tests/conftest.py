@@ -75,7 +75,8 @@ def os_keyring():
         def delete_password(self, service, username):
             del self._open()[username]
 
-    keyring.set_keyring(backend := Memory())
+    backend = Memory()
+    keyring.set_keyring(backend)
     return backend
 
 
@@ -131,7 +132,8 @@ def open_app(browser, home):
     with ExitStack() as stack:
 
         def open_app(environment=None, **options):
-            apps.append(app := stack.enter_context(App(home, environment, **options)))
+            app = stack.enter_context(App(home, environment, **options))
+            apps.append(app)
             screen = Screen(browser, app.link)
             screen.app = app
             stack.callback(screen.context.close)

@@ -5,20 +5,10 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from playground.cli import main
+from tests.support.commands import lines, run
 
 BODY = {"model": "gpt-5.4", "messages": [{"role": "user", "content": "風が強い\u2028😀"}], "seed": 1}
-
-
-def run(*arguments, given=None):
-    result = CliRunner().invoke(main, list(map(str, arguments)), input=given, catch_exceptions=False)
-    return result.exit_code, result.stdout_bytes, result.stderr
-
-
-def lines(data):
-    return [json.loads(line) for line in data.splitlines()]
 
 
 def test_the_body_goes_to_standard_output_and_the_changes_to_standard_error():
@@ -36,9 +26,8 @@ def test_strict_fails_only_on_a_loss():
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_as_windows_saves_it_reads_like_a_clean_one(tmp_path, encoding):
-    (file := tmp_path / "body.json").write_text(
-        json.dumps(BODY, indent=1, ensure_ascii=False) + "\n\n", encoding, newline="\r\n"
-    )
+    file = tmp_path / "body.json"
+    file.write_text(json.dumps(BODY, indent=1, ensure_ascii=False) + "\n\n", encoding, newline="\r\n")
     assert (
         run("convert", file, "--to", "anthropic")[1]
         == run("convert", "-", "--to", "anthropic", given=json.dumps(BODY))[1]
@@ -71,7 +60,8 @@ def test_batch_envelopes_are_converted_with_their_bodies():
     ],
 )
 def test_an_unusable_file_is_named_and_the_others_are_converted(tmp_path, data, complaint):
-    (good := tmp_path / "good.json").write_text(json.dumps(BODY))
+    good = tmp_path / "good.json"
+    good.write_text(json.dumps(BODY))
     if data is not None:
         (tmp_path / "bad.json").write_bytes(data)
     status, converted, report = run("convert", tmp_path / "bad.json", good, "--to", "openai-chat")
@@ -99,7 +89,8 @@ FAULTY = {
 
 
 def test_lint_reads_like_a_compiler(tmp_path):
-    (file := tmp_path / "body.json").write_text("\n" + json.dumps(FAULTY, indent=2))
+    file = tmp_path / "body.json"
+    file.write_text("\n" + json.dumps(FAULTY, indent=2))
     status, report, _ = run("lint", file)
     assert status == 1
     assert report.decode().splitlines() == [
@@ -159,7 +150,8 @@ def test_fix_keeps_every_line_of_a_batch():
 
 def test_a_folder_stands_for_the_requests_in_and_below_it(tmp_path):
     for name in ("b.json", "a/deep.JSON", ".git/hidden.json", "notes.md"):
-        (file := tmp_path / "bodies" / name).parent.mkdir(parents=True, exist_ok=True)
+        file = tmp_path / "bodies" / name
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(BODY | {"user": name}))
     status, converted, _ = run("convert", tmp_path / "bodies", "--to", "openai-chat")
     assert (status, [body["user"] for body in lines(converted)]) == (0, ["a/deep.JSON", "b.json"])

@@ -20,11 +20,10 @@ from playground.runs.redaction import Redactor
 from playground.server.services import services
 from playground.store.database import Database
 from playground.store.history import History
-from tests.debug.test_debug import paste, send
+from tests.support.actions import import_body, paste, send
 from tests.support.launch import App, wait_until
 from tests.support.pages import labelled, open_page, open_settings, panes, press, shown, toast, workspace
 from tests.support.provider import Answer, chat_stream, messages_stream
-from tests.ui.test_editing import import_body
 
 SECRET = "madeUp0123456789abcdefXYZ"
 KEY = f"sk-proj-{SECRET}"

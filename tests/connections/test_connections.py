@@ -78,7 +78,8 @@ def test_vendor_headers_are_sent(provider):
     labelled(page.selectbox, "API version").set_value("2023-06-01").run()
     labelled(page.text_input, "Beta headers").set_value("one,two").run()
     press(open_page(), "Run")
-    chat, messages = provider.at("/chat/completions")[0].headers, provider.at("/messages")[0].headers
+    chat = provider.at("/chat/completions")[0].headers
+    messages = provider.at("/messages")[0].headers
     assert (chat["openai-organization"], chat["openai-project"]) == ("org-1", "proj_1")
     assert (messages["anthropic-version"], messages["anthropic-beta"]) == ("2023-06-01", "one,two")
     assert messages["authorization"] == "Bearer sk-made-up-anthropic-key"
@@ -171,7 +172,8 @@ def test_test_uses_a_key_that_was_only_pasted_and_its_models_outlast_a_restart(p
 
 def test_a_locked_keyring_loses_nothing_and_can_be_tried_again(os_keyring, restart):
     save_key(open_page("connections"))
-    saved, os_keyring.is_locked = dict(os_keyring.entries), True
+    saved = dict(os_keyring.entries)
+    os_keyring.is_locked = True
     restart()
     page = open_page("connections")
     assert "still there" in press(page, "Forget").toast[0].value.replace("\u2060", "")

@@ -10,24 +10,13 @@ from playwright.sync_api import expect
 from playground.model import edits
 from playground.server.services import services
 from tests.rules.test_lint import long_run
+from tests.support.actions import paste, send
 from tests.support.launch import wait_until
 from tests.support.pages import bodies, labelled, open_page, panes, press, shown, workspace
 from tests.support.provider import STALL, Answer, messages_stream, stream_for
 
 KEY = "sk-ant-made-up-0123456789abcdefghij"
 BODY = {"model": "gpt-5.4", "messages": [{"role": "user", "content": "Привет, 世界"}], "max_tokens": 5}
-
-
-def paste(text, page=None):
-    page = page or open_page("debug")
-    labelled(page.text_area, "Paste the request").set_value(text)
-    return press(page, "Read")
-
-
-def send(page):
-    press(page, "Send")
-    wait_until(lambda: not any(map(services().runner.is_live, services().debug.exchanges.sent)))
-    return page.run()
 
 
 def orphaned():
@@ -45,7 +34,8 @@ def test_a_pasted_curl_goes_from_its_orphaned_result_to_a_200(open_app):
     )
     page.get_by_label("Paste the request").fill(command)
     page.keyboard.press("Control+Enter")
-    findings, body = screen.pane("findings"), screen.pane("body")
+    findings = screen.pane("findings")
+    body = screen.pane("body")
     expect(findings).to_contain_text("The tool result for toolu_120 answers no call")
     expect(findings.locator(".neighbours .here")).to_contain_text("messages[241]")
     expect(findings.locator("del").filter(has_text="toolu_120")).to_be_visible()
@@ -90,9 +80,11 @@ def test_the_raw_body_is_sent_as_it_is_once(provider):
     provider.script = lambda _: Answer([b'{"error": {"message": "Busy"}}'], 503, {"retry-after-ms": "1"})
     page = paste(json.dumps(BODY))
     page.session_state["tabs-debug-body"] = "Edit"
-    labelled(page.run().text_area, "Raw body").set_value(broken := '{ "a":1, "a" 色').run()
+    broken = '{ "a":1, "a" 色'
+    labelled(page.run().text_area, "Raw body").set_value(broken).run()
     assert "line 1, column 14" in shown(page)
-    assert "Busy" in (text := shown(send(page))), text
+    text = shown(send(page))
+    assert "Busy" in text, text
     assert [request.body for request in provider.received] == [broken.encode()]
 
 
@@ -113,10 +105,8 @@ def test_the_providers_error_leads_to_its_place_by_name():
 
 def test_what_cannot_be_read_says_why():
     assert "This is only the error" in shown(paste('{"error": {"message": "No"}}'))
-    assert (
-        "`[Object]`" not in (text := shown(paste("{ model: 'gpt-5.4', messages: [ [Object] ] }")))
-        and "[Object] in place of" in text
-    )
+    text = shown(paste("{ model: 'gpt-5.4', messages: [ [Object] ] }"))
+    assert "`[Object]`" not in text and "[Object] in place of" in text
     assert "duplicate-key" in shown(
         paste('{"model": "a", "model": "b", "messages": [{"role": "user", "content": "x"}]}')
     )
@@ -144,7 +134,8 @@ def test_findings_show_in_a_pane_and_do_not_block_sending(provider):
 
 def test_secrets_in_a_broken_body_or_in_an_error_are_not_stored(provider, home):
     page = paste(json.dumps(BODY))
-    services().debug.change(text=(typed := '{"mcp_servers": [{"authorization_token": "made-up-token"}],}'))
+    typed = '{"mcp_servers": [{"authorization_token": "made-up-token"}],}'
+    services().debug.change(text=typed)
     services().debug.change(error="Refused: {'x-api-key': 'made-up-key'}")
     send(page.run())
     assert provider.received[0].body == typed.encode()
@@ -183,7 +174,8 @@ def test_a_har_opens_on_the_request_that_was_refused_with_its_error():
 
 def test_a_fix_shows_what_it_leaves_alone_and_makes_the_response_stale(provider):
     page = send(paste(json.dumps(BODY)))
-    assert "2 unchanged fields" in (text := shown(page)) and "null" not in text and "Stale" not in text
+    text = shown(page)
+    assert "2 unchanged fields" in text and "null" not in text and "Stale" not in text
     assert "Stale" in shown(press(page, "Apply"))
     assert "Stale" not in shown(send(page))
 
@@ -191,17 +183,30 @@ def test_a_fix_shows_what_it_leaves_alone_and_makes_the_response_stale(provider)
 def test_a_refresh_that_crosses_a_page_switch_does_not_undo_it(open_app):
     screen = open_app()
     page = screen.page
+    sockets = []
+    page.route_web_socket("**/_stcore/stream", lambda browser: sockets.append((browser, browser.connect_to_server())))
+    page.reload()
+    screen.ready()
     screen.go("Debug")
     screen.press("Try an example")
-    # The page is too busy to hear of the switch, so its refresh still names the page that is being left.
-    cross = """async (button) => {
-        button.click();
-        await new Promise((done) => setTimeout(done));
-        for (const until = Date.now() + 1000; Date.now() < until; );
-        window.dispatchEvent(new Event("focus"));
-    }"""
-    page.get_by_role("button", name="Open in Playground").evaluate(cross)
-    page.wait_for_timeout(1000)
+    expect(page.get_by_role("button", name="Open in Playground")).to_be_visible()
+    screen.settle()
+
+    # The page does not hear of the switch yet, so its refresh still names the page that is being left.
+    browser, server = sockets[-1]
+    held = []
+    server.on_message(lambda message: held.append(message))
+    screen.press("Open in Playground")
+    screen.wait_until(lambda: held)
+    screen.wait_for_reruns()
+    held_before = len(held)
+    page.evaluate("window.dispatchEvent(new Event('focus'))")
+    screen.wait_until(lambda: len(held) > held_before)
+    screen.wait_for_reruns()
+    while held:
+        browser.send(held.pop(0))
+    server.on_message(lambda message: browser.send(message))
+    screen.settle()
     expect(page.get_by_role("combobox", name="Workspace")).to_have_value("Debugged request")
     expect(page).to_have_url(re.compile(r":\d+/\?workspace=\w+$"))
 

@@ -28,7 +28,8 @@ AWKWARD = 'It\'s "quoted" $(touch pwned) `id` ${HOME} %s \\n \\\nEOF\n\t風が�
 def send(language, pane, tmp_path, provider, **environment):
     prepared = workspace().threads.prepared(pane)
     code = LANGUAGES[language].write(as_call(prepared))
-    (file := tmp_path / LANGUAGES[language].file_name).write_text(code, encoding="utf-8")
+    file = tmp_path / LANGUAGES[language].file_name
+    file.write_text(code, encoding="utf-8")
     subprocess.run([*RUNNERS[file.suffix[1:]], file], env=os.environ | environment, cwd=tmp_path, check=True)
     assert not (tmp_path / "pwned").exists() and "sk-made-up" not in code
     return prepared, provider.received[-1], code

@@ -35,7 +35,8 @@ def test_a_scenario_runs_to_its_scripted_end_with_no_key(simulator, scenario):
 
 
 def test_loading_a_scenario_never_destroys_work():
-    app, title = services(), SCENARIOS[0].title
+    app = services()
+    title = SCENARIOS[0].title
     page = pick(pick(open_page(), "Scenarios", title), "Scenarios", title)
     assert sorted(app.workspaces.names.values()) == [title, "Workspace"]
     workspace().edit(edits.add_message, "user")
@@ -69,7 +70,8 @@ def test_the_checklist_is_worked_out_for_the_conversation():
 
 
 def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_changes():
-    app, turns = services(), [{"role": role, "content": "Hi"} for role in ("user", "assistant") * 15]
+    app = services()
+    turns = [{"role": role, "content": "Hi"} for role in ("user", "assistant") * 15]
     turns.insert(12, {"role": "system", "content": "Be brief."})
     workspace().update(lambda now: with_body(now, {"model": "gpt-5.4", "messages": turns[:-1]}))
     sides = [exhibits.to_vendor(workspace().conversation, pane, app.vault) for pane in panes()]

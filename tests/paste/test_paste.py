@@ -2,6 +2,7 @@
 
 import json
 import pprint
+import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -26,11 +27,10 @@ def saying(words):
 FORMS = {
     "json": json.dumps,
     "bash": lambda body: f"curl $URL -d {shlex.quote(json.dumps(body, ensure_ascii=False))} | jq .",
-    "bash double quotes": lambda body: 'curl -d "' + "".join("\\" * (c in '$`"\\') + c for c in json.dumps(body)) + '"',
+    "bash double quotes": lambda body: 'curl -d "' + re.sub(r'([$`"\\])', r"\\\1", json.dumps(body)) + '"',
     "cmd": lambda body: f"curl ^\n -d {subprocess.list2cmdline([json.dumps(body)])}",
     "browser's cmd": lambda body: (
-        "curl ^\n --data-raw "
-        + "".join("^" * (not c.isalnum() and c not in " :,") + c for c in subprocess.list2cmdline([json.dumps(body)]))
+        "curl ^\n --data-raw " + re.sub(r"([^A-Za-z0-9 :,])", r"^\1", subprocess.list2cmdline([json.dumps(body)]))
     ),
     "powershell 7": lambda body: "curl.exe -d '" + json.dumps(body).replace("'", "''") + "'",
     "python": repr,

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from playground import find_requests
 from playground.model.secret_text import mask
 from playground.paste.api import read_paste
-from tests.cli.test_cli import lines, run
+from tests.support.commands import lines, run
 
 BODY = {"model": "gpt-5.4", "messages": [{"role": "user", "content": "Hi"}]}
 TEXT = json.dumps(BODY)

@@ -15,8 +15,8 @@ from playground.model.jsontext import leaves
 from playground.rules.examples import HI, PNG, assistant, chat, function, messages, result, schema, tool, use, user
 from playground.rules.repro.build import repro
 from playground.rules.rule import RULES
-from tests.debug.test_debug import paste
 from tests.rules.test_lint import BODIES, long_run
+from tests.support.actions import paste
 from tests.support.pages import labelled, shown
 from tests.support.strategies import damaged, places
 

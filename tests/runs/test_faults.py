@@ -39,7 +39,7 @@ def misbehave(provider, monkeypatch):
         )
         threads = workspace().threads
         threads.run()
-        first, second = (threads.runs(pane)[-1] for pane in panes())
+        first, second = [threads.runs(pane)[-1] for pane in panes()]
         if stop_at is not None:
             wait_until(lambda: second.run.done and len(first.run.attempt.body) >= stop_at and first.run.attempt.status)
             threads.stop()
@@ -62,7 +62,8 @@ def test_a_server_that_drops_or_stalls_at_any_byte_leaves_what_came(misbehave, e
 @pytest.mark.parametrize("earlier_stops", [0, 1])
 def test_stop_at_any_moment_of_connecting_leaves_no_socket_open(provider, earlier_stops):
     provider.script = lambda _: Answer([STALL])
-    threads, chance = workspace().threads, random.Random(0)
+    threads = workspace().threads
+    chance = random.Random(0)
     for _ in range(150):
         threads.run()
         time.sleep(chance.random() * 0.006)

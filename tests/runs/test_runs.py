@@ -74,7 +74,8 @@ def test_openai_is_not_waited_for_past_two_minutes(provider):
 
 
 def test_a_refused_connection_names_the_server(provider, monkeypatch):
-    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{(port := free_port())}/v1")
+    port = free_port()
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
     assert f"Could not reach 127.0.0.1:{port}: the connection was refused." in shown(press(open_page(), "Run"))
 
 
@@ -97,7 +98,7 @@ def test_anthropics_rate_limits_read_as_remaining_and_reset(provider):
 def test_a_key_that_a_server_echoes_is_neither_shown_nor_stored(provider, home):
     def script(request):
         body = error(message=f"Bad key {request.headers['authorization']}")[0]
-        return Answer([body[:-12], 0.05, body[-12:]], 401, {"x-echo": request.headers["authorization"]})
+        return Answer([body[:-12], body[-12:]], 401, {"x-echo": request.headers["authorization"]})
 
     provider.script = script
     text = shown(press(open_page(), "Run"))
@@ -116,7 +117,8 @@ def test_each_pane_continues_its_own_thread_and_run_starts_afresh(provider):
     labelled(page.checkbox, "It failed", 1).check().run()
     page = press(press(page, "Send result", 1), "Send result", 0)
 
-    chat, messages = provider.at("/chat/completions")[1].json, provider.at("/messages")[1].json
+    chat = provider.at("/chat/completions")[1].json
+    messages = provider.at("/messages")[1].json
     assert [message["role"] for message in chat["messages"]] == ["system", "user", "assistant", "tool", "user"]
     assert chat["messages"][2]["content"] == "From /v1/chat/completions"
     assert messages["messages"][1]["content"][0]["text"] == "From /v1/messages"

@@ -91,7 +91,8 @@ def test_it_forwards_only_a_programs_requests_below_a_known_connection(capture, 
 
 
 def test_it_refuses_to_forward_to_itself(home):
-    url = f"http://localhost:{(port := free_port())}/capture/openai/v1"
+    port = free_port()
+    url = f"http://localhost:{port}/capture/openai/v1"
     with App(home, {"OPENAI_BASE_URL": url}, (*PLAYGROUND, f"--port={port}", "--no-browser")) as app:
         assert "go round in a circle" in httpx.post(f"{app.url}/capture/openai/v1/responses", content=BODY).text
 

@@ -54,7 +54,8 @@ def test_streamlit_run_is_guarded_alike(home):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a shell script")
 def test_it_takes_a_free_port_and_opens_the_browser_on_a_link_that_works_once(home, tmp_path):
-    opened, browser = tmp_path / "opened", tmp_path / "browser"
+    opened = tmp_path / "opened"
+    browser = tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\necho "$1" > {opened}\n')
     browser.chmod(0o700)
     with socket.socket() as squatter:
@@ -102,7 +103,9 @@ def test_the_pages_scripts_are_served_and_no_other_file(keyless_app):
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_starts_from_any_folder(source, open_app, tmp_path):
-    copy, site, elsewhere = tmp_path / "copy", tmp_path / "site", tmp_path / "elsewhere"
+    copy = tmp_path / "copy"
+    site = tmp_path / "site"
+    elsewhere = tmp_path / "elsewhere"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".git", ".venv", "*cache*"))
     pip = [sys.executable, "-m", "pip", "-q", "--disable-pip-version-check"]
     offline = ["--no-deps", "--no-index", "--no-build-isolation"]

@@ -152,7 +152,8 @@ def test_it_stages_each_failure(keyless_app, dialect):
     path, body = REQUESTS[dialect]
 
     def ask(fault, **fields):
-        url, headers = f"{keyless_app.url}/simulator/v1{path}", {"x-simulator-fault": fault}
+        url = f"{keyless_app.url}/simulator/v1{path}"
+        headers = {"x-simulator-fault": fault}
         return httpx.post(url, json=body | {"stream": True} | fields, headers=headers, timeout=1)
 
     limited = ask("rate-limit")

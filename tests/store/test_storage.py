@@ -18,15 +18,12 @@ from playground.server.services import Services, services
 from playground.store.database import Database
 from playground.store.folder import data_folder
 from playground.store.history import History
+from tests.support.actions import say
 from tests.support.launch import ROOT, App, wait_until
 from tests.support.pages import open_page, press, shown, workspace
 from tests.support.provider import STALL, Answer, stream_for
 
 FIXTURES = ROOT / "tests" / "fixtures"
-
-
-def say(app, text):
-    workspace(app).edit(edits.update_part, workspace(app).conversation.messages[1].parts[0].key, text=text)
 
 
 def said(app):
@@ -54,13 +51,15 @@ def test_a_crash_in_mid_stream_keeps_what_had_come(provider, restart, monkeypatc
 
 
 def test_two_processes_each_keep_their_work(restart):
-    say(first := services(), "start")
+    first = services()
+    say(first, "start")
     second = restart()
     assert said(second) == "start"
     say(first, "the first's")
     say(second, "the second's")
     assert "your edits go on in" in shown(open_page())
-    third, texts = restart(), set()
+    third = restart()
+    texts = set()
     for workspace_id in third.workspaces.names:
         third.workspaces.open(workspace_id)
         texts.add(said(third))
@@ -68,7 +67,8 @@ def test_two_processes_each_keep_their_work(restart):
 
 
 def test_an_edit_is_saved_to_its_own_workspace_after_a_switch(restart):
-    say(first := services(), "start")
+    first = services()
+    say(first, "start")
     second = restart()
     assert said(second) == "start"
     say(first, "the first's")
@@ -76,7 +76,8 @@ def test_an_edit_is_saved_to_its_own_workspace_after_a_switch(restart):
     earlier = workspace(second)
     second.workspaces.open(workspace(first).id)
     earlier.edit(edits.add_message, "assistant")
-    (third := restart()).workspaces.open(workspace(first).id)
+    third = restart()
+    third.workspaces.open(workspace(first).id)
     assert (said(third), len(workspace(third).conversation.messages)) == ("the first's", 2)
 
 
@@ -89,7 +90,8 @@ def test_an_edit_is_saved_to_its_own_workspace_after_a_switch(restart):
 )
 def test_a_database_that_cannot_be_read_is_left_as_it_is(tmp_path, monkeypatch, home, restart, damage, complaint):
     say(services(), "precious")
-    (broken := tmp_path / "broken").mkdir()
+    broken = tmp_path / "broken"
+    broken.mkdir()
     file = broken / "playground.sqlite3"
     if damage:
         with closing(sqlite3.connect(home / file.name)) as source, closing(sqlite3.connect(file)) as copy:
@@ -120,11 +122,13 @@ def test_a_damaged_workspace_is_left_as_it_is_and_new_work_is_saved(home, restar
 
 
 def test_a_full_disk_is_named_and_saving_resumes(restart):
-    say(app := services(), "saved")
+    app = services()
+    say(app, "saved")
     with app.database.transaction() as sql:
         sql.execute("PRAGMA max_page_count = 1")
     say(app, "long " * 100_000)
-    assert "could not be saved" in (text := shown(open_page())) and "full" in text
+    text = shown(open_page())
+    assert "could not be saved" in text and "full" in text
     assert said(Services(Database(data_folder()), str)) == "saved"
     with app.database.transaction() as sql:
         sql.execute("PRAGMA max_page_count = 1000000")
@@ -135,7 +139,7 @@ def test_a_full_disk_is_named_and_saving_resumes(restart):
 SAVING = """
 import itertools
 from playground.server.services import services
-from tests.store.test_storage import say
+from tests.support.actions import say
 for number in itertools.count():
     say(services(), f"{number} " * 50_000)
     print(number, flush=True)
@@ -146,7 +150,8 @@ def test_a_process_killed_while_it_saves_loses_nothing_that_was_saved(restart):
     with subprocess.Popen([sys.executable, "-c", SAVING], stdout=subprocess.PIPE, cwd=ROOT) as process:
         saved = [int(process.stdout.readline()) for _ in range(20)][-1]
         process.kill()
-    numbers = said(app := restart()).split()
+    app = restart()
+    numbers = said(app).split()
     assert (len(numbers), len(set(numbers)), app.notices) == (50_000, 1, {}) and int(numbers[0]) >= saved
 
 

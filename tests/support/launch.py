@@ -68,10 +68,11 @@ def free_port():
 
 def wait_until(condition, seconds=15):
     deadline = time.monotonic() + seconds
-    while not (result := condition()):
+    while True:
+        if result := condition():
+            return result
         assert time.monotonic() < deadline, "it did not happen in time"
         time.sleep(0.01)
-    return result
 
 
 def launch_browser(playwright):

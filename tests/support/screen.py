@@ -1,8 +1,42 @@
 """The page, in the words of someone who uses it."""
 
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from tests.support.launch import wait_until
 
 expect.set_options(timeout=15_000)
+
+
+class Reruns:
+    """Follows a page's websocket, which shows a rerun from the moment that it is requested. The page's markup lags."""
+
+    def __init__(self, page):
+        self._is_requested = True  # a page asks for its first run as it loads
+        self._is_running = False
+        page.on("websocket", self._watch)
+
+    @property
+    def are_over(self):
+        return not self._is_requested and not self._is_running
+
+    def _watch(self, socket):
+        self._is_requested = True
+        socket.on("framesent", self._sent)
+        socket.on("framereceived", self._received)
+
+    def _sent(self, frame):
+        if BackMsg.FromString(frame).HasField("rerun_script"):
+            self._is_requested = True
+
+    def _received(self, frame):
+        message = ForwardMsg.FromString(frame)
+        if message.HasField("new_session"):  # despite its name, it opens every run
+            self._is_requested = False
+            self._is_running = True
+        elif message.HasField("script_finished"):
+            self._is_running = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
 
 
 class Screen:
@@ -10,6 +44,7 @@ class Screen:
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.context.grant_permissions(["clipboard-read", "clipboard-write"])
         self.page = self.context.new_page()
+        self._reruns = Reruns(self.page)
         self.page.goto(link)
         self.ready()
 
@@ -17,9 +52,27 @@ class Screen:
         expect(self.page.get_by_placeholder("Follow up in every pane")).to_be_visible(timeout=60_000)
         self.settle()
 
+    def next_frame(self):
+        """Let the page paint, and run the tasks that it has queued, such as reporting a click."""
+        self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+
+    def wait_until(self, condition):
+        """Wait for a condition that Playwright's events bring about. They arrive only during a call to the page."""
+
+        def holds():
+            self.next_frame()
+            return condition()
+
+        return wait_until(holds, 60)
+
+    def wait_for_reruns(self):
+        """Wait until the server has begun and ended every rerun that the page has requested."""
+        self.wait_until(lambda: self._reruns.are_over)
+
     def settle(self):
         """Wait for the whole page. Each kind of widget has a script of its own, and they arrive in any order."""
-        self.page.wait_for_timeout(150)  # a rerun that was just asked for does not show yet
+        self.wait_for_reruns()
+        self.next_frame()
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
@@ -70,3 +123,8 @@ class Screen:
         with self.page.expect_download() as download:
             within.get_by_label("Download").nth(index).click()
         return download.value.path().read_bytes()
+
+    def all_downloads(self):
+        """Fetch what every download link leads to. A click could be lost to a rerun that replaces the link."""
+        urls = self.page.locator("a[download]").evaluate_all("(links) => links.map((link) => link.href)")
+        return [self.context.request.get(url, fail_on_status_code=True).body() for url in urls]

@@ -23,6 +23,11 @@ def picture():
     return file.getvalue()
 
 
+def next_update(page):
+    """Return the next live update that the page fetches."""
+    return page.wait_for_event("response", lambda response: "/downloads/" in response.url).json()
+
+
 def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     screen = open_app()
     screen.page.keyboard.press("Control+Enter")
@@ -51,15 +56,22 @@ def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
 def test_a_widget_whose_script_comes_late_is_waited_for(open_app):
     screen = open_app()
     page = screen.page
-    page.route("**/Button.*.js", lambda route: (page.wait_for_timeout(1500), route.continue_()))
+    held = []
+    page.route("**/Button.*.js", lambda route: held.append(route))
     page.reload()
+    screen.wait_until(lambda: held)
+    screen.wait_for_reruns()
+    expect(page.get_by_test_id("stSkeleton").first).to_be_attached()
+    page.unroute("**/Button.*.js")  # this lets the held requests go on
     screen.ready()
     screen.page.keyboard.press("Control+Enter")
     expect(screen.status(1)).to_contain_text("200 tool_calls")
 
 
 def test_the_server_receives_the_bytes_that_the_pane_offered(open_app, provider):
-    screen, page, image = (opened := open_app(provider.environment)), opened.page, picture()
+    screen = open_app(provider.environment)
+    page = screen.page
+    image = picture()
     screen.go("Tools")
     screen.press("Add tool")
     screen.tab("As Messages")
@@ -210,7 +222,9 @@ def test_an_image_url_is_previewed_once_and_sent_as_a_url(open_app, provider):
 
 
 def test_a_real_model_finishes_a_tool_loop_in_every_dialect(open_app, pytestconfig):
-    url, key, model = (pytestconfig.getoption(f"real_{name}") for name in ("server", "key", "model"))
+    url = pytestconfig.getoption("real_server")
+    key = pytestconfig.getoption("real_key")
+    model = pytestconfig.getoption("real_model")
     if not url:
         pytest.skip("needs --real-server URL")
     screen = open_app()
@@ -266,7 +280,8 @@ def test_typing_outlasts_a_page_switch_and_a_new_message_has_the_focus(open_app)
     screen.go("Tools")
     expect(screen.page.get_by_text("Valid JSON Schema")).to_be_visible()
     screen.go("Playground")
-    expect(field := screen.page.get_by_placeholder("Follow up in every pane")).to_have_value("Half a thought")
+    field = screen.page.get_by_placeholder("Follow up in every pane")
+    expect(field).to_have_value("Half a thought")
     field.press("Enter")
     expect(screen.status(1)).to_contain_text("200")
     screen.page.reload()
@@ -276,7 +291,8 @@ def test_typing_outlasts_a_page_switch_and_a_new_message_has_the_focus(open_app)
 
 
 def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(open_app, provider):
-    start, finish = threading.Event(), threading.Event()
+    start = threading.Event()
+    finish = threading.Event()
     hostile = "<img src=x onerror=alert(1)> [a](javascript:alert(1)) $x$ \ud83d."
 
     def script(request):
@@ -286,9 +302,14 @@ def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(o
 
     provider.script = script
     screen = open_app(provider.environment)
-    page, frames, fetched = screen.page, [], []
+    page = screen.page
+    frames = []
+    fetched = []
     page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
     page.on("request", lambda request: fetched.append(request.url))
+    statuses = {}
+    page.on("response", lambda response: statuses.update({response.url: response.status}))
+    page.clock.install()
     page.reload()
     screen.run()
     expect(screen.response(2)).to_contain_text("Waiting for the first token")
@@ -305,15 +326,23 @@ def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(o
     finish.set()
     for pane in PANES:
         expect(screen.response(pane)).to_contain_text("The end.")
-    page.wait_for_timeout(600)
+    screen.wait_until(lambda: next_update(page)["isOutdated"])
+    next_update(page)  # by now the page knows that a rerun is due
+    page.clock.run_for(5000)
+    next_update(page)
+    next_update(page)  # and by now it has had its chance to ask for one
+    screen.settle()
     expect(page.get_by_label("Request body", exact=True)).to_have_value("Half typed")
     page.keyboard.press("Escape")
     for pane in PANES:
         expect(screen.status(pane)).to_contain_text("≈ $")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    page.wait_for_timeout(600)
+    expect(page.locator(".st-key-feed")).to_have_count(0)
+    screen.wait_until(lambda: all(statuses.get(url) == 404 for url in fetched if "/downloads/" in url))
+    screen.settle()
     fetched.clear()
-    page.wait_for_timeout(600)
+    page.clock.run_for(5000)
+    screen.settle()
     assert not fetched
 
 
@@ -359,7 +388,8 @@ def test_scrolling_up_holds_a_growing_reply_and_scrolling_down_follows_it_again(
     provider.script = script
     screen = open_app(provider.environment)
     screen.run()
-    box, below = screen.response(1), "(box) => box.scrollHeight - box.scrollTop - box.clientHeight"
+    box = screen.response(1)
+    below = "(box) => box.scrollHeight - box.scrollTop - box.clientHeight"
     expect(box).to_contain_text("Line 110.")
     box.hover()
     for _ in range(3):
@@ -373,7 +403,13 @@ def test_scrolling_up_holds_a_growing_reply_and_scrolling_down_follows_it_again(
 
 def test_a_double_click_sends_once(open_app, provider):
     screen = open_app(provider.environment)
-    screen.page.locator(".st-key-run button").first.dblclick(delay=100)
-    expect(screen.status(2)).to_contain_text("200")
+    screen.run()
+    for pane in PANES:
+        expect(screen.status(pane)).to_contain_text("200")
+    # The second click comes late, so that Streamlit cannot merge it with the first.
+    screen.page.locator(".st-key-run button:enabled").first.hover()
+    screen.page.mouse.down(click_count=2)
+    screen.page.mouse.up(click_count=2)
     screen.settle()
+    expect(screen.status(2)).to_contain_text("200")
     assert len(provider.received) == 2

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from playground.model import edits
 from playground.model.conversation import Message, Text
+from tests.support.actions import import_body
 from tests.support.pages import bodies, labelled, open_page, open_settings, panes, pick, press, shown, toast, workspace
 
 
@@ -27,7 +28,7 @@ def test_tool_calls_and_results_are_editable_parts():
     page.text_area[-1].set_value("no such city").run()
     labelled(page.checkbox, "The tool failed").check().run()
     chat, messages = bodies()
-    use, result = (message["content"][0] for message in messages["messages"][1:])
+    use, result = [message["content"][0] for message in messages["messages"][1:]]
     assert (use["input"], result["tool_use_id"], result["is_error"]) == ({"city": "Oslo"}, use["id"], True)
     assert chat["messages"][-1] == {"role": "tool", "tool_call_id": use["id"], "content": "Error: no such city"}
     assert "has no result" not in shown(page)
@@ -77,7 +78,8 @@ def test_a_bad_schema_is_explained_and_kept_but_not_sent(text, complaint, restar
     assert complaint in shown(labelled(page.text_area, "Parameters (JSON Schema)").set_value(text).run())
     assert bodies() == before
     restart()
-    assert labelled((page := open_page("tools")).text_area, "Parameters (JSON Schema)").value == text
+    page = open_page("tools")
+    assert labelled(page.text_area, "Parameters (JSON Schema)").value == text
     assert "Valid JSON Schema" in shown(press(page, "Discard this text"))
 
 
@@ -142,12 +144,6 @@ def test_an_image_url_with_an_impossible_port_is_an_error_in_words():
     page = pick(open_page(), "Add part", "Image", 1)
     labelled(page.text_input, "Or give an image's URL").set_value("http://127.0.0.1:99999/a.png").run()
     assert "no preview" in page.toast[0].value and not page.exception
-
-
-def import_body(body):
-    page = press(open_page(), "Import a request body")
-    labelled(page.text_area, "Request body").set_value(json.dumps(body))
-    return press(page, "Import")
 
 
 def with_tools(*names, **fields):

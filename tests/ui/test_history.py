@@ -3,6 +3,8 @@
 import base64
 import json
 import os
+import time
+from unittest.mock import Mock
 
 import pytest
 from playwright.sync_api import expect
@@ -10,8 +12,9 @@ from playwright.sync_api import expect
 from playground import PlaygroundError
 from playground.model import edits
 from playground.model.conversation import Blob, Image
+from playground.runs import playback
 from playground.server.services import services
-from tests.store.test_storage import say
+from tests.support.actions import say
 from tests.support.launch import App, wait_until
 from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown, toast, workspace
 from tests.support.provider import STALL, Answer, stream_for
@@ -28,15 +31,14 @@ def search(words):
 
 
 def calling(request):
-    is_first = b"light rain" not in request.body
-    return Answer(
-        [
-            0.2,
-            *stream_for(
-                request, *["It rains."] * (not is_first), call=("get_weather", {"city": "Oslo"}) if is_first else None
-            ),
-        ]
-    )
+    if b"light rain" in request.body:
+        return Answer(stream_for(request, "It rains."))
+    return Answer(stream_for(request, call=("get_weather", {"city": "Oslo"})))
+
+
+def repeat_a_message(file):
+    messages = file["workspace"]["conversation"]["messages"]
+    messages.append(messages[0])
 
 
 def test_runs_are_searched_compared_and_deleted(provider, home):
@@ -46,7 +48,8 @@ def test_runs_are_searched_compared_and_deleted(provider, home):
     assert shown(page).count("ÜBER-puffins") == 2 and "gannets" not in shown(page)
     press(page, "Compare")
     labelled(page.text_input, "Search").set_value("gannets claude").run()
-    assert "About ÜBER-puffins" in (text := shown(press(page, "Open this run"))) and '"About gannets"' in text
+    text = shown(press(page, "Open this run"))
+    assert "About ÜBER-puffins" in text and '"About gannets"' in text
     press(page, "Delete this run")
     assert services().history.count() == 4
     press(page, "Delete it")
@@ -60,12 +63,15 @@ def test_a_loop_is_reopened_in_a_workspace_of_its_own(provider):
     press(open_page(), "Run to the end")
     ask("Something else")
     press(search("umbrella claude tool_use"), "Open in Playground")
-    assert len(services().workspaces.names) == 2 and "It rains." in (text := shown(open_page()))
+    assert len(services().workspaces.names) == 2
+    text = shown(open_page())
+    assert "It rains." in text
     assert "Something else" not in text and "Stale" not in text
 
 
 def test_large_media_is_stored_once(provider, home, restart):
-    app, data = services(), base64.b64encode(os.urandom(1_500_000)).decode()
+    app = services()
+    data = base64.b64encode(os.urandom(1_500_000)).decode()
     workspace().edit(edits.add_part, workspace().conversation.messages[1].key, Image(Blob("image/png", data)))
     for number in range(5):
         ask(f"Look {number}")
@@ -74,14 +80,19 @@ def test_large_media_is_stored_once(provider, home, restart):
     assert workspace(restart()).threads.runs(panes()[1])[0].run.request.body == provider.at("/messages")[-1].body
 
 
-def test_replay_keeps_the_pace_uses_no_network_and_says_so(provider):
+def test_replay_keeps_the_pace_uses_no_network_and_says_so(provider, monkeypatch):
     provider.script = calling
     page = press(open_page(), "Run to the end")
     provider.script = lambda _: Answer([b"{}"], 401)
     assert "401" in shown(press(page, "Run"))
     sent = len(provider.received)
-    assert "It rains." not in (text := shown(press(page, "Replay"))) and text.count("Replay") == 2
-    assert (text := shown(settled(page))).count("It rains.") >= 2 and text.count("Replay") == 2
+    clock = Mock(return_value=time.time())
+    monkeypatch.setattr(playback, "time", Mock(time=clock))
+    text = shown(press(page, "Replay"))
+    assert "It rains." not in text and text.count("Replay") == 2
+    clock.return_value += 3600
+    text = shown(settled(page))
+    assert text.count("It rains.") >= 2 and text.count("Replay") == 2
     assert len(provider.received) == services().history.count() == sent
 
 
@@ -135,14 +146,15 @@ def test_an_imported_file_neither_redirects_a_key_nor_calls_up_a_secret(provider
         (lambda file: file["workspace"].update(panes=[]), "1 to 4 panes"),
         (lambda file: file["workspace"]["panes"][0].update(dialect="x"), "panes.0.dialect"),
         (lambda file: file["workspace"]["panes"][0].update(overrides={"x": 1}), "damaged"),
-        (lambda file: (messages := file["workspace"]["conversation"]["messages"]).append(messages[0]), "used twice"),
+        (repeat_a_message, "used twice"),
         (lambda file: file["runs"][0].update(attempts=[]), "valid key or times"),
     ],
 )
 def test_a_bad_import_says_why_and_loses_nothing(provider, damage, complaint):
     ask("Mine")
     app = services()
-    before, file = workspace().value, json.loads(app.export_workspace(workspace(), with_runs=True))
+    before = workspace().value
+    file = json.loads(app.export_workspace(workspace(), with_runs=True))
     damage(file)
     with pytest.raises(PlaygroundError, match=complaint):
         app.import_workspace(json.dumps(file).encode())
@@ -150,7 +162,8 @@ def test_a_bad_import_says_why_and_loses_nothing(provider, damage, complaint):
 
 
 def test_workspaces_are_named_switched_and_deleted(restart):
-    say(app := services(), "The first")
+    app = services()
+    say(app, "The first")
     first = workspace().id
     app.workspaces.rename(app.workspaces.create("Workspace", workspace().value), "  Stage   demo ")
     labelled(open_page().selectbox, "Workspace").set_value(first).run()
@@ -183,7 +196,8 @@ def test_a_run_from_elsewhere_is_stale_only_once_it_is_edited(provider, restart)
     wait_until(lambda: not services().runner.is_live(debug.exchanges.sent[0]))
     press(open_page("history"), "Open in Playground")
     restart()
-    assert "Hello there." in (text := shown(open_page())) and "Stale" not in text
+    text = shown(open_page())
+    assert "Hello there." in text and "Stale" not in text
     workspace().edit(edits.update_part, workspace().conversation.messages[0].parts[0].key, text="About auks")
     assert "Stale" in shown(open_page())
 

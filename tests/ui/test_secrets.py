@@ -35,17 +35,22 @@ def test_made_up_secrets_go_through_every_feature_and_turn_up_nowhere(open_app, 
 
     provider.script = echo
     screen = open_app(provider.environment | {"ANTHROPIC_API_KEY": SECRETS["variable"]})
-    page, seen = screen.page, []
+    page = screen.page
+    seen = []
     page.on("websocket", lambda socket: socket.on("framereceived", seen.append))
-    page.route(
-        "**/downloads/*", lambda route: (seen.append((got := route.fetch()).body()), route.fulfill(response=got))
-    )
+
+    def record(route):
+        response = route.fetch()
+        seen.append(response.body())
+        route.fulfill(response=response)
+
+    page.route("**/downloads/*", record)
     page.reload()
 
     def look():
         screen.settle()
         seen.append(page.content())
-        seen.extend(screen.download(page, n) for n in range(page.locator(".offer").count()))
+        seen.extend(screen.all_downloads())
 
     screen.go("Connections")
     page.get_by_label("Base URL").fill(f"http://me:{SECRETS['url']}@127.0.0.1:1/v1?key={SECRETS['url']}")
@@ -99,7 +104,8 @@ def test_hostile_text_stays_text_on_every_page_and_fetches_nothing(open_app, pro
 
     provider.script = script
     screen = open_app(provider.environment)
-    page, fetched = screen.page, []
+    page = screen.page
+    fetched = []
     page.on("request", lambda request: fetched.append(request.url))
 
     def look():

@@ -151,6 +151,8 @@ def test_each_tab_keeps_its_workspace_through_page_switches_and_a_reload(open_ap
     first.page.bring_to_front()
     first.page.get_by_role("combobox", name="Workspace").click()
     first.page.get_by_role("option", name="Workspace", exact=True).click()
+    expect(first.page).not_to_have_url(second.url)
+    first.settle()  # until then the old field stands beside the new
     expect(first.page.get_by_placeholder("Follow up in every pane")).to_have_value("Unsent, and meant for the first")
     address = second.url.partition("?")[2]
     second.get_by_role("link", name="Tools").click()

@@ -69,12 +69,12 @@ class Screen:
         """Wait until the server has begun and ended every rerun that the page has requested."""
         self.wait_until(lambda: self._reruns.are_over)
 
-    def settle(self):
+    def settle(self, widget_timeout=None):
         """Wait for the whole page. Each kind of widget has a script of its own, and they arrive in any order."""
         self.wait_for_reruns()
         self.next_frame()
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0, timeout=widget_timeout)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
 
     def pane(self, number):

@@ -57,12 +57,14 @@ def test_a_widget_whose_script_comes_late_is_waited_for(open_app):
     screen = open_app()
     page = screen.page
     held = []
-    page.route("**/Button.*.js", lambda route: held.append(route))
+    page.route("**/Button.*.js", lambda route: held.append(route), times=1)
     page.reload()
     screen.wait_until(lambda: held)
     screen.wait_for_reruns()
     expect(page.get_by_test_id("stSkeleton").first).to_be_attached()
-    page.unroute("**/Button.*.js")  # this lets the held requests go on
+    with pytest.raises(AssertionError, match="stSkeleton"):
+        screen.settle(widget_timeout=1)
+    held[0].continue_()
     screen.ready()
     screen.page.keyboard.press("Control+Enter")
     expect(screen.status(1)).to_contain_text("200 tool_calls")

@@ -27,6 +27,11 @@ def detect(body: Json) -> Dialect:
     return max(DIALECTS.values(), key=lambda dialect: (dialect.messages_field in body, len(dialect.marks & found)))
 
 
+def has_request_field(body: Json) -> bool:
+    """Whether an object has a model, or any dialect's field for messages."""
+    return "model" in body or any(dialect.messages_field in body for dialect in DIALECTS.values())
+
+
 def dialect_at(url: str) -> DialectName | None:
     """Return the dialect whose endpoint a URL ends in."""
     return next((dialect.name for dialect in DIALECTS.values() if dialect.model_at(url) is not None), None)

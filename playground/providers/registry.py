@@ -30,5 +30,11 @@ def vendor_of(dialect: DialectName) -> Provider:
     return PROVIDERS[DIALECTS[dialect].vendor]
 
 
+def sdk_variables(root: str, vendor: str | None = None) -> list[str]:
+    """Return the `NAME=value` settings that point one provider's SDK at an API root, or every provider's."""
+    chosen = [provider for provider in PROVIDERS.values() if vendor in (None, provider.name)]
+    return [f"{provider.url_variable}={provider.sdk_base_url(root)}" for provider in chosen]
+
+
 def is_vendors_host(host: str) -> bool:
     return any(provider.domain and host.endswith(f".{provider.domain}") for provider in PROVIDERS.values())

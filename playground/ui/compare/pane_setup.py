@@ -10,7 +10,7 @@ from playground.dialects.registry import DIALECTS
 from playground.model.conversation import DialectName
 from playground.model.errors import InputError
 from playground.model.workspace import Pane
-from playground.providers.registry import PROVIDERS
+from playground.providers.registry import vendor_of
 from playground.runs.preparer import RequestPreparer
 from playground.simulator.faults import FAULTS
 from playground.ui.compare.page import ComparePage
@@ -31,8 +31,8 @@ def menu(page: ComparePage, pane: Pane) -> None:
         partial(switch_dialect, page, pane),
         format_func=titles.get,
     )
-    vendor = DIALECTS[pane.dialect].vendor
-    names = {_AUTOMATIC: f"{PROVIDERS[vendor].title} if it has a key, else the simulator"}
+    vendor = vendor_of(pane.dialect)
+    names = {_AUTOMATIC: f"{vendor.title} if it has a key, else the simulator"}
     names |= page.registry.titles(DIALECTS[pane.dialect])
     binding.select(
         "Connection",
@@ -43,7 +43,7 @@ def menu(page: ComparePage, pane: Pane) -> None:
         format_func=lambda name: names.get(name, name),
         width=340,
     )
-    if vendor == "anthropic":
+    if vendor.versions:
         with suppress(InputError):
             _version(page, pane)
     faults = {"": "None"} | FAULTS
@@ -97,8 +97,8 @@ def _version(page: ComparePage, pane: Pane) -> None:
     binding.select(
         f"API version of {markup.label(endpoint.connection.title)}",
         f"version-{pane.key}",
-        list(catalog.ANTHROPIC_VERSIONS),
-        endpoint.headers["anthropic-version"],
+        list(endpoint.provider.versions),
+        endpoint.api_version,
         lambda version: page.registry.update(endpoint.connection.name, api_version=version),
     )
 

@@ -1,17 +1,18 @@
 """Connections: their addresses, their keys, and testing them."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from playground.catalog import ANTHROPIC_VERSIONS
 from playground.connections import urls
 from playground.connections.connection import SIMULATOR, Connection, Credentials, read_headers
 from playground.connections.registry import ConnectionRegistry
 from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError, PlaygroundError
-from playground.providers.registry import PRESETS, PROVIDERS
+from playground.providers.provider import Provider
+from playground.providers.registry import PRESETS, PROVIDERS, sdk_variables
 from playground.render import numbers
 from playground.render.html import chip, chips, sentence, tag
 from playground.runs.background_loop import BackgroundLoop
@@ -19,6 +20,7 @@ from playground.runs.queries import list_models
 from playground.store.keys import Keyring
 from playground.ui.widgets import actions, binding, choices, dialogs, markup
 
+_FIRST = next(iter(PROVIDERS))
 _OTHER = "Other"
 _REMOVE = "Remove this connection"
 _TEST: dict[str, Any] = {"type": "primary", "icon": ":material/network_check:", "help": "List the server's models"}
@@ -32,7 +34,7 @@ def _choose(name: str) -> None:
 def pick(registry: ConnectionRegistry) -> Connection | None:
     """Draw the list of connections and return the chosen one. None stands for a new connection."""
     connections = registry.active
-    name = st.session_state.get("chosen connection", "openai")
+    name = st.session_state.get("chosen connection", _FIRST)
     st.markdown("**Connections**")
     choices.menu_list({name: connection.title for name, connection in connections.items()}, name, _choose)
     st.button("Add a compatible server", icon=":material/add:", on_click=_choose, args=("",), width="stretch")
@@ -103,8 +105,7 @@ def _simulator(registry: ConnectionRegistry, connection: Connection) -> None:
         "It answers any request with a reply that follows from the request alone and is labelled as simulated. "
         "A pane uses it until there is a key for its vendor. Your own programs can use it too, with any key:"
     )
-    base_url = registry.base_url(connection)
-    st.code(f"OPENAI_BASE_URL={base_url}\nANTHROPIC_BASE_URL={base_url.removesuffix('/v1')}", language=None)
+    st.code("\n".join(sdk_variables(registry.base_url(connection))), language=None)
 
 
 def _address(registry: ConnectionRegistry, connection: Connection) -> None:
@@ -121,24 +122,28 @@ def _address(registry: ConnectionRegistry, connection: Connection) -> None:
         }
         binding.bound(st.text_input, label, name, value, partial(write, field), **options)
 
-    setup = connection.vendor and PROVIDERS[connection.vendor]
-    text("Base URL", "base_url", f"{setup.url_variable}, or else {setup.base_url}" if setup else "")
+    vendor = PROVIDERS.get(connection.vendor or "")
+    text("Base URL", "base_url", f"{vendor.url_variable}, or else {vendor.base_url}" if vendor else "")
     with st.container(horizontal=True):
-        if connection.vendor == "openai":
-            text("Organization", "organization", "Optional: org-…")
-            text("Project", "project", "Optional: proj_…")
-        else:
-            default = ANTHROPIC_VERSIONS[0 if connection.vendor else -1]
-            label = "API version" if connection.vendor else "API version, for Messages"
-            binding.select(
-                label,
-                f"version-{connection.name}",
-                list(ANTHROPIC_VERSIONS),
-                connection.api_version or default,
-                partial(write, "api_version"),
-                accept_new_options=True,
-            )
-            text("Beta headers", "betas", "Optional: names, separated by commas")
+        for option in vendor.options if vendor else ():
+            text(option.label, option.field, option.hint)
+        for provider in [vendor] if vendor else PROVIDERS.values():
+            if provider.versions:
+                _version(connection, provider, partial(write, "api_version"))
+            if provider.beta_header:
+                text("Beta headers", "betas", "Optional: names, separated by commas")
+
+
+def _version(connection: Connection, provider: Provider, write: Callable[[str], None]) -> None:
+    is_compatible = connection.vendor is None
+    binding.select(
+        f"API version, for {provider.dialects[0].title}" if is_compatible else "API version",
+        f"version-{connection.name}",
+        list(provider.versions),
+        connection.api_version or provider.default_version(is_compatible=is_compatible),
+        write,
+        accept_new_options=True,
+    )
 
 
 def _credentials(registry: ConnectionRegistry, keyring: Keyring, connection: Connection) -> None:
@@ -218,7 +223,7 @@ def _save(
 def _remove(registry: ConnectionRegistry, connection: Connection) -> None:
     def remove() -> None:
         registry.remove(connection.name)
-        _choose("openai")
+        _choose(_FIRST)
 
     markup.note(
         f"Panes and Capture will no longer reach `{connection.title}`. "

@@ -4,7 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from playground.dialects.registry import DIALECTS
+from playground.model.body_secrets import replace_in_value
 from playground.model.jsontext import Json, step, steps
+from playground.model.secret_text import mask
 from playground.runs.prepared import PreparedRequest
 
 _GROUPS = ("metadata", "output_config", "text")
@@ -24,10 +26,10 @@ class BodyDiff:
 
 
 def body_diff(source: PreparedRequest, target: PreparedRequest) -> BodyDiff:
-    """Return the edits that turn the source's body into the target's."""
+    """Return the edits that turn the source's body into the target's. No secret is in them."""
     diff = BodyDiff()
-    old = _fields(source.conversion.body)
-    new = _fields(target.conversion.body)
+    old = _fields(replace_in_value(source.conversion.body, mask))
+    new = _fields(replace_in_value(target.conversion.body, mask))
     histories = (step(DIALECTS[source.dialect].messages_field), step(DIALECTS[target.dialect].messages_field))
     for old_array, new_array in (histories, ("/tools", "/tools")):
         if not isinstance(old.get(old_array), list) or not isinstance(new.get(new_array), list):

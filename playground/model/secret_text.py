@@ -15,10 +15,14 @@ MIN_MASKED_LENGTH = 8
 PLACEHOLDER = re.compile(r"\$(PLAYGROUND_SECRET_[0-9A-F]{12})")
 """Stands for a secret that is filled in on sending. An environment variable of that name may hold the secret."""
 
+_PLAIN_KINDS = ("page", "next", "continuation", "bos", "eos", "pad", "unk", "stop", "start", "end", "per", "first")
+"""The kinds of `…_token` that are cursors or pieces of text."""
+_NOT_AFTER_PLAIN_KIND = "".join(f"(?<!(?<![a-z]){kind}[_-])" for kind in _PLAIN_KINDS)
 SECRET_NAME = (
     r"(?:authorization|password|passwd|secret|connection_?string"
     r"|(?:api|access|secret|private|subscription|embedding|account)[_-]?key(?:[_-]?id)?"
-    r"|(?:authorization|auth|access|api|bearer|refresh|session|security|oauth)[_-]?token|(?<![\w-])token)"
+    r"|(?:authorization|auth|access|api|bearer|refresh|session|security|oauth)token|credentials?"
+    rf"|(?<![a-z]){_NOT_AFTER_PLAIN_KIND}token)"
 )
 """How the name of a secret ends."""
 URL_NAME = r"server_?url|base_?url|api_?base|endpoint"

@@ -11,9 +11,10 @@ from playground.paste.strict import as_malformed, read_strictly
 
 _CURL = re.compile(r"\bcurl\b")
 _QUOTED_HERE_DOCUMENT = re.compile(r"""<<-? *['"\\](\w+)['"]?[^\n]*\n\s*$""")
+_OPENING_QUOTE = re.compile(r"""[ =](['"])\s*$""")
 _VARIABLE = re.compile(rf"{MARK}[^>]*>")
 _BROKEN_QUOTING = (
-    "A `'` inside the body ends the shell's quotes, so this command would not send the body as it is shown. "
+    "A `{}` inside the body ends the shell's quotes, so this command would not send the body as it is shown. "
     "If it is only a line of a log, the request itself may be fine."
 )
 
@@ -35,9 +36,9 @@ def checked(found: Found, command: str, text: str, literal: Literal) -> Found:
     """The request, with a finding if a curl command would send something other than its body as JSON."""
     sent = sent_by(command, text, literal)
     if sent is None:
-        is_in_quotes = _CURL.search(command) and command.rstrip().endswith(" '")
-        if is_in_quotes and "'" in text[literal.start : literal.end]:
-            return with_finding(found, Finding(SHELL_QUOTING, "warning", "", _BROKEN_QUOTING))
+        opening = _OPENING_QUOTE.search(command) if _CURL.search(command) else None
+        if opening and opening[1] in text[literal.start : literal.end]:
+            return with_finding(found, Finding(SHELL_QUOTING, "warning", "", _BROKEN_QUOTING.format(opening[1])))
         return found
     is_abridged = encode(found.body).count(MARK.encode()) > sent.count(MARK)  # by hand, as with `[...]`
     if sent == literal.json or is_abridged:

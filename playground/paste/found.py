@@ -12,6 +12,7 @@ from playground.model.findings import Finding
 from playground.model.jsontext import Json, Path, pointer_to
 from playground.paste.context import Context
 from playground.paste.literals import Repeated, read_json
+from playground.providers.registry import is_vendors_host
 
 INVALID_JSON = "invalid-json"
 INVALID_BATCH_LINE = "invalid-batch-line"
@@ -46,7 +47,7 @@ class PastedRequest:
 
     def _is_compatible(self, body: Json) -> bool:
         """Whether it went to another host than the vendor's, and not to a gateway for one of the vendor's models."""
-        is_elsewhere = self.host is not None and not self.host.endswith((".openai.com", ".anthropic.com"))
+        is_elsewhere = self.host is not None and not is_vendors_host(self.host)
         is_elsewhere |= "anthropic_version" in body  # a cloud's own endpoint
         facts = catalog.find(str(body.get("model")))
         return is_elsewhere and not (facts and facts.vendor == DIALECTS[self.dialect].vendor)

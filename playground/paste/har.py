@@ -4,12 +4,14 @@ import re
 from dataclasses import replace
 from typing import Any
 
+from playground.dialects.registry import has_request_field
 from playground.model.jsontext import at, encode, parse_object
 from playground.paste.context import Context, read_context
 from playground.paste.found import MISSING_BODY, Found, Unread, opens_body, unread_in
 from playground.paste.positions import Positions
 from playground.paste.responses import refusal_in
 from playground.paste.strict import read_body
+from playground.providers.registry import is_vendors_host
 
 _HISTORY = re.compile(r"""\b(?:messages|input)["']?\s*:""")
 
@@ -49,5 +51,4 @@ def _is_for_a_dialect(text: str, context: Context) -> bool:
         return parse_object(text) is None  # valid JSON is searched like any log
     # Other services have a `/v1/messages` too.
     body = parse_object(text)
-    is_vendor = str(context.host).endswith((".openai.com", ".anthropic.com"))
-    return is_vendor or body is None or bool(body.keys() & {"model", "messages", "input"})
+    return is_vendors_host(context.host or "") or body is None or has_request_field(body)

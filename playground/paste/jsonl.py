@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
 
 from playground.dialects.registry import dialect_at
 from playground.model.jsontext import Json, parse_object
@@ -35,7 +34,8 @@ _MAX_END_LENGTH = 500
 def is_jsonl(text: str) -> bool:
     """Whether a line of the text is a batch's envelope, or most of its lines are request bodies."""
     lines = [line for line in text.split("\n") if line.strip()]
-    alone = [line.strip() for line, following in pairwise([*lines, ""]) if _stands_alone(line.strip(), following)]
+    neighbours = zip(["", *lines], lines, [*lines[1:], ""], strict=False)
+    alone = [line.strip() for before, line, after in neighbours if _stands_alone(before, line.strip(), after)]
     if any(map(_opens_envelope, alone)):
         return True
     bodies = sum(line.startswith('{"') and opens_body(line) for line in alone)
@@ -49,10 +49,12 @@ def read_jsonl(text: str) -> Iterator[Item]:
             yield from (replace(item, line=number) for item in _read_line(line, number))
 
 
-def _stands_alone(line: str, following: str) -> bool:
+def _stands_alone(preceding: str, line: str, following: str) -> bool:
     """Whether the line is an object by itself, and not an array's item or the start of a value on several lines."""
-    if not line.startswith("{") or following.lstrip().startswith(("]", ",", "}")):
+    if not line.startswith("{"):
         return False
+    if following.lstrip().startswith(("]", ",", "}")):
+        return not preceding.rstrip().endswith(("[", ",", ":")) and parse_object(line) is not None
     return line.endswith("}") or not following or following.startswith("{")
 
 

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from playground.dialects.registry import DIALECTS
 from playground.dialects.shared import sse
 from playground.dialects.shared.errors import read_error
 from playground.model.conversation import DialectName
@@ -18,11 +19,6 @@ PLAIN_ERROR = re.compile(
 MAX_ERROR_LENGTH = 5000
 
 _EVENT_LINE = re.compile(r"^[ \t]*((?:data|event):.*)$", re.MULTILINE)
-_SIGNS: dict[DialectName, re.Pattern[str]] = {
-    "openai-responses": re.compile(r'"(?:type": ?"response\.|object": ?"response")'),
-    "anthropic": re.compile(r'"type": ?"(?:message|content_block)(?:_start|_delta|_stop)?"'),
-    "openai-chat": re.compile(r'"choices": ?\['),
-}
 
 
 def error_in(values: list[Any]) -> str | None:
@@ -81,12 +77,13 @@ def response_in(text: str, values: list[Any]) -> tuple[DialectName, str] | None:
     elif events := [value for value in values if _is_event(value)]:
         data = b"".join(sse.frame(event, event.get("type")) for event in events).decode()
     else:
-        whole = (
-            value for value in values if isinstance(value, dict) and value.keys() & {"choices", "content", "output"}
-        )
+        reply_fields = {dialect.reply_field for dialect in DIALECTS.values()}
+        whole = (value for value in values if isinstance(value, dict) and value.keys() & reply_fields)
         data = encode(next(whole, None), indent=2).decode()
-    dialect = next((dialect for dialect, sign in _SIGNS.items() if sign.search(data)), None)
-    return (dialect, data) if dialect else None
+    for dialect in reversed(DIALECTS.values()):  # the earlier a dialect, the more general its pattern
+        if dialect.reply_pattern and dialect.reply_pattern.search(data):
+            return dialect.name, data
+    return None
 
 
 def _is_event(value: Any) -> bool:

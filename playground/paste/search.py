@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from playground.dialects.registry import has_request_field
 from playground.model.gaps import gap
 from playground.model.jsontext import Json, at, encode
 from playground.paste import curl, har
@@ -140,7 +141,7 @@ def may_be_request(value: Any) -> bool:
     """Whether a value may be a request. This is laxer than `_is_request`, so as to admit faulty ones."""
     if not isinstance(value, dict):
         return False
-    return bool(value.keys() & {"model", "messages", "input"}) and not value.keys() & _NOT_IN_A_REQUEST
+    return has_request_field(value) and not value.keys() & _NOT_IN_A_REQUEST
 
 
 def _within(value: Any, around: Around, layer: int, *, is_call: bool = False) -> Iterator[Item]:

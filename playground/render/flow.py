@@ -31,13 +31,18 @@ def question_node(question: str) -> Markup:
     return _node("Question", "question", question[:_MAX_LENGTH])
 
 
-def message_node(message: Message) -> Markup:
-    """Render a step that holds tool results or a follow-up."""
+def message_node(message: Message, remarks: Mapping[str, str]) -> Markup:
+    """Render a step that holds tool results or a follow-up. `remarks` say which mock answered, by the call's id."""
     label, kind = _label_and_kind(message)
     results = [part for part in message.parts if isinstance(part, ToolResult)]
     if not results:
         return _node(label, kind, text_of(message.parts)[:_MAX_LENGTH])
-    return _node(label, kind, *(_result_line(text_of(result.content), result.is_error) for result in results))
+    lines = []
+    for result in results:
+        lines.append(_result_line(text_of(result.content), result.is_error))
+        if remark := remarks.get(result.call_id):
+            lines.append(tag("div", "line note", remark))
+    return _node(label, kind, *lines)
 
 
 def reply_node(parsed: ParsedRun, faults: ArgumentFaults) -> list[Markup]:

@@ -47,8 +47,17 @@ def run_in_debug(debug: DebugState, runner: Runner, key: str) -> None:
 
 def request_in_debug(debug: DebugState, request: Request, error: str = "", run_key: str | None = None) -> None:
     debug.open_request(request, error, run_key)
-    st.session_state["troubles"] = []
     go_to("debug")
+
+
+def note_paste_troubles(debug: DebugState, troubles: list[str]) -> None:
+    """Leave remarks on a paste for the Debug page. It shows them while its present requests are open."""
+    st.session_state["paste troubles"] = {debug.listing.key: troubles}
+
+
+def paste_troubles(debug: DebugState) -> list[str]:
+    by_listing: dict[str, list[str]] = st.session_state.get("paste troubles", {})
+    return by_listing.get(debug.listing.key, [])
 
 
 def _error_text(parsed: ParsedRun) -> str:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from playground.model.errors import PlaygroundError
 from playground.render.html import tag
+from playground.server.log import logger
 from playground.server.services import Services, services
 from playground.ui import tab
 from playground.ui.widgets import actions, live_updates, markup, workspace_menu
@@ -88,6 +89,9 @@ def draw(pages: Path) -> None:
             page.run()
         except PlaygroundError as error:
             markup.callout("error", str(error))
+        except Exception:
+            logger.exception("The %s page failed", page.title)
+            raise
 
 
 def _notices(app: Services) -> None:

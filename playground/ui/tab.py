@@ -33,6 +33,8 @@ def start(manager: WorkspaceManager) -> None:
     """Give a new tab the workspace that its URL names, or else the latest. This comes before all else here."""
     if "tab" not in st.session_state:
         switch(_named_in_url(manager))
+        if st.query_params.get(_URL_PARAMETER) != workspace().id:
+            st.query_params[_URL_PARAMETER] = workspace().id
 
 
 def _named_in_url(manager: WorkspaceManager) -> OpenWorkspace:
@@ -60,6 +62,7 @@ def switch(chosen: OpenWorkspace) -> None:
 def catch_up(manager: WorkspaceManager) -> None:
     """Note that the page is about to show the workspace as it is now, and put its id into the URL."""
     if not manager.exists(workspace().id):
+        st.toast(markup.label(f"`{workspace().name}` was deleted for good in another tab."), duration="long")
         switch(manager.latest())
     _tab().seen_revision = workspace().revision
     # Streamlit keeps a parameter through a change of page only if a widget of the entry script is bound to it.

@@ -42,8 +42,9 @@ def _obstacle(threads: list[Thread], stale: list[bool]) -> str | None:
         return "A pane has not run."
     if any(not runs[-1].run.done or runs[-1].is_paused for runs in threads):
         return "A pane has not finished."
-    if not all(run.is_right or run.is_paused for runs in threads for run in runs):
-        return "A reply failed. See the stop reasons."
+    flaws = [run.flaw for runs in threads for run in runs if not run.is_right and not run.is_paused]
+    if flaws:
+        return "A reply was cut off at the token limit." if flaws[0] == "cut off" else "A reply failed. See its status."
     if any(stale) and not all(stale):
         return "A pane answered an earlier request."
     return None

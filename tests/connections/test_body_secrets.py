@@ -22,7 +22,7 @@ from playground.store.database import Database
 from playground.store.history import History
 from tests.support.actions import import_body, paste, send
 from tests.support.launch import App, wait_until
-from tests.support.pages import labelled, open_page, open_settings, panes, press, shown, toast, workspace
+from tests.support.pages import labelled, open_page, open_settings, panes, press, settled, shown, toast, workspace
 from tests.support.provider import Answer, chat_stream, messages_stream
 
 SECRET = "madeUp0123456789abcdefXYZ"
@@ -49,6 +49,7 @@ BODIES = {
         "messages": QUESTION,
         "mcp_servers": [{"type": "url", "name": "a", "url": f"https://mcp.example/?api_key={SECRET}"}],
     },
+    "any token": CHAT | {"hf_token": SECRET, "vertex_credentials": SECRET, "credentials": SECRET},
     "AWS": CHAT | {"aws_secret_access_key": SECRET},
     "extra headers": CHAT | {"extra_headers": {"X-Gateway": SECRET}},
     "Azure": with_search({"authentication": {"type": "api_key", "key": SECRET}}),
@@ -132,6 +133,8 @@ def test_a_reply_that_repeats_the_servers_url_is_stored_without_its_short_passwo
 def test_a_key_typed_into_debug_is_sent_but_neither_stored_nor_shown(typed, provider, home):
     provider.script = echo
     page = open_editor(paste(json.dumps(CHAT))).set_value(typed).run()
+    assert open_editor(page).value == typed  # replacing it would interrupt the typing
+    page = open_page("debug")
     assert SECRET not in open_editor(page).value
     assert SECRET not in shown(send(page))
     assert provider.received[0].body == typed.encode()
@@ -197,7 +200,9 @@ def test_a_secret_that_is_lost_is_asked_for_before_anything_is_sent(provider, re
     restart()
     debug = press(open_page("debug"), "Send")
     assert "is not known" in toast(debug)
-    playground = press(open_page(), "Run")
+    playground = labelled(open_page().button, "Run").click().run()
+    assert "did not run" in toast(playground)
+    settled(playground)
     assert not provider.at("/responses")
     provider.received.clear()
 
@@ -290,3 +295,36 @@ def test_at_most_a_third_of_a_key_is_recorded_however_a_stream_is_cut(delta_ends
     recorded = [*map(redactor.feed, cut(stream, chunk_ends)), redactor.close()]
     found = re.fullmatch(r"Ask for (.*)\*{8} and (.*)\*{8}\. Thanks", read_reply(recorded, dialect).text)
     assert all(KEY[: len(KEY) // 3].startswith(rest) for rest in found.groups())
+
+
+def test_a_secret_can_be_replaced_and_the_old_one_pasted_again(provider):
+    body = json.dumps(BODIES["token in a query"])
+    page = paste(body)
+    labelled(page.text_input, next(each.label for each in page.text_input if "after" in each.label)).set_value("newer")
+    send(press(page, "Use it"))
+    send(paste(body, page))
+    tokens = [sent.json["tools"][0]["server_url"].rpartition("=")[2] for sent in provider.received]
+    assert tokens == ["newer", SECRET]
+
+
+@pytest.mark.parametrize("name", ["page_token", "next_page_token", "eos_token", "max_tokens", "tokenizer"])
+def test_a_cursor_or_a_piece_of_text_is_no_secret(name):
+    body = CHAT | {name: SECRET}
+    assert find_requests(json.dumps(body))[0].body == body
+
+
+def test_typing_a_secret_is_not_interrupted(open_app):
+    screen = open_app()
+    screen.go("Debug")
+    screen.press("Try an example")
+    screen.tab("Edit")
+    editor = screen.page.get_by_label("Raw body")
+    pieces = ['{"model": "gpt-5.4", "api_key": "', SECRET[:12], SECRET[12:], '"', "}"]
+    editor.fill("")
+    for piece in pieces:
+        screen.page.keyboard.type(piece)
+        editor.dispatch_event("focusout")  # as the page does at each pause
+        screen.settle()
+    expect(editor).to_have_value("".join(pieces))
+    screen.tab("Body")
+    expect(screen.page.locator(".st-key-pane-body")).to_contain_text('"api_key": "$PLAYGROUND_SECRET_')

@@ -362,3 +362,12 @@ def test_send_just_after_typing_sends_what_was_typed(provider):
     labelled(page.text_area, "Raw body").set_value(asking("Plums"))
     send(page)
     assert [request.body.decode() for request in provider.received] == [asking("Plums")]
+
+
+def test_the_remarks_on_a_paste_go_when_it_is_undone():
+    body = {"model": "gpt-5.4", "messages": [{"role": "user", "content": "Hi"}]}
+    line = json.dumps({"custom_id": "a", "url": "/v1/chat/completions", "body": body})
+    page = paste(f"{line}\nnot JSON", paste(json.dumps(body)))
+    assert "Line 2" in shown(page)
+    assert "Line 2" not in shown(press(page, "Undo"))
+    assert "Line 2" in shown(press(page, "Redo"))

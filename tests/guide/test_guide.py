@@ -88,3 +88,13 @@ def test_the_api_version_is_chosen_in_a_panes_menu():
     page = open_page()
     labelled(page.selectbox, "API version of Simulator").set_value("2023-06-01").run()
     assert workspace().threads.prepared(panes()[1]).endpoint.headers["anthropic-version"] == "2023-06-01"
+
+
+def test_a_checklist_holds_no_secret_even_if_the_workspace_does():
+    server = {"type": "mcp", "server_label": "a", "server_url": "https://mcp.example/?token=madeUp0123456789"}
+    body = {"model": "gpt-5.4", "input": "Hi", "tools": [server]}
+    workspace().update(lambda now: with_body(now, body))
+    source, target = (workspace().threads.prepared(pane) for pane in panes()[:2])
+    text = as_markdown(checklist("A", source, target))
+    assert "mcp.example/?token=********" in text
+    assert "madeUp" not in text

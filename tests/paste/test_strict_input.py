@@ -112,6 +112,12 @@ def test_other_forms_are_not_taken_for_json_lines(text):
     assert (linted(text), len(find_requests(text))) == ((0, []), 1)
 
 
+@pytest.mark.parametrize("stray", ",]}")
+def test_a_line_that_starts_with_a_stray_mark_is_named(stray):
+    status, (entry,) = linted(f"{batch_line('a')}\n{stray}{batch_line('b')}")
+    assert (status > 0, entry["line"]) == (True, 2)
+
+
 @st.composite
 def damaged_lines(draw):
     """A batch line for a name, which may be cut, spliced or replaced."""
@@ -172,6 +178,7 @@ def test_a_har_that_is_itself_broken_says_so():
         (f"'{TEXT[:-1]}'", 2, "invalid-json"),
         ("'{\"mod'", 2, "invalid-json"),
         (f"'{BODY!r}'", 0, "shell-quoting"),
+        (f'"{TEXT}"', 0, "shell-quoting"),
         ("'" + TEXT.replace("Hi", "It's me") + "'", 0, "shell-quoting"),
     ],
 )

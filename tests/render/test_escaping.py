@@ -174,7 +174,10 @@ RENDERERS = {
     "response_head": lambda text: http.response_head(answered(text).run.attempt),
     "raw_body": lambda text: http.raw_body(text.encode()),
     "question_node": flow.question_node,
-    "message_node": lambda text: [flow.message_node(results(text)), flow.message_node(Message("user", [Text(text)]))],
+    "message_node": lambda text: [
+        flow.message_node(results(text), {text: text}),
+        flow.message_node(Message("user", [Text(text)]), {}),
+    ],
     "reply_node": calls_node,
     "next_node": lambda text: flow.next_node([CallResult(ToolCall(text, text, text), text, True, "mock", text)]),
     "round_request": lambda text: [flow.round_request(called(text), before) for before in (None, called(text))],

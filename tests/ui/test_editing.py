@@ -177,7 +177,7 @@ def test_stop_sequences_are_sent_as_typed(typed, stops):
 def test_a_stop_sequence_that_is_still_being_typed_is_sent(open_app, provider):
     screen = open_app(provider.environment)
     screen.tab("Settings")
-    screen.page.get_by_label("Stop sequences").press_sequentially("end")
+    screen.page.get_by_role("textbox", name="Stop sequences").press_sequentially("end")
     screen.run()
     expect(screen.status(2)).to_contain_text("200")
     assert provider.at("/messages")[0].json["stop_sequences"] == ["end"]

@@ -186,3 +186,31 @@ def test_a_tab_goes_on_after_a_restart(browser, home, provider):
         screen.page.get_by_role("button", name="Import", exact=True).click()
         expect(screen.request(1)).to_contain_text("From a file")
         screen.context.close()
+
+
+def test_the_url_names_the_workspace_from_the_start_and_back_goes_back(open_app):
+    screen = open_app()
+    chooser = screen.page.get_by_role("combobox", name="Workspace")
+    expect(screen.page).to_have_url(re.compile(r"\?workspace=\w+$"))
+    first = screen.page.url
+    screen.menu("Workspace menu", "New")
+    expect(screen.page).not_to_have_url(first)
+    screen.settle()
+    screen.page.go_back()
+    expect(chooser).to_have_value("Workspace")
+    expect(screen.page).to_have_url(first)
+
+
+def test_a_tab_is_told_that_its_workspace_is_gone_for_good():
+    other = open_page()
+    press(pick(delete(open_page()), "Workspace menu", "Deleted workspaces…"), "Yes, delete it for good")
+    assert "deleted for good in another tab" in toast(other.run())
+
+
+def test_text_that_was_run_is_gone_once_its_runs_and_its_workspace_are(home, provider):
+    page = open_page()
+    page.text_area[1].set_value("About puffins").run()
+    press(page, "Run")
+    services().history.delete_all()
+    press(pick(delete(page), "Workspace menu", "Deleted workspaces…"), "Yes, delete it for good")
+    assert not any(b"puffins" in file.read_bytes() for file in home.iterdir())

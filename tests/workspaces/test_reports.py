@@ -155,3 +155,14 @@ def test_a_keyword_that_no_value_meets_is_not_named():
     schema = {"properties": {"absent": {"pattern": "(?=B)"}, "number": {"patternProperties": {}}}}
     assert check('{"number": 1}', schema).skipped == []
     assert faults('"A"', {"pattern": "(?=B)"}) == []
+
+
+def test_a_reply_that_was_cut_off_is_not_said_to_have_failed(provider):
+    provider.script = lambda request: answer(request, [Text("Sun")], "length")
+    assert "cut off at the token limit" in shown(summary())
+
+
+def test_the_flow_says_which_mock_gave_each_result(simulator):
+    page = view(press(open_page(), "Run to the end"), "Flow")
+    assert "node answer" in markup_of(page)
+    assert shown(page).count("from its mock") >= 2

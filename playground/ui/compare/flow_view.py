@@ -38,7 +38,7 @@ def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[st
                 elif turn is None:
                     markup.show(question_node(_question(workspace, runs)))
                 elif isinstance(turn, Message):
-                    markup.show(message_node(turn))
+                    markup.show(message_node(turn, _result_remarks(turns[step:])))
                 elif turn is streaming:
                     live_updates.show(partial(_reply, workspace, turn))
                 else:
@@ -65,6 +65,11 @@ def _question(workspace: OpenWorkspace, runs: list[ParsedRun]) -> str:
         if message.role == "user":
             return text_of(message.parts)
     return ""
+
+
+def _result_remarks(later: list[Message | ParsedRun]) -> dict[str, str]:
+    """Return the remarks on a step's results, which are recorded with the run that sent them."""
+    return next((turn.run.result_remarks for turn in later if isinstance(turn, ParsedRun)), {})
 
 
 def _reply(workspace: OpenWorkspace, parsed: ParsedRun) -> list[Markup]:

@@ -27,8 +27,9 @@ def open_in_editor(
     """Put a pasted request in place of the conversation. Several requests go to the Debug page, to choose from."""
     paste = read_paste(text, vault.keep)
     if len(paste.requests) > 1:
-        load_debug().take_requests(paste)
-        st.session_state["troubles"] = paste.remarks
+        debug = load_debug()
+        debug.take_requests(paste)
+        navigation.note_paste_troubles(debug, paste.remarks)
         navigation.go_to("debug")
         actions.enqueue(st.toast, "There are several requests. Choose one, and press Open in Playground.")
         return

@@ -9,8 +9,8 @@ from streamlit.delta_generator import DeltaGenerator
 from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError
 from playground.model.workspace import Pane
-from playground.providers.registry import PROVIDERS
-from playground.render.html import callout, chip, note, sentence
+from playground.providers.registry import vendor_of
+from playground.render.html import callout, chip, sentence
 from playground.render.http import address_line
 from playground.runs.prepared import PreparedRequest
 from playground.simulator.faults import FAULTS
@@ -49,7 +49,7 @@ def draw(page: ComparePage, pane: Pane, view: str, live: Collection[str], afterw
 def _address(pane: Pane, prepared: PreparedRequest) -> None:
     endpoint = prepared.endpoint
     if endpoint.is_simulator:
-        vendor = PROVIDERS[DIALECTS[pane.dialect].vendor].title
+        vendor = vendor_of(pane.dialect).title
         why = f"No {vendor} key was found. Add one on the Connections page." if pane.connection is None else ""
         labels = [chip("Simulator", "accent", why)]
         if pane.fault:
@@ -67,16 +67,13 @@ def _warn(page: ComparePage, slot: DeltaGenerator, pane: Pane, prepared: Prepare
         first, *others = prepared.findings
         more = f", with {len(others):,} more" if others else ""
         remarks.append(callout(first.severity, sentence(f"{first.message} See Lint{more}.")))
-    if prepared.secrets and all(prepared.secrets.values()):
-        remarks.append(note(sentence("Each `$PLAYGROUND_SECRET_…` is filled in only on the wire.")))
     with slot:
         markup.show(*remarks)
         secrets_form.draw(prepared.secrets, prepared.conversion.body, pane.key, page.keyring, page.vault)
 
 
 def _suggest_other_api(page: ComparePage, pane: Pane, shortfall: str) -> None:
-    vendor = DIALECTS[pane.dialect].vendor
-    other = next(dialect for dialect in DIALECTS.values() if dialect.vendor == vendor and dialect.name != pane.dialect)
+    other = next(dialect for dialect in vendor_of(pane.dialect).dialects if dialect.name != pane.dialect)
     with st.container(key=f"shortfall-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.show(sentence(shortfall))
         switch = actions.queued(pane_setup.switch_dialect, page, pane, other.name)

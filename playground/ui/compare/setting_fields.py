@@ -17,8 +17,6 @@ class Field:
     typical: Any
     """A value with which to ask whether a pane would take the setting. A number's is also its type."""
     choices: tuple[str, ...] = ()
-    span: tuple[float, float] | None = None
-    """The range that the APIs take."""
     step: float = 1
     needs: tuple[str, Any] | None = None
     """It is shown only while this other setting has this value."""
@@ -29,17 +27,16 @@ def _choice(name: str, label: str, *choices: str, needs: tuple[str, Any] | None 
 
 
 _SCHEMA = ("output_format", "json_schema")
-_UNBOUNDED = float("inf")
 
 GROUPS = {
     "Basics": [
         Field("stream", "Stream the response", "switch", True),
-        Field("max_tokens", "Token limit", "number", 4096, span=(1, _UNBOUNDED), step=256),
-        Field("temperature", "Temperature", "number", 0.5, span=(0, 2), step=0.1),
-        Field("top_p", "Top p", "number", 0.9, span=(0, 1), step=0.05),
-        Field("top_k", "Top k", "number", 40, span=(0, _UNBOUNDED)),
-        Field("frequency_penalty", "Frequency penalty", "number", 0.5, span=(-2, 2), step=0.1),
-        Field("presence_penalty", "Presence penalty", "number", 0.5, span=(-2, 2), step=0.1),
+        Field("max_tokens", "Token limit", "number", 4096, step=256),
+        Field("temperature", "Temperature", "number", 0.5, step=0.1),
+        Field("top_p", "Top p", "number", 0.9, step=0.05),
+        Field("top_k", "Top k", "number", 40),
+        Field("frequency_penalty", "Frequency penalty", "number", 0.5, step=0.1),
+        Field("presence_penalty", "Presence penalty", "number", 0.5, step=0.1),
         Field("seed", "Seed", "number", 1),
         Field("stop", "Stop sequences", "stops", ["END"]),
         Field("user_id", "User id", "text", "someone"),
@@ -47,15 +44,7 @@ GROUPS = {
     "Reasoning": [
         Field("effort", "Reasoning effort", "choice", "low", EFFORTS),
         _choice("thinking", "Thinking", "adaptive", "enabled", "disabled", "between_tools"),
-        Field(
-            "thinking_budget",
-            "Thinking budget",
-            "number",
-            2048,
-            span=(1024, _UNBOUNDED),
-            step=512,
-            needs=("thinking", "enabled"),
-        ),
+        Field("thinking_budget", "Thinking budget", "number", 2048, step=512, needs=("thinking", "enabled")),
         _choice("thinking_display", "Show thinking", "summarized", "omitted"),
     ],
     "Output": [
@@ -64,9 +53,9 @@ GROUPS = {
         Field("output_name", "Schema name", "text", None, needs=_SCHEMA),
         Field("output_strict", "Strict", "switch", None, needs=_SCHEMA),
         _choice("verbosity", "Verbosity", "low", "medium", "high"),
-        Field("n", "Choices (n)", "number", 2, span=(1, 128)),
+        Field("n", "Choices (n)", "number", 2),
         Field("logprobs", "Log probabilities", "switch", True),
-        Field("top_logprobs", "Alternatives to each token", "number", 3, span=(0, 20), needs=("logprobs", True)),
+        Field("top_logprobs", "Alternatives to each token", "number", 3, needs=("logprobs", True)),
         _choice("voice", "Spoken reply: voice", "alloy", "ash", "ballad", "cedar", "coral", "echo", "marin", "sage"),
         Field("audio_format", "Spoken reply: format", "choice", None, ("wav", "mp3", "flac", "opus", "aac", "pcm16")),
     ],

@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from playground.connections.vault import Vault
+from playground.dialects.api import setting_range
 from playground.dialects.shared.schema_check import read_schema
 from playground.model import edits
 from playground.model.errors import InputError
@@ -119,9 +120,10 @@ def _number(field: Field, name: str, value: float | None, write: Callable[[Any],
         format="%g" if kind is float else None,
         step=kind(field.step),
     )
-    if value is None or field.span is None:
+    span = setting_range(field.name)
+    if value is None or span is None:
         return
-    least, most = field.span
+    least, most = span
     if not least <= value <= most:
         upper = "or more" if most == float("inf") else f"to {most:g}"
         markup.callout("warning", f"The APIs take {least:g} {upper}.")
@@ -143,8 +145,8 @@ def _stop_sequences(name: str, stops: list[str], write: Callable[[Any], None]) -
         write(_read_stops(text))
         tab.state()[f"layout {name}"] = text
 
-    hint = r"Not set. One to a line, with \n for a line break"
-    binding.bound(st.text_area, "Stop sequences", name, text, typed, placeholder=hint)
+    hint = r"One to a line. Write `\n` for a line break, `\t` for a tab and `\\` for a backslash."
+    binding.bound(st.text_area, "Stop sequences", name, text, typed, placeholder="Not set. One to a line", help=hint)
 
 
 def _read_stops(text: str) -> list[str]:
@@ -199,5 +201,12 @@ def _extra_body(workspace: OpenWorkspace, vault: Vault, pane: Pane | None) -> No
             label = f"Extra body for pane {number}"
             name = f"extra-{shown.key}"
             binding.json_area(
-                label, name, shown.extra_body, read, partial(write, shown.key), placeholder="{}", help=hint
+                label,
+                name,
+                shown.extra_body,
+                read,
+                partial(write, shown.key),
+                scrub=vault.hide_in,
+                placeholder="{}",
+                help=hint,
             )

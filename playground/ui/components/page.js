@@ -27,6 +27,12 @@ for (const type of ["beforeunload", "popstate"]) {
   window.addEventListener(type, () => typingSince && report(document.activeElement));
 }
 
+// Streamlit takes no notice when Back or Forward leads to the URL of another workspace.
+window.addEventListener("popstate", () => {
+  const named = new URLSearchParams(location.search).get("workspace");
+  if (named && named !== document.querySelector(".st-key-workspace input").value) location.reload();
+});
+
 // A double click would pay for two requests.
 const SENDS = '.st-key-run button, [class*="st-key-send-"] .stButton button';
 document.addEventListener("click", (event) => event.detail > 1 && event.target.closest(SENDS) && event.stopPropagation(), true);

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from playground.catalog import ANTHROPIC_VERSIONS
+from playground.connections.vault import Vault
 from playground.debug.diagnosis import PROVIDER_ERROR, DebugInput, Diagnosis
 from playground.debug.state import DebugState
 from playground.dialects.api import convert
@@ -13,6 +13,7 @@ from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError
 from playground.model.findings import Finding, Fix
 from playground.model.jsontext import Json, encode
+from playground.providers.registry import vendor_of
 from playground.render import numbers
 from playground.render.diff import json_diff
 from playground.render.findings import finding_explanation, fix_title
@@ -47,7 +48,7 @@ def draw(page: DebugPage) -> None:
     debug = page.debug
     view = seen.take_view(debug)
     diagnosis = view.diagnosis
-    _troubles(st.session_state.get("troubles", []))
+    _troubles(navigation.paste_troubles(debug))
     if not diagnosis.input.text and not debug.steps.can_undo:
         _welcome(debug)
         return
@@ -57,7 +58,7 @@ def draw(page: DebugPage) -> None:
         with st.container(key="pane-findings", border=True, gap=None):
             pointer = _findings(debug, diagnosis)
         with st.container(key="pane-body", border=True, gap=None):
-            tab = _body(debug, diagnosis, pointer)
+            tab = _body(debug, page.vault, diagnosis, pointer)
             label = "Send the original to" if tab == "Converted" else "Send these bytes to"
             sending.draw(page, live, label, view.connection)
 
@@ -102,9 +103,9 @@ def _toolbar(debug: DebugState, manager: WorkspaceManager, diagnosis: Diagnosis)
     with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xxsmall"):
         choice("API", "dialect", {definition.name: definition.title for definition in DIALECTS.values()}, 165)
         choice("Server", "compatible", _SERVERS, 175)
-        if DIALECTS[debug_input.dialect].vendor == "anthropic":
+        if known_versions := vendor_of(debug_input.dialect).versions:
             versions = {"": _unset_version(debug_input, diagnosis.input)}
-            versions |= {version: version for version in ANTHROPIC_VERSIONS}
+            versions |= {version: version for version in known_versions}
             choice("API version", "api_version", versions, 205)
             binding.bound(
                 st.text_input,
@@ -210,7 +211,7 @@ def _fix(debug: DebugState, diagnosis: Diagnosis, body: Json, fix: Fix) -> None:
     markup.show(tag("div", "card", json_diff(body, apply(body, [fix]))))
 
 
-def _body(debug: DebugState, diagnosis: Diagnosis, pointer: str | None) -> str:
+def _body(debug: DebugState, vault: Vault, diagnosis: Diagnosis, pointer: str | None) -> str:
     """Draw the body, and return the open tab."""
     debug_input = diagnosis.input
     body = diagnosis.body
@@ -219,7 +220,7 @@ def _body(debug: DebugState, diagnosis: Diagnosis, pointer: str | None) -> str:
     dialect = debug_input.dialect
     with section.box(f"converted-debug-{tab}"):
         if tab == "Edit" or body is None:
-            _editor(debug, debug_input.text)
+            _editor(debug, vault, debug_input.text)
         elif tab == "Converted":
             if converted := _converted(body, dialect):
                 data, dialect = converted
@@ -232,7 +233,7 @@ def _body(debug: DebugState, diagnosis: Diagnosis, pointer: str | None) -> str:
     return tab
 
 
-def _editor(debug: DebugState, text: str) -> None:
+def _editor(debug: DebugState, vault: Vault, text: str) -> None:
     if len(text) > _MAX_EDITED_LENGTH:
         markup.empty(
             f"A body over {numbers.size(_MAX_EDITED_LENGTH)} cannot be edited here. Open it in the Playground."
@@ -243,7 +244,7 @@ def _editor(debug: DebugState, text: str) -> None:
         change = seen.guarded(debug, debug.change)
         change(text=typed)
 
-    binding.bound(st.text_area, "Raw body", "json-raw", text, write, label_visibility="collapsed")
+    binding.bound(st.text_area, "Raw body", "json-raw", text, write, scrub=vault.hide_in, label_visibility="collapsed")
 
 
 def _converted(body: Json, dialect: str) -> tuple[bytes, str] | None:

@@ -12,7 +12,7 @@ from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
 from playground.model.jsontext import decode
 from playground.paste.found import Found, Unread
-from playground.providers.registry import PROVIDERS
+from playground.providers.registry import sdk_variables
 from playground.render import numbers
 from playground.render.html import printable
 from playground.server.address import app_url
@@ -88,10 +88,10 @@ def _read(debug: DebugState, vault: Vault, given: str | bytes) -> None:
     number = st.session_state.get("pastes", 0)
     try:
         text = given if isinstance(given, str) else decode(given)
-        st.session_state["troubles"] = debug.read(text)
+        navigation.note_paste_troubles(debug, debug.read(text))
     except InputError as error:
         trouble = f"{error} Below is the earlier body." if debug.input.text else str(error)
-        st.session_state["troubles"] = [trouble]
+        navigation.note_paste_troubles(debug, [trouble])
         if isinstance(given, str):  # it stays in the field to be mended, but its secrets do not
             st.session_state[f"json-paste-{number}"] = replace_in_body(given, vault.hold)
     else:
@@ -108,7 +108,8 @@ def _capture(page: DebugPage) -> None:
         persist_state="session",
     )
     markup.note("Start your program with this. It sends its own key, which is passed on and never kept.")
-    st.code(_exports(name, connections[name].vendor), language=None, wrap_lines=True)
+    variables = sdk_variables(f"{app_url()}/capture/{quote(name, safe='')}/v1", connections[name].vendor)
+    st.code("\n".join(f"export {variable}" for variable in variables), language=None, wrap_lines=True)
     revision = page.history.revision
     live_updates.redraw_when(lambda: page.history.revision != revision)
     if captured := page.history.search(origin="capture", limit=_MAX_CAPTURES):
@@ -116,14 +117,3 @@ def _capture(page: DebugPage) -> None:
         rows.runs(captured, chosen, partial(actions.enqueue, navigation.run_in_debug, page.debug, page.runner))
     else:
         markup.empty("Waiting for a request…")
-
-
-def _exports(connection_name: str, vendor: str | None) -> str:
-    """Return the shell lines that make a program send its requests through the app."""
-    url = f"{app_url()}/capture/{quote(connection_name, safe='')}"
-    lines = []
-    for key, setup in PROVIDERS.items():
-        if vendor in (None, key):
-            suffix = "/v1" if key == "openai" else ""
-            lines.append(f"export {setup.url_variable}={url}{suffix}")
-    return "\n".join(lines)

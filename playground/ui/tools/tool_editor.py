@@ -1,6 +1,5 @@
 """Tool definitions and the tool choice."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -10,6 +9,7 @@ import streamlit as st
 
 from playground.connections.vault import Vault
 from playground.dialects.registry import DIALECTS
+from playground.dialects.shared.openai.constraints import NAMES
 from playground.dialects.shared.schema_check import read_tool_schema
 from playground.model import edits
 from playground.model.conversation import AnyTool, CacheMark, Opaque, Tool, VendorTool
@@ -35,7 +35,6 @@ from playground.ui.widgets import (
 )
 from playground.workspaces.open_workspace import OpenWorkspace
 
-_NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 _MAX_LISTED = 12
 _PASTE = "Paste tool definitions"
 _MODES = {"": "Not set", "auto": "Auto: the model decides", "required": "Required: any tool", "none": "None: no tool"}
@@ -192,7 +191,7 @@ def _definition(workspace: OpenWorkspace, tool: Tool) -> None:
     binding.bound(st.text_input, "Name", f"name-{tool.key}", tool.name, rename, keeps_refused=True)
     if sum(other.name == tool.name for other in workspace.conversation.tools) > 1:
         markup.callout("warning", "Another tool has this name too, so a model cannot tell them apart. Rename one.")
-    if not _NAME.fullmatch(tool.name):
+    if not NAMES.fits(tool.name):
         markup.callout("warning", "A name that every provider takes has 1 to 64 letters, digits, `_` or `-`.")
     binding.bound(
         st.text_area,

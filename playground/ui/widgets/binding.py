@@ -42,7 +42,10 @@ def bound(
 
     A keyed widget ignores a new value, so it gets a new key when the value changes elsewhere: by undo, or in a
     second tab. While the user types, the key stays, and with it the focus. With `keeps_refused`, text that `write`
-    refuses stays in the field, above the reason, once `scrub` has taken any secret out of it.
+    refuses stays in the field, above the reason.
+
+    `scrub` gives what is kept of a text that holds a secret. The field shows that only when it is next made, since
+    replacing it would interrupt the typing.
     """
     value = printable(value) if isinstance(value, str) else value
     binding: _Binding = tab.state().setdefault(f"bound {name}", _Binding(value))
@@ -60,11 +63,11 @@ def bound(
             if keeps_refused:
                 binding.refusal = str(error)
                 binding.refused = scrub(typed)
-                if binding.refused != typed:
+                if binding.refused != typed and widget is not st.text_area:  # which reports at every pause
                     binding.suffix = new_key()
                 return
             actions.complain(str(error))
-        binding.value = typed
+        binding.value = scrub(typed)
         binding.refusal = None
 
     shown = binding.refused if binding.refusal else value
@@ -85,6 +88,8 @@ def json_area(
     value: Json | None,
     read: Callable[[str], Json | None],
     write: Callable[[Any], object],
+    *,
+    scrub: Callable[[str], str] = lambda typed: typed,
     **options: Any,
 ) -> None:
     """Draw a bound field for a JSON object. The user's own layout stays for as long as it means the same."""
@@ -94,9 +99,9 @@ def json_area(
 
     def typed(text: str) -> None:
         write(read(text))
-        tab.state()[f"layout {name}"] = text
+        tab.state()[f"layout {name}"] = scrub(text)
 
-    bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, **options)
+    bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, scrub=scrub, **options)
 
 
 def select(

@@ -1,32 +1,50 @@
-"""Asking for the secrets behind a body's placeholders, where they are no longer known."""
+"""Entering the secrets behind a body's placeholders, where they are no longer known or have changed."""
 
 import streamlit as st
 
 from playground.connections.vault import Vault
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, leaves, pointer_to
+from playground.model.secret_text import PLACEHOLDER
 from playground.store.keys import Keyring
 from playground.ui.widgets import actions, markup
 
+_MAX_CONTEXT_LENGTH = 40
+
 
 def draw(secrets: dict[str, str], body: Json | None, name: str, keyring: Keyring, vault: Vault) -> None:
-    """Draw a field for each of `secrets` that is empty."""
-    lost = [placeholder for placeholder, secret in secrets.items() if not secret]
-    if not lost:
+    """Say whether all of `secrets` are known, beside a button that opens a field for each."""
+    if not secrets:
         return
-    cause = "cannot be read from the keyring" if keyring.has_unreadable else "is not on this machine"
-    with st.form(f"secrets-{name}-{lost[0]}", clear_on_submit=True), st.container(gap="xsmall"):
-        markup.callout("warning", f"A secret in this request {cause}. Nothing is sent until you enter it.")
-        fields = {placeholder: f"secret-{name}-{placeholder}" for placeholder in lost}
+    is_any_lost = not all(secrets.values())
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
+        if is_any_lost:
+            cause = "cannot be read from the keyring" if keyring.has_unreadable else "is not known"
+            markup.callout("warning", f"A secret in this request {cause}. Nothing is sent until you enter it.")
+        else:
+            markup.note("Each `$PLAYGROUND_SECRET_…` is filled in only as the request is sent.")
+        label = "Enter" if is_any_lost else "Replace"
+        with st.popover(label, type="secondary" if is_any_lost else "tertiary", key=f"secrets-{name}-{label}"):
+            _form(secrets, body, name, vault)
+
+
+def _form(secrets: dict[str, str], body: Json | None, name: str, vault: Vault) -> None:
+    fields = {placeholder: f"secret-{name}-{placeholder}" for placeholder in secrets}
+    with st.form(f"secrets-form-{name}", clear_on_submit=True, border=False, width=420):
         for placeholder, key in fields.items():
-            st.text_input(markup.label(_title(placeholder, body)), type="password", key=key, autocomplete="off")
-        st.form_submit_button("Use it", size="small", on_click=actions.queued(_save, vault, fields))
+            title = markup.label(_title(placeholder, body))
+            hint = "Known. Leave it empty to keep it" if secrets[placeholder] else "Paste it"
+            st.text_input(title, type="password", key=key, autocomplete="off", placeholder=hint)
+        st.form_submit_button("Use it", on_click=actions.queued(_save, vault, fields))
 
 
 def _title(placeholder: str, body: Json | None) -> str:
-    paths = (path for path, value in leaves(body) if isinstance(value, str) and placeholder in value)
-    path = next(paths, None)
-    return f"Secret at {pointer_to(path)}" if path else f"Secret for ${placeholder}"
+    """Name a secret by its field, and by the text before it if it is only a part of that field."""
+    for path, value in leaves(body):
+        if isinstance(value, str) and placeholder in value:
+            before = PLACEHOLDER.sub("…", value.partition(f"${placeholder}")[0])[-_MAX_CONTEXT_LENGTH:].strip()
+            return f"Secret at {pointer_to(path)}" + (f", after {before}" if before else "")
+    return f"Secret for ${placeholder}"
 
 
 def _save(vault: Vault, fields: dict[str, str]) -> None:

@@ -125,7 +125,9 @@ def _deleted(manager: WorkspaceManager) -> None:
             markup.show(tag("b", "", entry.name), when)
             is_restored = st.button("Restore", f"restore-{entry.id}", size="small")
             with st.popover("Delete for good", type="tertiary", key=f"purge-{entry.id}"):
-                is_purged = st.button("Yes, delete it for good", f"confirm-purge-{entry.id}", type="primary")
+                markup.note("This cannot be undone.")
+                confirm = f"confirm-purge-{entry.id}"
+                is_purged = st.button("Yes, delete it for good", confirm, type="primary", width="stretch")
         if is_restored:
             dialogs.finish(partial(_restore, manager, entry.id))
         if is_purged:

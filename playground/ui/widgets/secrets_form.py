@@ -9,7 +9,7 @@ from playground.model.secret_text import PLACEHOLDER
 from playground.store.keys import Keyring
 from playground.ui.widgets import actions, markup
 
-_MAX_CONTEXT_LENGTH = 40
+_MAX_CONTEXT_LENGTH = 60
 
 
 def draw(secrets: dict[str, str], body: Json | None, name: str, keyring: Keyring, vault: Vault) -> None:
@@ -42,7 +42,9 @@ def _title(placeholder: str, body: Json | None) -> str:
     """Name a secret by its field, and by the text before it if it is only a part of that field."""
     for path, value in leaves(body):
         if isinstance(value, str) and placeholder in value:
-            before = PLACEHOLDER.sub("…", value.partition(f"${placeholder}")[0])[-_MAX_CONTEXT_LENGTH:].strip()
+            before = PLACEHOLDER.sub("…", value.partition(f"${placeholder}")[0]).strip()
+            if len(before) > _MAX_CONTEXT_LENGTH:
+                before = "…" + before[-_MAX_CONTEXT_LENGTH:]
             return f"Secret at {pointer_to(path)}" + (f", after {before}" if before else "")
     return f"Secret for ${placeholder}"
 

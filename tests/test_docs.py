@@ -37,3 +37,10 @@ def test_the_rule_reference_is_current():
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_files_that_the_architecture_names_exist():
+    text = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    names = re.findall(r"`(\w+/[\w/.]*)`", text)
+    assert len(names) > 20
+    assert [name for name in names if not (ROOT / name).exists() and not (ROOT / "playground" / name).exists()] == []

@@ -1,4 +1,4 @@
-// Keeps the page up to date between reruns. feed.py is its other half.
+// Keeps the page up to date between reruns. live_updates.py is its other half.
 const LULL_PAUSE_MS = 20;
 const WATCH_PAUSE_MS = 250;
 const LAST_WORDS_MS = 120; // a rerun holds the page up, so panes that end together all get to finish first

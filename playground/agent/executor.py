@@ -1,11 +1,14 @@
 """Getting the results of tool calls."""
 
 import asyncio
+import logging
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
 from playground.model.conversation import Text, ToolCall, ToolResult
 from playground.runs.run import Run
+
+logger = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,5 +63,13 @@ class CallResults:
         tasks = self._results
         for call in calls:
             if call.key not in tasks:
-                tasks[call.key] = asyncio.create_task(self._executor.execute(call, run))
+                tasks[call.key] = asyncio.create_task(self._execute(call, run))
         return [await tasks[call.key] for call in calls]
+
+    async def _execute(self, call: ToolCall, run: Run) -> CallResult:
+        """Ask the executor. If it fails, the call has no result, and the user is asked."""
+        try:
+            return await self._executor.execute(call, run)
+        except Exception as error:
+            logger.exception("A call of run %s could not be executed", run.key)
+            return CallResult(call, remark=f"it could not be executed: {type(error).__name__}")

@@ -25,7 +25,7 @@ class ToolLoop:
 
     def __init__(self, results: CallResults, max_rounds: int) -> None:
         self.max_rounds = max_rounds
-        """It may be changed while the loop runs."""
+        """The most rounds to send. It may be changed while the loop runs."""
         self.rounds = 1
         """How many rounds have been sent. Resuming a paused turn does not count."""
         self._results = results

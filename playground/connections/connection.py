@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from playground.dialects.shared.dialect import Dialect
 from playground.model.conversation import Vendor
 from playground.model.errors import InputError
 from playground.model.secret_text import without_scheme
@@ -49,6 +50,10 @@ class Connection:
     def is_compatible(self) -> bool:
         """Whether it is a server that the user added, which speaks a vendor's dialect."""
         return self.vendor is None and not self.is_simulator
+
+    def speaks(self, dialect: Dialect) -> bool:
+        """Return whether it takes a dialect's requests. The simulator and compatible servers are offered for all."""
+        return self.provider is None or any(known is dialect for known in self.provider.dialects)
 
     @property
     def title(self) -> str:

@@ -65,7 +65,7 @@ class ConnectionRegistry:
 
     def titles(self, dialect: Dialect) -> dict[str, str]:
         """Return the titles of the connections that speak a dialect, by name."""
-        return {name: found.title for name, found in self.active.items() if found.vendor in (None, dialect.vendor)}
+        return {name: found.title for name, found in self.active.items() if found.speaks(dialect)}
 
     def choose(self, name: str | None, dialect: Dialect) -> Connection:
         """Return a pane's connection. With no name, it is the vendor if there is a key, and else the simulator."""

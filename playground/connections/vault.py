@@ -44,11 +44,9 @@ class Vault:
         return masked_text(error, self.secrets(names).values())
 
     def put(self, name: str, secret: str) -> None:
-        """Save the secret behind a placeholder, in place of any that it stood for."""
+        """Save the secret behind a placeholder, as when it has been lost."""
         self._keys.put(name, _PLACE, Credentials(secret))
         self._unsaved.pop(name, None)
-        self._placeholders = {known: held for known, held in self._placeholders.items() if held != f"${name}"}
-        self._placeholders.setdefault(secret, f"${name}")
 
     def secrets(self, names: Iterable[str]) -> dict[str, str]:
         """Look secrets up by name. One that is no longer known is empty."""

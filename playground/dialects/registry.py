@@ -22,7 +22,7 @@ def dialect_named(dialect: str) -> Dialect:
 
 
 def detect(body: Json) -> Dialect:
-    """A body that would do for several dialects counts as the first of them."""
+    """Return the dialect that a body is written in. If it would do for several, return the first."""
     found = marks(body)
     return max(DIALECTS.values(), key=lambda dialect: (dialect.messages_field in body, len(dialect.marks & found)))
 

@@ -26,7 +26,7 @@ class BodyDiff:
 
 
 def body_diff(source: PreparedRequest, target: PreparedRequest) -> BodyDiff:
-    """Return the edits that turn the source's body into the target's. No secret is in them."""
+    """Return the edits that turn the source's body into the target's. Fields that hold a secret are masked."""
     diff = BodyDiff()
     old = _fields(replace_in_value(source.conversion.body, mask))
     new = _fields(replace_in_value(target.conversion.body, mask))

@@ -12,6 +12,7 @@ from playground.guide.titles import ORDER, Titles
 from playground.model.changes import grouped
 from playground.model.conversation import DialectName
 from playground.model.jsontext import encode
+from playground.model.secret_text import without_keys
 from playground.runs.prepared import PreparedRequest
 
 _MAX_TEXT_LENGTH = 160
@@ -126,12 +127,15 @@ def _form(value: Any) -> str:
 
 
 def _shortened(value: Any) -> Any:
-    """Cut long texts and base64, but no field."""
+    """Cut long texts and base64, but no field, and mask any API key."""
     if isinstance(value, dict):
         return {name: _shortened(inner) for name, inner in value.items()}
     if isinstance(value, list):
         return [_shortened(inner) for inner in value]
-    return f"{value[:_MAX_TEXT_LENGTH]}…" if isinstance(value, str) and len(value) > _MAX_TEXT_LENGTH else value
+    if not isinstance(value, str):
+        return value
+    text = without_keys(value)
+    return f"{text[:_MAX_TEXT_LENGTH]}…" if len(text) > _MAX_TEXT_LENGTH else text
 
 
 def _program_items(source: PreparedRequest, target: PreparedRequest) -> list[Item]:

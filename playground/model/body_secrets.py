@@ -22,11 +22,11 @@ from playground.model.secret_text import (
 
 _FIELD = re.compile(rb'"([\w/.-]{3,80})"\s*:')
 _FIELD_KINDS = {
+    "secret": rf"[\w-]*?{SECRET_NAME}",
     "headers": r"[\w-]*headers",
     "url": URL_NAME,
-    # Below these, `key` holds a secret, `url` names a server, and `parameters` is no schema.
-    "server": r"mcp_?servers|data_?sources|domain_secrets|authentication|auth|credentials",
-    "secret": rf"[\w-]*?{SECRET_NAME}",
+    # Below these, as below a secret's name, `key` is secret, `url` names a server, and `parameters` is no schema.
+    "server": r"mcp_?servers|data_?sources|domain_secrets|authentication|auth",
     # What these hold is said to the model, so a `password` in them is a word and not a credential.
     "content": r"\w*schema|properties|\$defs|input_examples|arguments|logprobs",
 }
@@ -88,12 +88,7 @@ class _Replacer:
         item = holder[key]
         kind = _kind_of(key)
         if isinstance(item, str):
-            if (
-                kind == "secret"
-                or key == "credentials"
-                or (is_server and key == "key")
-                or (key == "value" and "domain" in holder)
-            ):
+            if kind == "secret" or (is_server and key == "key") or (key == "value" and "domain" in holder):
                 return self._string(item, replace_secret)
             if kind == "url" or (is_server and key == "url"):
                 return self._string(item, replace_in_url)
@@ -102,7 +97,7 @@ class _Replacer:
             return item
         if kind == "headers" and isinstance(item, dict):
             return {name: self._header(name, value) for name, value in item.items()}
-        return self.copy(item, is_server=is_server or kind == "server")
+        return self.copy(item, is_server=is_server or kind in ("server", "secret"))
 
     def _header(self, name: str, value: Any) -> Any:
         is_private = isinstance(value, str) and not PUBLIC_HEADER.fullmatch(name)

@@ -29,7 +29,7 @@ class Mock:
         return conditions.written(self.when)
 
     def filled(self, arguments: Json) -> str:
-        """A result that is JSON stays JSON, whatever the arguments hold."""
+        """Return the result with the arguments in its slots. One that is JSON stays JSON, whatever they hold."""
 
         def plain(slot: re.Match[str]) -> str:
             value = conditions.argument(arguments, slot[1])

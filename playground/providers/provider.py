@@ -19,6 +19,7 @@ class HeaderOption:
     """A text field of a connection that is sent as a header."""
 
     field: str
+    """The field of `Connection` that stores it."""
     header: str
     label: str
     hint: str

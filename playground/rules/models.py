@@ -7,7 +7,11 @@ from playground.catalog import EFFORTS, Model
 from playground.dialects.anthropic import constraints as anthropic
 from playground.dialects.anthropic.field_map import SAMPLING, THINKING_OFF, THINKING_ON
 from playground.dialects.openai_chat import constraints as openai_chat
-from playground.dialects.shared.openai.constraints import is_reasoning
+from playground.dialects.shared.openai.constraints import (
+    CHAT_SAMPLING_WHILE_REASONING,
+    SAMPLING_WHILE_REASONING,
+    is_reasoning,
+)
 from playground.model.findings import removing, safe, setting, unsafe
 from playground.model.jsontext import Path
 from playground.rules.context import LintContext
@@ -81,9 +85,7 @@ def sampling_while_reasoning(context: LintContext) -> Iterator[Violation]:
             "top_p": top_p if type(top_p) in (int, float) and top_p >= 0.95 else 1,
         }
     elif facts and is_reasoning(facts, context.setting("effort")[1]):
-        harmless = {"temperature": 1, "top_p": 1}
-        if dialect in CHAT:
-            harmless |= {"frequency_penalty": 0, "presence_penalty": 0, "logit_bias": {}, "logprobs": False}
+        harmless = CHAT_SAMPLING_WHILE_REASONING if dialect in CHAT else SAMPLING_WHILE_REASONING
     else:
         return
     for name, value in harmless.items():
@@ -158,8 +160,8 @@ def unsupported_effort(context: LintContext) -> Iterator[Violation]:
     if effort not in levels:
         nearest = facts.nearest_effort(effort, dialect)
         fix = safe(f"Use `{nearest}`", setting(path, nearest)) if nearest else dropping(path)
-        offer = f" It takes {listed(levels)}." if levels else ""
-        message = f"{context.model} has no effort `{effort}`.{offer}"
+        remedy = f" It takes {listed(levels)}." if levels else ""
+        message = f"{context.model} has no effort `{effort}`.{remedy}"
         yield Violation(path, message, fix, bool(levels) or facts.chat_search or dialect in MESSAGES)
     elif reason := anthropic.effort_refusal(context.model, facts, context.get("thinking", "type"), effort):
         highest = anthropic.MAX_EFFORT_WITHOUT_THINKING

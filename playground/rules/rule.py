@@ -69,7 +69,12 @@ def rule(
     *,
     exempt: DialectNames = (),
 ) -> Callable[[Check], Check]:
-    """Register a check as a rule. `example` is a body that breaks it, or a function that makes a large one."""
+    """Register a check as a rule. `example` is a body that breaks it, or a function that makes a large one.
+
+    `errors` are the dialects whose vendor is known to refuse it, and `warnings` those where it is only doubtful.
+    """
+    if not errors and not warnings:
+        raise ValueError("A rule needs the dialects on which it is an error or a warning.")
 
     def register(check: Check) -> Check:
         name = check.__name__.replace("_", "-")

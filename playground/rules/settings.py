@@ -93,7 +93,7 @@ def invalid_audio_output(context: LintContext) -> Iterator[Violation]:
     modalities = context.get("modalities")
     if isinstance(modalities, list) and "audio" in modalities:
         if context.get("audio") is None:
-            fix = unsafe("Choose a voice", setting(("audio",), {"voice": "alloy", "format": "pcm16"}))
+            fix = unsafe("Choose a voice", setting(("audio",), {"voice": "alloy", "format": STREAMED_AUDIO_FORMAT}))
             yield Violation(("modalities",), "The `audio` modality needs the `audio` field.", fix)
         elif context.get("stream") and not openai_chat.can_stream_audio(context.get("audio", "format")):
             fix = safe(f"Use `{STREAMED_AUDIO_FORMAT}`", setting(("audio", "format"), STREAMED_AUDIO_FORMAT))

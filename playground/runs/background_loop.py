@@ -21,8 +21,6 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-_WARM_UP_SECONDS = 3
-
 
 class BackgroundLoop:
     """An event loop on a thread of its own, with the process's HTTP transport. Any thread may call it."""
@@ -32,15 +30,18 @@ class BackgroundLoop:
         self._loop = asyncio.new_event_loop()
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._stopping: set[str] = set()
-        self._loop.call_later(_WARM_UP_SECONDS, lambda: self.transport.warm_up())
         threading.Thread(target=self._run_loop, name="playground-background", daemon=True).start()
 
     @cached_property
     def transport(self) -> "Transport":
-        """The transport. It loads a little after the launch, so that httpx delays neither the first page nor a run."""
+        """The transport. It is imported on first use, so that httpx does not delay the launch."""
         from playground.runs.transport import Transport
 
         return Transport(self._read_timeout)
+
+    def warm_up(self) -> None:
+        """Load the transport in the background, so that the first run need not wait for it."""
+        self._loop.call_soon_threadsafe(lambda: self.transport.warm_up())
 
     def start(self, name: str, work: Callable[[], Coroutine[Any, Any, None]], ended: Callable[[bool], None]) -> None:
         """Start work that `stop` can cancel. `ended` is told whether it did, off the loop, so it may block."""

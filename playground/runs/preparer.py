@@ -44,6 +44,7 @@ class RequestPreparer:
         if earlier and is_same_input and earlier.endpoint == self.endpoint(pane):
             return earlier
         prepared = self.write(conversation, pane)
-        others = [entry for entry in self._latest.items() if entry[0] != pane.key]
-        self._latest = dict([*others, (pane.key, (setup, prepared))][-MAX_PANES:])
+        entries = [entry for entry in self._latest.items() if entry[0] != pane.key]
+        entries.append((pane.key, (setup, prepared)))
+        self._latest = dict(entries[-MAX_PANES:])
         return prepared

@@ -56,7 +56,7 @@ def state_of(parsed: ParsedRun) -> str:
 def summarize_run(parsed: ParsedRun) -> tuple[RunSummary, str]:
     """Return a run's summary, and the words by which a search finds it."""
     run = parsed.run
-    asked = parsed.request_summary
+    request_summary = parsed.request_summary
     reply = parsed.reply
     answer = reply.error.message if reply.error else text_of(reply.parts)
     summary = RunSummary(
@@ -69,15 +69,15 @@ def summarize_run(parsed: ParsedRun) -> tuple[RunSummary, str]:
         parsed.is_simulated,
         state_of(parsed),
         parsed.is_complete,
-        asked.question[:_MAX_SHOWN_LENGTH],
+        request_summary.question[:_MAX_SHOWN_LENGTH],
         answer[:_MAX_SHOWN_LENGTH],
-        len(asked.lint_errors),
-        next(iter(asked.lint_errors), ""),
+        len(request_summary.lint_errors),
+        next(iter(request_summary.lint_errors), ""),
     )
     words = [run.origin, summary.dialect, summary.model, summary.connection, summary.state, run.attempt.request_id]
     if reply.error:
         words += [reply.error.type, reply.error.code]
-    words += [asked.words, answer[:_MAX_SEARCHED_LENGTH]]
+    words += [request_summary.words, answer[:_MAX_SEARCHED_LENGTH]]
     return summary, " ".join(filter(None, words))
 
 

@@ -49,8 +49,10 @@ class Turn:
     @cached_property
     def _start(self) -> int:
         messages = self.conversation.messages
-        asked = (n for n in reversed(range(len(messages))) if messages[n].role == "user" and text_of(messages[n].parts))
-        return next(asked, 0)
+        for index in reversed(range(len(messages))):
+            if messages[index].role == "user" and text_of(messages[index].parts):
+                return index
+        return 0
 
     @cached_property
     def messages(self) -> list[Message]:
@@ -100,10 +102,11 @@ class Turn:
             return list(self.line.calls)
         if not self._tools or (self._script.has_other_result and not self._is_forced):
             return []
-        asked = _words(self.question)
-        fit = {tool.name: len(asked & _words(f"{tool.name} {tool.description or ''}")) for tool in self._tools}
+        question_words = _words(self.question)
+        fit = {tool.name: len(question_words & _words(f"{tool.name} {tool.description or ''}")) for tool in self._tools}
         best = max(self._tools, key=lambda tool: fit[tool.name])
-        named = [tool for tool in self._tools if tool is not best and set() < _words(tool.name) <= asked]
+        others = [tool for tool in self._tools if tool is not best and _words(tool.name)]
+        named = [tool for tool in others if _words(tool.name) <= question_words]
         wanted = [call for tool in (best, *named[:_MAX_CALLS]) for call in self._calls_to(tool)][:_MAX_CALLS]
         made = Counter(part.name for part in self.parts if isinstance(part, ToolCall))
         due = _not_yet_made(wanted, made)

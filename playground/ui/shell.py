@@ -92,6 +92,7 @@ def draw(pages: Path) -> None:
         except Exception:
             logger.exception("The %s page failed", page.title)
             raise
+    app.background.warm_up()
 
 
 def _notices(app: Services) -> None:

@@ -28,7 +28,7 @@ class OpenWorkspace(Document):
         self.threads = PaneRunner(self, preparer, runner, history)
         self.loop = PaneLoops(self, self.threads, runner.background)
         self.opened_id = file.id
-        """It differs from `id` once another process's change has made this one go on in a copy."""
+        """The id that it was opened with. `id` changes if another process's edit makes this one go on in a copy."""
         self._saver = saver
         self._runner = runner
 

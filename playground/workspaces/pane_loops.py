@@ -54,9 +54,9 @@ class PaneLoops:
         """Make one exchange in each pane that can go on."""
         results = self._all_results()
         with self._document.transaction():
-            has_moved = self._advance(results)
             self._allow_rounds(0)
             self._to_the_end = set()
+            has_moved = self._advance(results)
         if not has_moved:
             raise InputError("Every pane has answered. Run starts afresh.")
 
@@ -72,7 +72,9 @@ class PaneLoops:
                 self._to_the_end = set(self._loops.values())
 
     def is_at_limit(self, pane: Pane) -> bool:
-        return pane.thread.run_keys[-1:] == [self._at_limit.get(pane.key)]
+        """Return whether the pane's thread ends where Run to the end ran out of rounds."""
+        run_keys = pane.thread.run_keys
+        return bool(run_keys) and run_keys[-1] == self._at_limit.get(pane.key)
 
     def results(self, pane: Pane) -> list[CallResult]:
         """List the pane's waiting calls with the results that they would get now: the executor's, or typed ones.
@@ -118,17 +120,17 @@ class PaneLoops:
         panes = self._document.value.panes
         live = self._threads.live_runs()
         has_moved = bool(live)
-        refusal = None
+        refusals = []
         for pane in panes:
             try:
                 if live.isdisjoint(pane.thread.run_keys) and self._move(pane, results.get(pane.key, [])):
                     has_moved = True
             except InputError as error:  # a pane that cannot send holds up no other
-                refusal = error
+                refusals.append(f"The pane for {pane.model} did not go on. {error}")
+        if refusals:
+            raise InputError(" ".join(refusals))
         if has_moved:
             return True
-        if refusal:
-            raise refusal
         if any(map(self._threads.waiting_calls, panes)):
             raise InputError("A call has no mock. Type its result in the pane, or add a mock on the Tools page.")
         return False

@@ -43,7 +43,7 @@ class PaneRunner:
         self._awaited: set[str] = set()
         """The keys of the runs that a tool loop may still go on from."""
         self.on_send: Callable[[Sent], None] = self.release
-        """Called with each request that the user sends. It must see to it that the request is released."""
+        """Called with each request that the user sends. The request stays live until `release` is called with it."""
 
     def prepared(self, pane: Pane) -> PreparedRequest:
         """Return what Run would send now."""

@@ -12,7 +12,7 @@ from playground.workspaces.document import Document
 from playground.workspaces.pane_runner import PaneRunner
 
 ResultsByCall = dict[tuple[str, int], ToolResult]
-"""By what the call asked, and how often that was asked before. Ids would not do: they differ from pane to pane."""
+"""Results by their call's name and arguments, and the number of equal calls before it. Ids differ between panes."""
 
 
 def revise_everywhere(document: Document, threads: PaneRunner, pane_key: str, position: int, message: Message) -> None:
@@ -21,7 +21,11 @@ def revise_everywhere(document: Document, threads: PaneRunner, pane_key: str, po
         threads.revise(pane_key, position, message)
         panes = {pane.key: pane for pane in document.value.panes}
         given = _results_by_call(threads, panes.pop(pane_key), position)
-        unlike = [pane.model for pane in panes.values() if not _revise_like(threads, pane, position, given)]
+        unlike = []
+        for pane in panes.values():
+            was_revised = _revise_like(threads, pane, position, given)
+            if not was_revised:
+                unlike.append(pane.model)
     if unlike:
         raise InputError(f"These made other calls at that step, and keep their results: {', '.join(unlike)}.")
 
@@ -42,8 +46,8 @@ def _revise_like(threads: PaneRunner, pane: Pane, position: int, given: ResultsB
 def _results_by_call(threads: PaneRunner, pane: Pane, position: int) -> ResultsByCall:
     match threads.turns(pane)[position - 1 : position + 1]:
         case [ParsedRun() as parsed, Message(role="tool") as message]:
-            asked = {call.id: json.dumps([call.name, call.input], sort_keys=True) for call in parsed.calls}
+            signatures = {call.id: json.dumps([call.name, call.input], sort_keys=True) for call in parsed.calls}
             results = [part for part in message.parts if isinstance(part, ToolResult)]
-            calls = [asked.get(result.call_id, "") for result in results]
+            calls = [signatures.get(result.call_id, "") for result in results]
             return {(call, calls[:index].count(call)): results[index] for index, call in enumerate(calls)}
     return {}

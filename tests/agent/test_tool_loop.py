@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ from playground.agent.loop import ToolLoop
 from playground.agent.mocks import MockExecutor
 from playground.connections.registry import ConnectionRegistry
 from playground.connections.vault import Vault
-from playground.model.conversation import Conversation, Message, Text, Tool
+from playground.model.conversation import Conversation, Message, Text, Tool, ToolCall
 from playground.model.mocks import Mock
 from playground.model.workspace import Pane
 from playground.runs.background_loop import BackgroundLoop
@@ -111,3 +112,15 @@ def test_it_says_why_it_ended(provider, runner, mocks, script, ending):
     provider.script = script
     loop = ToolLoop(CallResults(MockExecutor([TOOL], {TOOL.key: mocks})), max_rounds=8)
     assert asyncio.run(loop.run(PlainThread(PANES[0], runner))) == ending
+
+
+def test_a_call_whose_executor_fails_is_left_to_the_user():
+    class Failing:
+        async def execute(self, call, run):
+            raise OSError
+
+    call = ToolCall("call_1", TOOL.name, "{}")
+    results = CallResults(Failing())
+    (result,) = asyncio.run(results.get([call], SimpleNamespace(key="run")))
+    assert (result.source, results.stored([call])) == (None, [result])
+    assert "OSError" in result.remark

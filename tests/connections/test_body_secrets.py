@@ -49,7 +49,7 @@ BODIES = {
         "messages": QUESTION,
         "mcp_servers": [{"type": "url", "name": "a", "url": f"https://mcp.example/?api_key={SECRET}"}],
     },
-    "any token": CHAT | {"hf_token": SECRET, "vertex_credentials": SECRET, "credentials": SECRET},
+    "any token": CHAT | {"hf_token": SECRET, "vertex_credentials": SECRET, "Credentials": SECRET},
     "AWS": CHAT | {"aws_secret_access_key": SECRET},
     "extra headers": CHAT | {"extra_headers": {"X-Gateway": SECRET}},
     "Azure": with_search({"authentication": {"type": "api_key", "key": SECRET}}),
@@ -297,14 +297,18 @@ def test_at_most_a_third_of_a_key_is_recorded_however_a_stream_is_cut(delta_ends
     assert all(KEY[: len(KEY) // 3].startswith(rest) for rest in found.groups())
 
 
-def test_a_secret_can_be_replaced_and_the_old_one_pasted_again(provider):
-    body = json.dumps(BODIES["token in a query"])
-    page = paste(body)
-    labelled(page.text_input, next(each.label for each in page.text_input if "after" in each.label)).set_value("newer")
-    send(press(page, "Use it"))
-    send(paste(body, page))
+def test_only_a_secret_that_was_entered_can_be_corrected(provider, restart):
+    def fields(page):
+        return [field for field in page.text_input if field.label.startswith("Secret at")]
+
+    assert fields(paste(json.dumps(BODIES["token in a query"]))) == []
+    restart()
+    page = open_page("debug")
+    for secret in ("mistyped", SECRET):
+        fields(page)[0].set_value(secret)
+        send(press(page, "Use it"))
     tokens = [sent.json["tools"][0]["server_url"].rpartition("=")[2] for sent in provider.received]
-    assert tokens == ["newer", SECRET]
+    assert tokens == ["mistyped", SECRET]
 
 
 @pytest.mark.parametrize("name", ["page_token", "next_page_token", "eos_token", "max_tokens", "tokenizer"])

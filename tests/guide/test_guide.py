@@ -92,7 +92,7 @@ def test_the_api_version_is_chosen_in_a_panes_menu():
 
 def test_a_checklist_holds_no_secret_even_if_the_workspace_does():
     server = {"type": "mcp", "server_label": "a", "server_url": "https://mcp.example/?token=madeUp0123456789"}
-    body = {"model": "gpt-5.4", "input": "Hi", "tools": [server]}
+    body = {"model": "gpt-5.4", "input": "My key is sk-proj-madeUp0123456789abcdef", "tools": [server]}
     workspace().update(lambda now: with_body(now, body))
     source, target = (workspace().threads.prepared(pane) for pane in panes()[:2])
     text = as_markdown(checklist("A", source, target))

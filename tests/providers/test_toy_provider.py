@@ -13,6 +13,7 @@ from playground.dialects.registry import DIALECTS
 from playground.providers.registry import PROVIDERS, register
 from tests.providers.toy import Toy
 from tests.support.launch import ROOT, App
+from tests.support.pages import labelled, open_page, press
 from tests.support.provider import Answer
 
 KEY = "toy-made-up-key-0123456789"
@@ -96,3 +97,20 @@ def test_a_pane_runs_on_the_simulator_and_then_with_a_key_and_exports_curl(open_
     subprocess.run(["sh", "-c", f"CUSTOM_API_KEY={KEY}\n".encode() + screen.download(screen.pane(3))], check=True)
     again = provider.received[1]
     assert (again.path, again.headers["x-toyco-key"], again.body) == (sent.path, KEY, sent.body)
+
+
+class Reseller(Toy):
+    name = "reseller"
+    title = "Reseller"
+    dialects = (DIALECTS["openai-chat"],)
+
+
+def test_a_provider_of_an_existing_dialect_can_be_chosen_for_it(provider, monkeypatch):
+    monkeypatch.setitem(PROVIDERS, Reseller.name, Reseller())
+    monkeypatch.setenv("TOYCO_BASE_URL", provider.url + "/resold/v1")
+    monkeypatch.setenv("TOYCO_API_KEY", KEY)
+    page = open_page()
+    assert "Reseller" not in labelled(page.selectbox, "Connection", 1).options
+    press(labelled(page.selectbox, "Connection").select("reseller").run(), "Run")
+    (sent,) = provider.at("/resold/v1/chat/completions")
+    assert sent.headers["x-toyco-key"] == KEY

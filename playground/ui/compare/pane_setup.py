@@ -87,7 +87,7 @@ def switch_dialect(page: ComparePage, pane: Pane, dialect: DialectName) -> None:
         pane.key,
         dialect=dialect,
         model=definition.default_model if facts and facts.vendor != definition.vendor else pane.model,
-        connection=pane.connection if connection and connection.vendor in (None, definition.vendor) else None,
+        connection=pane.connection if connection and connection.speaks(definition) else None,
     )
 
 

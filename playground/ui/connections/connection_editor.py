@@ -241,7 +241,7 @@ def _test_result(registry: ConnectionRegistry, background: BackgroundLoop, name:
     """Run the test if it was asked for, and draw the models that the server is known to have."""
     connection = registry.get(name)
     if st.session_state.pop("testing", None) == name:
-        dialect = next(dialect for dialect in DIALECTS.values() if connection.vendor in (None, dialect.vendor))
+        dialect = next(filter(connection.speaks, DIALECTS.values()))
         try:
             with st.spinner("Asking for the models…"):
                 models = list_models(background, registry.endpoint(connection, dialect))

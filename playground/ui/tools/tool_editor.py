@@ -192,7 +192,9 @@ def _definition(workspace: OpenWorkspace, tool: Tool) -> None:
     if sum(other.name == tool.name for other in workspace.conversation.tools) > 1:
         markup.callout("warning", "Another tool has this name too, so a model cannot tell them apart. Rename one.")
     if not NAMES.fits(tool.name):
-        markup.callout("warning", "A name that every provider takes has 1 to 64 letters, digits, `_` or `-`.")
+        markup.callout(
+            "warning", f"Every provider takes a name of 1 to {NAMES.max_length} letters, digits, `_` or `-`."
+        )
     binding.bound(
         st.text_area,
         "Description",

@@ -32,4 +32,4 @@ def download_buttons(data: bytes | Callable[[], bytes], name: str, file_name: st
     download.data = data
     copy = tag("button", None, "content_copy", data_copy=download.url, aria_label="Copy", title="Copy the exact bytes")
     save = tag("a", None, "download", href=download.url, download=file_name, aria_label="Download", title="Download")
-    markup.show(tag("div", "offer", copy, save), width="content")
+    markup.show(tag("div", "downloads", copy, save), width="content")

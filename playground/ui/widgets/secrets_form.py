@@ -1,4 +1,4 @@
-"""Entering the secrets behind a body's placeholders, where they are no longer known or have changed."""
+"""Entering the secrets behind a body's placeholders, where they are no longer known."""
 
 import streamlit as st
 
@@ -9,13 +9,19 @@ from playground.model.secret_text import PLACEHOLDER
 from playground.store.keys import Keyring
 from playground.ui.widgets import actions, markup
 
+_ENTERED = "entered secrets"
 _MAX_CONTEXT_LENGTH = 60
 
 
 def draw(secrets: dict[str, str], body: Json | None, name: str, keyring: Keyring, vault: Vault) -> None:
-    """Say whether all of `secrets` are known, beside a button that opens a field for each."""
+    """Ask for those of `secrets` that are empty, and let the user correct those that this tab has entered.
+
+    No other can be replaced here, since other workspaces and runs may rely on it.
+    """
     if not secrets:
         return
+    entered = st.session_state.get(_ENTERED, set())
+    enterable = {placeholder: secret for placeholder, secret in secrets.items() if not secret or placeholder in entered}
     is_any_lost = not all(secrets.values())
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         if is_any_lost:
@@ -23,9 +29,10 @@ def draw(secrets: dict[str, str], body: Json | None, name: str, keyring: Keyring
             markup.callout("warning", f"A secret in this request {cause}. Nothing is sent until you enter it.")
         else:
             markup.note("Each `$PLAYGROUND_SECRET_…` is filled in only as the request is sent.")
-        label = "Enter" if is_any_lost else "Replace"
-        with st.popover(label, type="secondary" if is_any_lost else "tertiary", key=f"secrets-{name}-{label}"):
-            _form(secrets, body, name, vault)
+        if enterable:
+            label = "Enter" if is_any_lost else "Correct"
+            with st.popover(label, type="secondary" if is_any_lost else "tertiary", key=f"secrets-{name}-{label}"):
+                _form(enterable, body, name, vault)
 
 
 def _form(secrets: dict[str, str], body: Json | None, name: str, vault: Vault) -> None:
@@ -33,7 +40,7 @@ def _form(secrets: dict[str, str], body: Json | None, name: str, vault: Vault) -
     with st.form(f"secrets-form-{name}", clear_on_submit=True, border=False, width=420):
         for placeholder, key in fields.items():
             title = markup.label(_title(placeholder, body))
-            hint = "Known. Leave it empty to keep it" if secrets[placeholder] else "Paste it"
+            hint = "Entered. Leave it empty to keep it" if secrets[placeholder] else "Paste it"
             st.text_input(title, type="password", key=key, autocomplete="off", placeholder=hint)
         st.form_submit_button("Use it", on_click=actions.queued(_save, vault, fields))
 
@@ -56,3 +63,4 @@ def _save(vault: Vault, fields: dict[str, str]) -> None:
     for placeholder, secret in given.items():
         if secret:
             vault.put(placeholder, secret)
+            st.session_state.setdefault(_ENTERED, set()).add(placeholder)

@@ -4,10 +4,10 @@ from playground.dialects.shared.adapting.settings import Adapter
 from playground.dialects.shared.names import hashed
 from playground.dialects.shared.openai import constraints
 from playground.dialects.shared.openai.constraints import (
+    CHAT_SAMPLING_WHILE_REASONING,
     MAX_USER_ID_LENGTH,
     NAMES,
     STRICT,
-    WHILE_NOT_REASONING,
     is_reasoning,
 )
 from playground.dialects.shared.write_context import WriteContext
@@ -41,7 +41,8 @@ def adapt_settings(adapter: Adapter, messages: list[Message], lifetimes: tuple[s
         return
     if is_reasoning(facts, settings.effort):
         remedy = " Set the effort to `none` to send it." if "none" in facts.efforts else ""
-        adapter.drop(*WHILE_NOT_REASONING, because=f"{adapter.model} refuses {{name}} while it reasons.{remedy}")
+        refused = [name for name in CHAT_SAMPLING_WHILE_REASONING if hasattr(settings, name)]
+        adapter.drop(*refused, "top_logprobs", because=f"{adapter.model} refuses {{name}} while it reasons.{remedy}")
     adapter.drop("top_k", because="OpenAI has no {name}.")
     adapter.cap("max_tokens", facts.max_output)
     if not facts.verbosity:

@@ -3,6 +3,7 @@
 from playground.catalog import Model
 from playground.dialects.shared.names import NameFormat
 from playground.dialects.shared.schemas import FORMATS, StrictSubset
+from playground.model.jsontext import Json
 
 MAX_USER_ID_LENGTH = 128
 NAMES = NameFormat(64)
@@ -15,7 +16,14 @@ STRICT = StrictSubset(
     bare_references=True,
 )
 
-WHILE_NOT_REASONING = ("temperature", "top_p", "frequency_penalty", "presence_penalty", "logprobs", "top_logprobs")
+SAMPLING_WHILE_REASONING: Json = {"temperature": 1, "top_p": 1}
+"""The only value that each of these may have while a model reasons."""
+CHAT_SAMPLING_WHILE_REASONING = SAMPLING_WHILE_REASONING | {
+    "frequency_penalty": 0,
+    "presence_penalty": 0,
+    "logit_bias": {},
+    "logprobs": False,
+}
 
 
 def is_reasoning(facts: Model, effort: object) -> bool:

@@ -76,7 +76,7 @@ class Services:
             if self.runner.recorded(run.key) is None:
                 self.history.save(ParsedRun(run))
         workspace = self.workspaces.create(shared.name, shared.workspace)
-        workspace.threads.adopt_threads()
+        workspace.pane_runner.adopt_threads()
         return workspace
 
     def delete_runs(self, key: str | None) -> None:

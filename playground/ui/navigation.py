@@ -33,7 +33,7 @@ def run_in_playground(manager: WorkspaceManager, history: History, runner: Runne
         raise InputError("That run was deleted.")
     name = first.request_summary.question[:30].strip() or "Reopened run"
     workspace = manager.create(name, with_loop(tab.workspace().value, first.run, thread))
-    workspace.threads.adopt_threads()
+    workspace.pane_runner.adopt_threads()
     tab.switch(workspace)
     go_to("compare")
 

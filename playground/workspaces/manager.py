@@ -114,7 +114,7 @@ class WorkspaceManager:
 
     def delete(self, workspace: OpenWorkspace) -> None:
         """Move a workspace to the deleted ones, from where it can be restored. Its runs stay in history."""
-        workspace.threads.stop()
+        workspace.pane_runner.stop()
         workspace.file.set_deleted(time.time())
         workspace.revision += 1
         self._note(workspace.file)
@@ -139,7 +139,7 @@ class WorkspaceManager:
         """Make the open workspaces look their runs up again, after some have been deleted."""
         with self._lock:
             for workspace in self._open:
-                workspace.threads.forget_runs()
+                workspace.pane_runner.forget_runs()
 
     def _list(self) -> list[WorkspaceEntry]:
         with self._lock:

@@ -25,8 +25,8 @@ class OpenWorkspace(Document):
     ) -> None:
         super().__init__(value, self._after_change)
         self.file = file
-        self.threads = PaneRunner(self, preparer, runner, history)
-        self.loop = PaneLoops(self, self.threads, runner.background)
+        self.pane_runner = PaneRunner(self, preparer, runner, history)
+        self.tool_loops = PaneLoops(self, self.pane_runner, runner.background)
         self.opened_id = file.id
         """The id that it was opened with. `id` changes if another process's edit makes this one go on in a copy."""
         self._saver = saver
@@ -48,6 +48,6 @@ class OpenWorkspace(Document):
         self._saver.save("workspace", self.opened_id, lambda: self.file.save(self.value))
 
     def _after_change(self, before: Workspace) -> None:
-        self.loop.note_change(before)
+        self.tool_loops.note_change(before)
         self._runner.stop(before.run_keys - self.value.run_keys)  # no pane shows them, so nothing else could
         self.save()

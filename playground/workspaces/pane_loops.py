@@ -20,17 +20,17 @@ from playground.workspaces.revising import revise_everywhere
 class _PaneThread:
     """A pane's thread as the tool loop sees it. The calls into the workspace leave the event loop, as they may wait."""
 
-    def __init__(self, threads: PaneRunner, sent: Sent) -> None:
+    def __init__(self, pane_runner: PaneRunner, sent: Sent) -> None:
         self.sent = sent
-        self._threads = threads
+        self._pane_runner = pane_runner
 
     async def runs(self) -> list[ParsedRun]:
         last = await asyncio.wrap_future(self.sent.ending)
-        earlier = await asyncio.to_thread(self._threads.runs_before, self.sent)
+        earlier = await asyncio.to_thread(self._pane_runner.runs_before, self.sent)
         return [*earlier, last]
 
     async def send(self, results: list[CallResult]) -> bool:
-        following = await asyncio.to_thread(self._threads.go_on, self.sent, results)
+        following = await asyncio.to_thread(self._pane_runner.go_on, self.sent, results)
         self.sent = following or self.sent
         return following is not None
 
@@ -38,9 +38,9 @@ class _PaneThread:
 class PaneLoops:
     """Follows each request of a pane with a tool loop, and offers the results of waiting calls to the user."""
 
-    def __init__(self, document: Document, threads: PaneRunner, background: BackgroundLoop) -> None:
+    def __init__(self, document: Document, pane_runner: PaneRunner, background: BackgroundLoop) -> None:
         self._document = document
-        self._threads = threads
+        self._pane_runner = pane_runner
         self._background = background
         self._results = CallResults(MockExecutor(document.conversation.tools, document.value.mocks))
         self._loops: dict[str, ToolLoop] = {}
@@ -48,7 +48,7 @@ class PaneLoops:
         self._to_the_end: set[ToolLoop] = set()
         self._at_limit: dict[str, str] = {}
         """The key of the run at which Run to the end ran out of rounds, by the pane's key."""
-        threads.on_send = self._start_loop
+        pane_runner.on_send = self._start_loop
 
     def step(self) -> None:
         """Make one exchange in each pane that can go on."""
@@ -66,7 +66,7 @@ class PaneLoops:
         with self._document.transaction():
             try:
                 if not self._advance(results):
-                    self._threads.run()
+                    self._pane_runner.run()
             finally:  # one pane may have been refused while the others started
                 self._allow_rounds(self._document.value.max_rounds - 1)
                 self._to_the_end = set(self._loops.values())
@@ -82,10 +82,10 @@ class PaneLoops:
         The loop has usually stored them. After a restart or a change of the mocks this waits for the executor, so it
         must not be called in a transaction.
         """
-        calls = self._threads.waiting_calls(pane)
+        calls = self._pane_runner.waiting_calls(pane)
         results = self._results.stored(calls)
         if results is None:
-            run = self._threads.runs(pane)[-1].run
+            run = self._pane_runner.runs(pane)[-1].run
             results = self._background.submit(self._results.get(calls, run)).result()
         return [_with_typed_text(result, self._document.value) for result in results]
 
@@ -95,7 +95,7 @@ class PaneLoops:
         self._answer(pane_key, self.results(pane) if pane else [])
 
     def revise_everywhere(self, pane_key: str, position: int, message: Message) -> None:
-        revise_everywhere(self._document, self._threads, pane_key, position, message)
+        revise_everywhere(self._document, self._pane_runner, pane_key, position, message)
 
     def note_change(self, before: Workspace) -> None:
         """Let waiting calls be answered by the new tools and mocks, if those have changed."""
@@ -112,13 +112,13 @@ class PaneLoops:
 
     def _answer(self, pane_key: str, results: list[CallResult]) -> None:
         with self._document.transaction():
-            self._threads.answer(pane_key, results)
+            self._pane_runner.answer(pane_key, results)
             self._document.update(partial(_after_answering, results))
 
     def _advance(self, results: dict[str, list[CallResult]]) -> bool:
         """Make one exchange in each pane that can go on. Return False if every pane has answered."""
         panes = self._document.value.panes
-        live = self._threads.live_runs()
+        live = self._pane_runner.live_runs()
         has_moved = bool(live)
         refusals = []
         for pane in panes:
@@ -131,22 +131,22 @@ class PaneLoops:
             raise InputError(" ".join(refusals))
         if has_moved:
             return True
-        if any(map(self._threads.waiting_calls, panes)):
+        if any(map(self._pane_runner.waiting_calls, panes)):
             raise InputError("A call has no mock. Type its result in the pane, or add a mock on the Tools page.")
         return False
 
     def _move(self, pane: Pane, results: list[CallResult]) -> bool:
         """Make the pane's next exchange. Return False if there is none to make."""
-        threads = self._threads
-        runs = threads.runs(pane)
+        pane_runner = self._pane_runner
+        runs = pane_runner.runs(pane)
         if self._needs_a_start(pane):
-            threads.start(pane)
+            pane_runner.start(pane)
         elif results and all(result.source for result in results):
             self._answer(pane.key, results)
         elif runs and not runs[-1].is_complete:
-            threads.retry(pane.key)
-        elif pane.thread.unsent and not threads.waiting_calls(pane):
-            threads.send_rest(pane.key)
+            pane_runner.retry(pane.key)
+        elif pane.thread.unsent and not pane_runner.waiting_calls(pane):
+            pane_runner.send_rest(pane.key)
         else:
             return False
         return True
@@ -155,16 +155,16 @@ class PaneLoops:
         """Return whether the pane has no thread, or one that has ended and that answered an earlier request."""
         if pane.thread.unsent:
             return False
-        if not self._threads.runs(pane):
+        if not self._pane_runner.runs(pane):
             return True
-        return not self._threads.waiting_calls(pane) and self._threads.is_stale(pane)
+        return not self._pane_runner.waiting_calls(pane) and self._pane_runner.is_stale(pane)
 
     def _start_loop(self, sent: Sent) -> None:
         loop = ToolLoop(self._results, max_rounds=1)
-        thread = _PaneThread(self._threads, sent)
+        thread = _PaneThread(self._pane_runner, sent)
         self._loops[sent.pane_key] = loop
         work = partial(self._run_loop, loop, thread)
-        self._background.start(f"loop {sent.run_key}", work, lambda _: self._threads.release(thread.sent))
+        self._background.start(f"loop {sent.run_key}", work, lambda _: self._pane_runner.release(thread.sent))
 
     async def _run_loop(self, loop: ToolLoop, thread: _PaneThread) -> None:
         ending = await loop.run(thread)

@@ -103,7 +103,7 @@ def test_a_paste_that_is_cut_anywhere_leaves_no_secret(body, home):
 @pytest.mark.parametrize("language", ["curl", "Python httpx"])
 def test_exported_code_fills_in_a_secret_inside_a_url(language, provider, monkeypatch):
     import_body(BODIES["token in a query"])
-    prepared = workspace().threads.prepared(panes()[0])
+    prepared = workspace().pane_runner.prepared(panes()[0])
     code = LANGUAGES[language].write(as_call(prepared))
     (name,) = prepared.secrets
     monkeypatch.setenv(name, SECRET)

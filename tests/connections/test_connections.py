@@ -13,7 +13,7 @@ KEY = "sk-typed-into-the-page"
 
 
 def urls():
-    return [workspace().threads.prepared(pane).url for pane in workspace().value.panes]
+    return [workspace().pane_runner.prepared(pane).url for pane in workspace().value.panes]
 
 
 def save_key(page, key=KEY):

@@ -26,7 +26,7 @@ AWKWARD = 'It\'s "quoted" $(touch pwned) `id` ${HOME} %s \\n \\\nEOF\n\t風が�
 
 
 def send(language, pane, tmp_path, provider, **environment):
-    prepared = workspace().threads.prepared(pane)
+    prepared = workspace().pane_runner.prepared(pane)
     code = LANGUAGES[language].write(as_call(prepared))
     file = tmp_path / LANGUAGES[language].file_name
     file.write_text(code, encoding="utf-8")

@@ -21,7 +21,7 @@ def quick_retries(monkeypatch):
 
 
 def last_replies():
-    return [workspace().threads.runs(pane)[-1].reply for pane in panes()]
+    return [workspace().pane_runner.runs(pane)[-1].reply for pane in panes()]
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.title)
@@ -31,7 +31,7 @@ def test_a_scenario_runs_to_its_scripted_end_with_no_key(simulator, scenario):
         panes()
     )
     assert shown(page).count("Simulated") >= len(panes())
-    assert not [finding for pane in panes() for finding in workspace().threads.prepared(pane).findings]
+    assert not [finding for pane in panes() for finding in workspace().pane_runner.prepared(pane).findings]
 
 
 def test_loading_a_scenario_never_destroys_work():
@@ -87,14 +87,14 @@ def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_c
 def test_the_api_version_is_chosen_in_a_panes_menu():
     page = open_page()
     labelled(page.selectbox, "API version of Simulator").set_value("2023-06-01").run()
-    assert workspace().threads.prepared(panes()[1]).endpoint.headers["anthropic-version"] == "2023-06-01"
+    assert workspace().pane_runner.prepared(panes()[1]).endpoint.headers["anthropic-version"] == "2023-06-01"
 
 
 def test_a_checklist_holds_no_secret_even_if_the_workspace_does():
     server = {"type": "mcp", "server_label": "a", "server_url": "https://mcp.example/?token=madeUp0123456789"}
     body = {"model": "gpt-5.4", "input": "My key is sk-proj-madeUp0123456789abcdef", "tools": [server]}
     workspace().update(lambda now: with_body(now, body))
-    source, target = (workspace().threads.prepared(pane) for pane in panes()[:2])
+    source, target = (workspace().pane_runner.prepared(pane) for pane in panes()[:2])
     text = as_markdown(checklist("A", source, target))
     assert "mcp.example/?token=********" in text
     assert "madeUp" not in text

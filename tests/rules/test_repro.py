@@ -156,7 +156,7 @@ def test_the_page_offers_a_repro_where_only_the_provider_names_the_place():
     page = paste(json.dumps(long_run(20)))
     labelled(page.text_area, "The provider's error").set_value("messages.13.content.1: Refused").run()
     assert "Lint cannot check this one" in open_repro(page)
-    small = json.loads(page.session_state["offer repro"].data)
+    small = json.loads(page.session_state["download repro"].data)
     assert len(small["messages"]) <= 5
     assert "Secret" not in json.dumps(small) and "get_tide" not in json.dumps(small)
 
@@ -168,4 +168,4 @@ def test_the_page_says_when_no_stand_in_shows_the_finding():
     page = paste(json.dumps(body))
     assert "characters of names" in shown(page)
     assert "There is no repro" in open_repro(page)
-    assert "offer repro" not in page.session_state
+    assert "download repro" not in page.session_state

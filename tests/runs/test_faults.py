@@ -37,7 +37,7 @@ def misbehave(provider, monkeypatch):
         provider.script = lambda request: (
             Answer(chunks, **head) if "chat" in request.path else Answer(messages_stream("Fine."))
         )
-        threads = workspace().threads
+        threads = workspace().pane_runner
         threads.run()
         first, second = [threads.runs(pane)[-1] for pane in panes()]
         if stop_at is not None:
@@ -62,7 +62,7 @@ def test_a_server_that_drops_or_stalls_at_any_byte_leaves_what_came(misbehave, e
 @pytest.mark.parametrize("earlier_stops", [0, 1])
 def test_stop_at_any_moment_of_connecting_leaves_no_socket_open(provider, earlier_stops):
     provider.script = lambda _: Answer([STALL])
-    threads = workspace().threads
+    threads = workspace().pane_runner
     chance = random.Random(0)
     for _ in range(150):
         threads.run()

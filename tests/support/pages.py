@@ -50,7 +50,7 @@ def press(page, label, index=0):
 
 
 def settled(page):
-    wait_until(lambda: not workspace_of(page).threads.live_runs())
+    wait_until(lambda: not workspace_of(page).pane_runner.live_runs())
     return page.run()
 
 
@@ -83,7 +83,7 @@ def panes():
 
 
 def bodies():
-    return [json.loads(workspace().threads.prepared(pane).body) for pane in panes()]
+    return [json.loads(workspace().pane_runner.prepared(pane).body) for pane in panes()]
 
 
 def workspace(app=None):

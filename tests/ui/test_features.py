@@ -87,7 +87,7 @@ def test_audio_goes_in_and_comes_out_with_a_player(simulated):
     assert bodies()[0]["messages"][1]["content"][1]["input_audio"]["format"] == "wav"
     assert len(page.get("audio")) == 1 and "I received the audio" in shown(page)
     follow_up(page, "Again")
-    sent = json.loads(workspace().threads.runs(panes()[0])[-1].run.request.body)
+    sent = json.loads(workspace().pane_runner.runs(panes()[0])[-1].run.request.body)
     assert list(sent["messages"][2]["audio"]) == ["id"]
 
 
@@ -185,7 +185,7 @@ def test_a_pane_overrides_a_setting_and_patches_its_body():
         1,
         False,
     )
-    assert [change.kind for change in workspace().threads.prepared(panes()[1]).conversion.changes] == [
+    assert [change.kind for change in workspace().pane_runner.prepared(panes()[1]).conversion.changes] == [
         "added",
         "dropped",
     ]

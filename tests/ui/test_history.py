@@ -77,7 +77,7 @@ def test_large_media_is_stored_once(provider, home, restart):
         ask(f"Look {number}")
     app.database.flush()
     assert sum(file.stat().st_size for file in home.iterdir()) < 3.5 * len(data)  # the workspace, its draft and history
-    assert workspace(restart()).threads.runs(panes()[1])[0].run.request.body == provider.at("/messages")[-1].body
+    assert workspace(restart()).pane_runner.runs(panes()[1])[0].run.request.body == provider.at("/messages")[-1].body
 
 
 def test_replay_keeps_the_pace_uses_no_network_and_says_so(provider, monkeypatch):
@@ -135,7 +135,7 @@ def test_an_imported_file_neither_redirects_a_key_nor_calls_up_a_secret(provider
     app.import_workspace(json.dumps(file).encode("utf-16"))
     assert not provider.received and panes()[0].connection == "simulator"
     with pytest.raises(PlaygroundError, match="is not known"):
-        workspace().threads.start(panes()[1])
+        workspace().pane_runner.start(panes()[1])
 
 
 @pytest.mark.parametrize(
@@ -242,10 +242,10 @@ def test_an_imported_recording_is_stale_only_if_it_was_when_exported(provider, m
 
 def test_an_export_during_a_round_holds_the_rounds_before_it(provider):
     provider.script = lambda request: Answer([STALL]) if b"light rain" in request.body else calling(request)
-    workspace().loop.run_to_the_end()
+    workspace().tool_loops.run_to_the_end()
     wait_until(lambda: len(provider.received) == 4)
     imported = services().import_workspace(services().export_workspace(workspace(), with_runs=True))
     for pane in imported.value.panes:
-        (first,) = imported.threads.runs(pane)
+        (first,) = imported.pane_runner.runs(pane)
         assert first.reply.tool_calls
         assert [message.role for message in pane.thread.unsent] == ["tool"]

@@ -22,7 +22,7 @@ def load(scenario):
 
 
 def rounds():
-    return [len(workspace().threads.runs(pane)) for pane in panes()]
+    return [len(workspace().pane_runner.runs(pane)) for pane in panes()]
 
 
 def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_dialect(open_app, home):
@@ -194,7 +194,7 @@ def revise_in_every_pane(page, text):
 
 def test_in_every_pane_sends_one_round_and_is_one_undo_step(simulator):
     page = press(load(AGENT), "Run to the end")
-    workspace().threads.retry(panes()[0].key)
+    workspace().pane_runner.retry(panes()[0].key)
     press(page.run(), "Run to the end")  # the other panes have answered, so they have no use for its rounds
     threads = [pane.thread for pane in panes()]
     recorded = services().history.count()

@@ -67,13 +67,13 @@ def machine(provider, restart, new_home):
             workspace = workspace_of(page)
             for pane in workspace.value.panes[: len(provider.received)]:
                 (received,) = provider.at("/messages" if pane.dialect == "anthropic" else "/completions")
-                *earlier, last = workspace.threads.turns(pane)
+                *earlier, last = workspace.pane_runner.turns(pane)
                 in_thread = [getattr(turn, "message", turn).parts[0].text for turn in earlier]
                 dropped = dropped_texts(workspace, last.run)
                 assert texts_in(received.json) == [text for text in [*in_editor, *in_thread] if text not in dropped]
-                assert in_thread or received.body == workspace.threads.prepared(pane).body
+                assert in_thread or received.body == workspace.pane_runner.prepared(pane).body
                 assert received.body == last.run.request.body
-                assert not workspace.threads.is_stale(pane)
+                assert not workspace.pane_runner.is_stale(pane)
 
         @rule(tab=tabs, index=st.integers(0, 5))
         def edit(self, tab, index):

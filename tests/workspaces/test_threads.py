@@ -36,7 +36,7 @@ def test_a_reply_can_be_kept_twice(provider):
     page = press(press(open_page(), "Run"), "Keep")
     opened = workspace()
     opened.edit(edits.move_message, opened.conversation.messages[-1].key, -1)
-    workspace().threads.keep(panes()[0].key)
+    workspace().pane_runner.keep(panes()[0].key)
     assert len({message.key for message in opened.conversation.messages}) == 4
     assert not page.run().exception
 

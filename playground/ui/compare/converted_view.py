@@ -32,8 +32,8 @@ def draw(workspace: OpenWorkspace, pane: Pane, prepared: PreparedRequest) -> Non
         dialect = titles[choices.pills(f"target-{pane.key}-{pane.dialect}", list(titles))]
         model = _model(workspace, pane, dialect)
         markup.show(note(f"for {model}"), width="content")
-    runs = workspace.threads.runs(pane)
-    is_stale = workspace.threads.is_stale(pane)
+    runs = workspace.pane_runner.runs(pane)
+    is_stale = workspace.pane_runner.is_stale(pane)
     body = prepared.conversion.body
     if runs and not is_stale:
         body = _later_request(runs[-1].run) or body

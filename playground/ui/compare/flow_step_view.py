@@ -55,9 +55,9 @@ def _edit(workspace: OpenWorkspace, pane: Pane, position: int, message: Message,
             st.text_area(label, printable(text_of(result.content)), key=f"result-revised-{result.key}")
             st.checkbox("It failed", result.is_error, key=f"failed-revised-{result.key}")
         with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
-            here = actions.if_unchanged(workspace, _revise, workspace.threads.revise, pane, position, message)
+            here = actions.if_unchanged(workspace, _revise, workspace.pane_runner.revise, pane, position, message)
             everywhere = actions.if_unchanged(
-                workspace, _revise, workspace.loop.revise_everywhere, pane, position, message
+                workspace, _revise, workspace.tool_loops.revise_everywhere, pane, position, message
             )
             st.button("Go on from here", f"here-{pane.key}", size="small", on_click=here)
             st.button("In every pane", f"send-{pane.key}", type="primary", size="small", on_click=everywhere)

@@ -21,8 +21,8 @@ from playground.workspaces.open_workspace import OpenWorkspace
 
 
 def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[str]) -> None:
-    threads = workspace.threads
-    turns = threads.turns(replace(pane, thread=pane.thread.sent))
+    pane_runner = workspace.pane_runner
+    turns = pane_runner.turns(replace(pane, thread=pane.thread.sent))
     runs = [turn for turn in turns if isinstance(turn, ParsedRun)]
     streaming = runs[-1] if runs and runs[-1].run.key in live else None
     if streaming:
@@ -51,7 +51,7 @@ def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[st
     if is_open and chosen is not None:
         flow_step_view.draw(workspace, pane, turns, chosen)
     elif runs:
-        status_view.draw(runs[-1], costs, is_live=bool(streaming), is_stale=threads.is_stale(pane))
+        status_view.draw(runs[-1], costs, is_live=bool(streaming), is_stale=pane_runner.is_stale(pane))
 
 
 def _choose(step: int) -> None:
@@ -82,9 +82,9 @@ def _reply(workspace: OpenWorkspace, parsed: ParsedRun) -> list[Markup]:
 
 def _open_end(workspace: OpenWorkspace, pane: Pane) -> None:
     """Draw the mock results that come next, or else what the thread needs from the user."""
-    results = workspace.loop.results(pane)
+    results = workspace.tool_loops.results(pane)
     are_all_mocked = bool(results) and all(result.source == "mock" for result in results)
-    if are_all_mocked and not workspace.loop.is_at_limit(pane):
+    if are_all_mocked and not workspace.tool_loops.is_at_limit(pane):
         markup.show(next_node(results))
     else:
         thread_view.open_end(workspace, pane)

@@ -27,7 +27,7 @@ def draw(page: ComparePage, pane: Pane, view: str, live: Collection[str], afterw
             pane_setup.menu(page, pane)
         pane_setup.model(page, pane)
     try:
-        prepared = workspace.threads.prepared(pane)
+        prepared = workspace.pane_runner.prepared(pane)
     except InputError as error:
         markup.callout("error", str(error))
         return

@@ -18,7 +18,7 @@ def drawn_first(page: ComparePage) -> Iterator[None]:
     """Draw the panes before what is drawn inside, since they show an edit's effect. Their lint comes after it."""
     workspace = page.workspace
     panes = workspace.value.panes
-    live = live_updates.live_runs(workspace.threads.live_runs)
+    live = live_updates.live_runs(workspace.pane_runner.live_runs)
     view = toolbar.draw(workspace, is_live=bool(live))
     afterwards: list[Callable[[], None]] = []
     with st.container(key="panes", horizontal=True, wrap=False, gap="xsmall"):
@@ -48,4 +48,4 @@ def _follow_up(workspace: OpenWorkspace, key: str, text: str) -> None:
     except InputError:
         st.session_state[key] = text  # back into the field, to be sent again
         raise
-    workspace.threads.follow_up(text)
+    workspace.pane_runner.follow_up(text)

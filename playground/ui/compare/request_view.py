@@ -100,7 +100,7 @@ def _token_count(count: Future[int], prepared: PreparedRequest) -> None:
 def _count(page: ComparePage, pane: Pane) -> None:
     """Count the tokens in the background, so that the page stays usable while a server takes its time."""
     workspace = page.workspace
-    prepared = workspace.threads.prepared(workspace.value.pane(pane.key) or pane)
+    prepared = workspace.pane_runner.prepared(workspace.value.pane(pane.key) or pane)
     count = count_tokens(page.background, prepared)
     st.session_state[f"count {pane.key}"] = (prepared.digest, count)
 

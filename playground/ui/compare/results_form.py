@@ -16,9 +16,9 @@ def draw(workspace: OpenWorkspace, pane: Pane, results: list[CallResult]) -> Non
     def write(call_key: str, field: str, value: object) -> None:
         workspace.update_result_draft(call_key, **{field: value})
 
-    if workspace.loop.is_at_limit(pane):
+    if workspace.tool_loops.is_at_limit(pane):
         markup.callout("warning", f"Stopped at the limit of {numbers.count(workspace.value.max_rounds, 'round')}.")
-    run = workspace.threads.runs(pane)[-1].run
+    run = workspace.pane_runner.runs(pane)[-1].run
     with st.container(key=f"results-{pane.key}", gap="xsmall"):
         for result in results:
             call = result.call
@@ -39,6 +39,6 @@ def draw(workspace: OpenWorkspace, pane: Pane, results: list[CallResult]) -> Non
                 flag = partial(write, call.key, "is_error")
                 binding.bound(st.checkbox, "It failed", f"failed-{call.key}", result.is_error, flag)
         label = "Send result" if len(results) == 1 else "Send results"
-        send = actions.if_unchanged(workspace, workspace.loop.answer, pane.key)
+        send = actions.if_unchanged(workspace, workspace.tool_loops.answer, pane.key)
         # It shares the row of the last call's checkbox.
         row.button(label, f"send-{pane.key}", type="primary", size="small", on_click=send)

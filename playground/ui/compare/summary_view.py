@@ -9,9 +9,9 @@ from playground.workspaces.open_workspace import OpenWorkspace
 def draw(workspace: OpenWorkspace, costs: Costs) -> None:
     columns = []
     for pane in workspace.value.panes:
-        runs = workspace.threads.runs(pane)
+        runs = workspace.pane_runner.runs(pane)
         dollars = [status_view.dollars(parsed, costs) for parsed in runs]
-        columns.append(SummaryColumn(pane, runs, dollars, workspace.threads.is_stale(pane)))
+        columns.append(SummaryColumn(pane, runs, dollars, workspace.pane_runner.is_stale(pane)))
     with section.box("summary"):
         if any(column.runs for column in columns):
             markup.show(summary_table(columns))

@@ -17,7 +17,7 @@ from playground.workspaces.open_workspace import OpenWorkspace
 
 def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[str]) -> None:
     name = f"response-{pane.key}"
-    runs = workspace.threads.runs(pane)
+    runs = workspace.pane_runner.runs(pane)
     tab, bar = section.bar(name, run_view.TABS)
     is_live = bool(runs) and runs[-1].run.key in live
     with section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw"))):
@@ -37,11 +37,11 @@ def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[st
             run_view.download_buttons(shown, tab, name)
             if tab == "Response":
                 _buttons(workspace, pane, shown)
-    status_view.draw(shown, costs, is_live=is_live, is_stale=workspace.threads.is_stale(pane))
+    status_view.draw(shown, costs, is_live=is_live, is_stale=workspace.pane_runner.is_stale(pane))
 
 
 def _thread(workspace: OpenWorkspace, pane: Pane, streaming: ParsedRun | None) -> None:
-    turns = workspace.threads.turns(replace(pane, thread=pane.thread.sent))
+    turns = workspace.pane_runner.turns(replace(pane, thread=pane.thread.sent))
     if streaming in turns:
         turns = turns[: turns.index(streaming)]
     turns_view.turns(turns)
@@ -54,9 +54,9 @@ def _thread(workspace: OpenWorkspace, pane: Pane, streaming: ParsedRun | None) -
 
 def open_end(workspace: OpenWorkspace, pane: Pane) -> None:
     """Draw what the thread needs in order to go on: results for its calls, or a click on Continue."""
-    threads = workspace.threads
-    results = workspace.loop.results(pane)
-    runs = threads.runs(pane)
+    pane_runner = workspace.pane_runner
+    results = workspace.tool_loops.results(pane)
+    runs = pane_runner.runs(pane)
     if results:
         results_form.draw(workspace, pane, results)
     _unsent(pane)
@@ -65,7 +65,7 @@ def open_end(workspace: OpenWorkspace, pane: Pane) -> None:
             "Continue",
             f"continue-{pane.key}",
             size="small",
-            on_click=actions.if_unchanged(workspace, threads.send_rest, pane.key),
+            on_click=actions.if_unchanged(workspace, pane_runner.send_rest, pane.key),
         )
 
 
@@ -75,9 +75,9 @@ def _unsent(pane: Pane) -> None:
 
 
 def _buttons(workspace: OpenWorkspace, pane: Pane, parsed: ParsedRun) -> None:
-    threads = workspace.threads
+    pane_runner = workspace.pane_runner
     actions.icon_button(
-        "Ask again", "refresh", f"retry-{pane.key}", actions.if_unchanged(workspace, threads.retry, pane.key)
+        "Ask again", "refresh", f"retry-{pane.key}", actions.if_unchanged(workspace, pane_runner.retry, pane.key)
     )
     st.button(
         "Keep",
@@ -86,6 +86,6 @@ def _buttons(workspace: OpenWorkspace, pane: Pane, parsed: ParsedRun) -> None:
         icon=":material/playlist_add:",
         type="tertiary",
         size="small",
-        on_click=actions.if_unchanged(workspace, threads.keep, pane.key),
-        disabled=parsed.message is None or threads.is_superseded(pane),
+        on_click=actions.if_unchanged(workspace, pane_runner.keep, pane.key),
+        disabled=parsed.message is None or pane_runner.is_superseded(pane),
     )

@@ -45,13 +45,18 @@ def draw(workspace: OpenWorkspace, *, is_live: bool) -> str:
         )
         st.space("stretch")
         hint = "Play the recorded replies at their own pace, with no network"
-        st.button("Replay", help=hint, type="tertiary", on_click=_start, args=(workspace, workspace.threads.replay))
-        st.button("Stop", disabled=not is_live, on_click=workspace.threads.stop)
+        st.button("Replay", help=hint, type="tertiary", on_click=_start, args=(workspace, workspace.pane_runner.replay))
+        st.button("Stop", disabled=not is_live, on_click=workspace.pane_runner.stop)
         st.button(
-            "Step", help="One exchange in every pane", on_click=_start, args=(workspace, workspace.loop.step, "Flow")
+            "Step",
+            help="One exchange in every pane",
+            on_click=_start,
+            args=(workspace, workspace.tool_loops.step, "Flow"),
         )
         hint = f"Answer calls from their mocks, for up to {workspace.value.max_rounds} rounds"
-        st.button("Run to the end", help=hint, on_click=_start, args=(workspace, workspace.loop.run_to_the_end, "Flow"))
+        st.button(
+            "Run to the end", help=hint, on_click=_start, args=(workspace, workspace.tool_loops.run_to_the_end, "Flow")
+        )
         st.button(
             "Run",
             "run",
@@ -59,7 +64,7 @@ def draw(workspace: OpenWorkspace, *, is_live: bool) -> str:
             icon=":material/play_arrow:",
             shortcut="Ctrl+Enter",
             on_click=_start,
-            args=(workspace, workspace.threads.run),
+            args=(workspace, workspace.pane_runner.run),
         )
     return view or VIEWS[0]
 

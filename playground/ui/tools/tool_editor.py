@@ -254,7 +254,7 @@ def _beside(workspace: OpenWorkspace, tool: AnyTool) -> None:
         mock_editor.draw(workspace, tool)
         return
     with suppress(InputError):
-        conversion = workspace.threads.prepared(panes[title]).conversion
+        conversion = workspace.pane_runner.prepared(panes[title]).conversion
         if changes := [change for change in conversion.changes if change.subject == tool.key]:
             changes_view.show(changes, "tool", conversion.body)
         if place := conversion.places.get(tool.key):

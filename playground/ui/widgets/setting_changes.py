@@ -27,7 +27,9 @@ def draw(
         if not is_set and typical is None:
             continue
         try:
-            prepared = workspace.threads.prepared(pane) if is_set else _trial(workspace, preparer, pane, name, typical)
+            prepared = (
+                workspace.pane_runner.prepared(pane) if is_set else _trial(workspace, preparer, pane, name, typical)
+            )
         except InputError:
             continue
         for change in prepared.conversion.changes:

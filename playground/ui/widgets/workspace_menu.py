@@ -90,7 +90,7 @@ def _rename(workspace: OpenWorkspace, manager: WorkspaceManager) -> None:
 def _export(workspace: OpenWorkspace, export_file: Callable[..., bytes]) -> None:
     markup.note("One JSON file with the conversation, its tools, mocks and panes. It holds no key.")
     with_runs = st.checkbox("With the panes' runs, so that it replays anywhere", value=True)
-    if with_runs and workspace.threads.live_runs():
+    if with_runs and workspace.pane_runner.live_runs():
         markup.note("A reply that is still coming is left out. The rounds before it are kept.")
     name = "-".join(re.findall(r"\w+", printable(workspace.name).lower())) or "workspace"
     data = partial(export_file, workspace, with_runs=with_runs)

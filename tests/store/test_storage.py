@@ -44,7 +44,7 @@ def test_a_crash_in_mid_stream_keeps_what_had_come(provider, restart, monkeypatc
     monkeypatch.setattr(runner, "_SAVE_SECONDS", 0.01)
     provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:3], STALL])
     crashed = services()
-    workspace().threads.run()
+    workspace().pane_runner.run()
     wait_until(lambda: restart() and shown(open_page()).count("So far") == 2)
     assert "The app ended before this response did" in shown(open_page())
     crashed.runner.stop()
@@ -168,7 +168,7 @@ def test_a_database_and_an_export_of_format_1_open_whole(home):
     assert (imported.conversation, imported.mocks) == (stored.conversation, stored.mocks)
     assert [pane.thread.turns for pane in imported.panes] == [pane.thread.turns for pane in stored.panes]
     for pane in stored.panes:
-        first, last = workspace().threads.runs(pane)
+        first, last = workspace().pane_runner.runs(pane)
         assert stored.conversation.messages[1].parts[0].source.data.encode() in first.run.request.body
         assert len(first.reply.tool_calls) == 2 and "Lisbon" in last.reply.text
     assert [mock.when for mock in stored.mocks_of("get_weather")] == [{"city": "Paris"}, {"city": "Lisbon"}, {}]
@@ -209,7 +209,7 @@ def test_runs_that_met_a_full_disk_are_reported_until_they_are_saved(provider, r
 def test_a_run_that_a_kill_cut_is_listed_as_interrupted(provider, restart):
     provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:3], STALL])
     killed = services()
-    workspace().threads.run()
+    workspace().pane_runner.run()
     wait_until(lambda: len(killed.history.search("Streaming", limit=2)) == 2)
     restart()
     text = shown(open_page("history"))
@@ -231,8 +231,8 @@ def test_delete_all_frees_the_space_and_needs_little_more_meanwhile(provider, ho
     provider.script = lambda request: Answer(stream_for(request, os.urandom(1_000_000).hex()))
     app = services()
     for _ in range(5):
-        workspace().threads.run()
-        wait_until(lambda: not workspace().threads.live_runs())
+        workspace().pane_runner.run()
+        wait_until(lambda: not workspace().pane_runner.live_runs())
     app.database.flush()
     before = folder_size(home)
     sizes = []

@@ -125,8 +125,9 @@ def _address(registry: ConnectionRegistry, connection: Connection) -> None:
     vendor = PROVIDERS.get(connection.vendor or "")
     text("Base URL", "base_url", f"{vendor.url_variable}, or else {vendor.base_url}" if vendor else "")
     with st.container(horizontal=True):
-        for option in vendor.options if vendor else ():
-            text(option.label, option.field, option.hint)
+        if vendor:
+            for option in vendor.options:
+                text(option.label, option.field, option.hint)
         for provider in [vendor] if vendor else PROVIDERS.values():
             if provider.versions:
                 _version(connection, provider, partial(write, "api_version"))

@@ -25,7 +25,8 @@ _PAINTED = """([selector, count, marker]) => {
   for (const type of ["keydown", "click", "change"]) {
     document.addEventListener(type, () => (window.inputAt = Date.now()), {once: true, capture: true});
   }
-  window.painted = new Promise((resolve) => {
+  window.painted = new Promise((resolve, reject) => {
+    setTimeout(() => reject(new Error(`${selector} never showed ${marker}`)), 120000);
     const shows = (element) => element.textContent.includes(marker);
     const look = () => [...document.querySelectorAll(selector)].filter(shows).length >= count
       ? requestAnimationFrame(() => resolve(Date.now())) : requestAnimationFrame(look);

@@ -111,7 +111,7 @@ def _actions(page: Page, scale: int) -> Iterator[tuple[str, Timing]]:
     go("Differences")
     topics = page.locator(".st-key-list button")
     for _ in range(REPEATS):
-        yield "Open the checklist", paint(page, topics.last.click, "table", "Role order")
+        yield "Open the checklist", paint(page, topics.last.click, "table", "URL and headers")
         paint(page, topics.first.click, *_PAGES["Differences"])
     go("Debug")
     faulty = inputs.body(scale, faulty=True) if scale else RULES["orphan-tool-result"].example()[1]

@@ -99,6 +99,7 @@ def _many_runs(page: Page, app: App, provider: Provider) -> None:
         page.wait_for_function(
             "[...document.querySelectorAll('.status')].filter((s) => s.textContent.includes('≈')).length == 4"
         )
+        page.locator('[data-test-script-state="notRunning"]').wait_for()  # the statuses may still be the last round's
         if made % 100 == 0:
             sizes[f"after {made}"] = _megabytes(app)
     report("Memory over many runs", sizes, "MB")

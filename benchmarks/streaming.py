@@ -67,7 +67,7 @@ def _stop(page: Page, provider: Provider) -> float:
 def run(baselines: Path | None) -> None:
     provider = Provider()
     streams = {"ours": []}
-    fill = partial(inputs.fill_home, said=first_workspace().conversation, panes=4)
+    fill = partial(inputs.fill_home, shared=first_workspace().conversation, panes=4)
     with browser.chromium() as chromium:
         provider.script = _paced
         for _ in range(REPEATS):

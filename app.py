@@ -5,7 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
+import playground
 from playground.server.application import MIDDLEWARE, ROUTES, lifespan, wait_until_loaded
+from playground.server.scripts import scripts_route
 
 
 def load() -> None:
@@ -21,4 +23,5 @@ def draw() -> None:
     shell.draw(Path(__file__).resolve().parent / "pages")
 
 
-app = st.App(draw, routes=ROUTES, middleware=MIDDLEWARE, lifespan=partial(lifespan, load))
+scripts = scripts_route(Path(playground.__file__).parent / "ui" / "components")
+app = st.App(draw, routes=[*ROUTES, scripts], middleware=MIDDLEWARE, lifespan=partial(lifespan, load))

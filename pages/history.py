@@ -3,7 +3,7 @@
 import streamlit as st
 
 from playground.server.services import services
-from playground.ui.history import run_browser
+from playground.ui.history import run_details, run_list
 from playground.ui.history.page import HistoryPage
 
 app = services()
@@ -18,6 +18,6 @@ page = HistoryPage(
 )
 
 with st.sidebar:
-    key = run_browser.pick(page)
+    key = run_list.draw(page)
 
-run_browser.show(page, key)
+run_details.draw(page, key)

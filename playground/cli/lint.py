@@ -7,7 +7,7 @@ from dataclasses import replace
 import click
 
 from playground.cli import terminal
-from playground.dialects.batches import unwrap
+from playground.dialects.batches import rewrapped, unwrap
 from playground.model.conversation import DialectName
 from playground.model.jsontext import Json
 from playground.paste.found import Found, Item, OtherLine, Unread
@@ -83,11 +83,7 @@ def _fixed(found: Found, unsafe: bool) -> Found:
     if found.compatible:
         return found  # the vendor's rules may not be this server's
     body = _lint_options(found).fix(found.body, unsafe=unsafe)
-    envelope = None
-    wrapped = unwrap(found.envelope)
-    if found.envelope and wrapped:
-        body_field = wrapped[0]
-        envelope = found.envelope | {body_field: body}
+    envelope = rewrapped(found.envelope, body) if found.envelope else None
     return replace(found, body=body, envelope=envelope, json=found.json if body == found.body else None)
 
 

@@ -3,22 +3,24 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import chain
 from typing import Any
 
 from playground.connections.connection import SIMULATOR, Endpoint, header_value
 from playground.connections.registry import ConnectionRegistry
 from playground.connections.vault import Vault
 from playground.debug.diagnosis import DebugInput, Diagnosis, debug_input_of
+from playground.debug.listing import Listing, is_listed, listing_of, mended_file
+from playground.debug.stored import Edits, Work
+from playground.debug.verdicts import Verdict, safely_fixed, verdict_on
 from playground.dialects.registry import DIALECTS
-from playground.model.conversation import DialectName, new_key
+from playground.model.conversation import DialectName
 from playground.model.errors import InputError
 from playground.model.findings import Fix
 from playground.model.jsontext import encode
-from playground.model.secret_text import placeholder_names
+from playground.model.secret_text import PLACEHOLDER, placeholder_names
 from playground.model.undo import UndoStack
 from playground.paste.api import Paste, read_paste
-from playground.paste.found import KEY_REMOVED, Found, OtherLine, Unread
+from playground.paste.found import KEY_REMOVED, OtherLine
 from playground.paste.places import named_in
 from playground.paste.responses import MAX_ERROR_LENGTH
 from playground.providers.registry import vendor_of
@@ -51,24 +53,14 @@ class Exchanges:
     """A response that was pasted."""
 
 
-@dataclass(eq=False)
-class Listing:
-    """The requests of one paste."""
-
-    entries: list[Found | Unread] = field(default_factory=list)
-    opened: dict[int, "_Snapshot"] = field(default_factory=dict, repr=False)
-    """How each one that has been opened was left, by its index."""
-    key: str = field(default_factory=new_key)
-
-
 @dataclass(frozen=True)
 class _Snapshot:
     """All that one step of Undo brings back."""
 
-    input: DebugInput
+    work: Work
     exchanges: Exchanges
-    listing: Listing = field(default_factory=Listing)
-    chosen: int = 0
+    others: dict[int, Exchanges] = field(default_factory=dict)
+    """Those of the listed requests that have been open, by their index."""
 
 
 @dataclass(frozen=True)
@@ -84,13 +76,17 @@ class DebugState:
 
     def __init__(
         self,
-        debug_input: DebugInput,
-        save: Callable[[DebugInput], None],
+        work: Work,
+        save: Callable[[Work], None],
         registry: ConnectionRegistry,
         vault: Vault,
         runner: Runner,
     ) -> None:
-        self._snapshot = _Snapshot(debug_input, Exchanges())
+        self._snapshot = _Snapshot(work, Exchanges())
+        self.revision = 0
+        """Grows whenever the request changes or is sent."""
+        self._verdicts: dict[int, tuple[DebugInput, object, Verdict]] = {}
+        """By the index of the request, with the input and the connection's options that they are for."""
         self._diagnosis: Diagnosis | None = None
         self._save = save
         self._registry = registry
@@ -101,7 +97,7 @@ class DebugState:
 
     @property
     def input(self) -> DebugInput:
-        return self._snapshot.input
+        return self._snapshot.work.input
 
     @property
     def exchanges(self) -> Exchanges:
@@ -109,29 +105,33 @@ class DebugState:
 
     @property
     def listing(self) -> Listing:
-        return self._snapshot.listing
+        return self._snapshot.work.listing
 
     @property
     def chosen(self) -> int:
         """The index of the open request in the listing."""
-        return self._snapshot.chosen
+        return self._snapshot.work.chosen
+
+    @property
+    def request_key(self) -> str:
+        """Names the open request through all its edits."""
+        return f"{self.listing.key}-{self.chosen}"
+
+    @property
+    def has_placeholders(self) -> bool:
+        """Whether a listed request has a placeholder for a secret."""
+        work = self._snapshot.work
+        return any(PLACEHOLDER.search(work.input_at(index).text) for index in range(len(work.listing.entries)))
 
     @property
     def connection(self) -> str:
         """The name of the connection that Send goes to. A body for a compatible server is not offered to the vendor."""
-        dialect = DIALECTS[self.input.dialect]
-        chosen = self.exchanges.connection
-        if chosen and chosen in self._registry.titles(dialect):
-            return chosen
-        try:
-            return SIMULATOR if self.input.compatible else self._registry.choose(None, dialect).name
-        except InputError:
-            return SIMULATOR
+        return self._connection_for(self.input)
 
     @property
     def diagnosis(self) -> Diagnosis:
         """The findings for the body, under the version and betas that Send would send with it."""
-        debug_input = self._as_sent()
+        debug_input = self._as_sent(self.input)
         with self._lock:
             if self._diagnosis is None or self._diagnosis.input != debug_input:
                 self._diagnosis = Diagnosis(debug_input)
@@ -163,36 +163,70 @@ class DebugState:
         names = {connection.title: name for name, connection in self._registry.active.items()}
         exchanges = Exchanges(names.get(request.connection, SIMULATOR), [run] if run else [])
         with self._lock:
-            self._step(_Snapshot(debug_input_of(request, error), exchanges))
+            self._step(_Snapshot(Work(debug_input_of(request, error)), exchanges))
             exchanges.answered = self.input.text
+
+    def verdicts(self) -> list[Verdict]:
+        """Return what lint says of each listed request. Only those that have changed are linted again."""
+        with self._lock:
+            work = self._snapshot.work
+            options = (self.exchanges.connection, self._registry.active)
+            verdicts = {}
+            for index, entry in enumerate(work.listing.entries):
+                debug_input = work.input_at(index)
+                known = self._verdicts.get(index)
+                if known is None or known[0] is not debug_input or known[1] != options:
+                    known = (debug_input, options, verdict_on(entry, self._as_sent(debug_input)))
+                verdicts[index] = known
+            self._verdicts = verdicts
+            return [verdict for _, _, verdict in verdicts.values()]
+
+    def mended_file(self) -> bytes:
+        work = self._snapshot.work
+        return mended_file(work.listing, _changed_inputs(work))
 
     def choose(self, listing: Listing, index: int) -> None:
         """Open one of the listed requests, as it was left."""
         with self._lock:
             if listing is not self.listing:
                 raise InputError("Other requests were pasted in another tab. Choose again.")
-            self._step(listing.opened.get(index) or self._first_snapshot(listing, index))
+            if index != self.chosen:
+                self._step(_with_open(self._snapshot, index))
 
     def take_requests(self, paste: Paste) -> None:
-        """List the requests of a paste. Open the first that was refused, or else the first that has a body."""
-        entries = _listed(paste)
-        refused = (index for index, entry in enumerate(entries) if entry.refusal)
-        with_body = (index for index, entry in enumerate(entries) if isinstance(entry, Found) or entry.text)
-        index = next(chain(refused, with_body), 0)
+        """List the requests of a paste. Open the first that is bad, or else the first that has a warning."""
+        listing = listing_of(paste, self._vault)
+        first = listing.entries[0].input
         with self._lock:
-            self._step(self._first_snapshot(Listing(entries), index, paste.error or ""))
+            exchanges = Exchanges(None if first.compatible else self.exchanges.connection)
+            self._step(_Snapshot(Work(first, listing), exchanges))
+            self._set(_with_open(self._snapshot, _most_in_need(self.verdicts()) if len(listing.entries) > 1 else 0))
+            if paste.error and not self.input.error:
+                self._set(self._hidden(self._with_input(replace(self.input, error=paste.error))))
+
+    def fix_all(self) -> None:
+        """Apply the safe fixes to every listed request, as one step."""
+        with self._lock:
+            work = self._snapshot.work
+            inputs = dict(work.edits.inputs)
+            fixable = [index for index, verdict in enumerate(self.verdicts()) if verdict.has_safe_fix]
+            for index in fixable:
+                before = work.input_at(index)
+                if fixed := safely_fixed(work.listing.entries[index], Diagnosis(self._as_sent(before))):
+                    inputs[index] = replace(fixed, api_version=before.api_version, betas=before.betas)
+            opened = inputs.pop(work.chosen) if work.chosen in fixable else work.input
+            self._step(replace(self._snapshot, work=replace(work, input=opened, edits=Edits(inputs))))
 
     def read(self, text: str) -> list[str]:
         """Take in a request, a provider's error or a response. Returns remarks on what was passed over or mended."""
         paste = read_paste(text, self._vault.keep)
         with self._lock:
-            if _listed(paste):
+            if any(map(is_listed, paste.items)):
                 self.take_requests(paste)
-                if len(paste.items) == 1 and not paste.failure:  # the page shows the faults of the open request
-                    return [each.message for each in self.listing.entries[0].findings if each.rule == KEY_REMOVED]
-            elif paste.troubles:
+                return remarks_beside_the_list(paste)
+            if paste.troubles:
                 raise InputError(paste.troubles[0])
-            elif paste.response:
+            if paste.response:
                 exchanges = Exchanges(self.exchanges.connection, pasted=_as_run(*paste.response))
                 self._step(replace(self._snapshot, exchanges=exchanges))
             elif self.input.text and (paste.error or named_in(text, self.diagnosis.body or {})):
@@ -207,7 +241,7 @@ class DebugState:
             is_edited = "error" not in fields and (self.input.is_edited or "text" in fields)
             debug_input = replace(self.input, is_edited=is_edited, **fields)
             if debug_input != self.input:
-                self._step(replace(self._snapshot, input=debug_input))
+                self._step(self._with_input(debug_input))
 
     def apply(self, diagnosis: Diagnosis, fix: Fix | None) -> None:
         """Apply one fix of a verdict, or all its safe ones if none is given."""
@@ -220,16 +254,16 @@ class DebugState:
                 raise InputError("Each safe fix would bring out another error. Look at them one by one.")
             self.change(text=encode(fixed, indent=2).decode())
 
-    def endpoint(self, connection: str | None) -> Endpoint:
+    def endpoint(self, connection: str | None, debug_input: DebugInput) -> Endpoint:
         """Return a connection's endpoint, with the body's own version and betas where those are known."""
-        dialect = DIALECTS[self.input.dialect]
+        dialect = DIALECTS[debug_input.dialect]
         endpoint = self._registry.endpoint(self._registry.choose(connection, dialect), dialect)
         provider = endpoint.provider
         headers = dict(endpoint.headers)
-        if provider.version_header and self.input.api_version:
-            headers[provider.version_header] = header_value(self.input.api_version, f"`{provider.version_header}`")
-        if provider.beta_header and self.input.betas is not None:
-            headers[provider.beta_header] = header_value(",".join(self.input.betas), f"`{provider.beta_header}`")
+        if provider.version_header and debug_input.api_version:
+            headers[provider.version_header] = header_value(debug_input.api_version, f"`{provider.version_header}`")
+        if provider.beta_header and debug_input.betas is not None:
+            headers[provider.beta_header] = header_value(",".join(debug_input.betas), f"`{provider.beta_header}`")
         return replace(endpoint, headers={name: value for name, value in headers.items() if value})
 
     def send(self, connection: str | None) -> None:
@@ -240,39 +274,49 @@ class DebugState:
         if "{model}" in dialect.endpoint:
             model = self.input.model or dialect.default_model
         body = text.encode(errors="backslashreplace")
-        sent = outgoing(body, dialect.name, model, self.endpoint(connection), self._vault)
+        sent = outgoing(body, dialect.name, model, self.endpoint(connection, self.input), self._vault)
         run = Run(sent.request, origin="debug")
         self._runner.send(run, sent, may_retry=False)
         exchanges = self.exchanges
         exchanges.sent = [*exchanges.sent, run.key][-_MAX_EXCHANGES:]
         exchanges.answered = text
         exchanges.pasted = None
+        self.revision += 1
 
-    def _as_sent(self) -> DebugInput:
-        """Return the input with the version and betas of the request that Send would make."""
-        debug_input = self.input
+    def _connection_for(self, debug_input: DebugInput) -> str:
+        dialect = DIALECTS[debug_input.dialect]
+        chosen = self.exchanges.connection
+        if chosen and chosen in self._registry.titles(dialect):
+            return chosen
+        try:
+            return SIMULATOR if debug_input.compatible else self._registry.choose(None, dialect).name
+        except InputError:
+            return SIMULATOR
+
+    def _as_sent(self, debug_input: DebugInput) -> DebugInput:
+        """Return an input with the version and betas of the request that Send would make."""
         if not vendor_of(debug_input.dialect).versions:
             return debug_input
         try:
-            sent = outgoing(b"", debug_input.dialect, "", self.endpoint(self.connection), self._vault)
+            endpoint = self.endpoint(self._connection_for(debug_input), debug_input)
+            sent = outgoing(b"", debug_input.dialect, "", endpoint, self._vault)
         except InputError:
             return debug_input  # Send says why it cannot be sent
         options = sent.request.lint_options
         return replace(debug_input, api_version=options.api_version, betas=options.betas)
 
-    def _first_snapshot(self, listing: Listing, index: int, error: str = "") -> _Snapshot:
-        """A listed request as it was pasted. One for a compatible server is not offered to where the last one went."""
-        entry = listing.entries[index]
-        debug_input = debug_input_of(entry, entry.refusal or error)
-        return _Snapshot(
-            debug_input, Exchanges(None if debug_input.compatible else self.exchanges.connection), listing, index
-        )
+    def _with_input(self, debug_input: DebugInput) -> _Snapshot:
+        return replace(self._snapshot, work=replace(self._snapshot.work, input=debug_input))
+
+    def _hidden(self, snapshot: _Snapshot) -> _Snapshot:
+        """Return a state with no secret in its open request."""
+        given = snapshot.work.input
+        text = given.text if given.text == self.input.text else self._vault.hide_in(given.text)
+        hidden = replace(given, text=text, error=self._vault.masked(given.error, text))
+        return snapshot if hidden == given else replace(snapshot, work=replace(snapshot.work, input=hidden))
 
     def _step(self, snapshot: _Snapshot) -> None:
-        debug_input = snapshot.input
-        text = debug_input.text if debug_input.text == self.input.text else self._vault.hide_in(debug_input.text)
-        debug_input = replace(debug_input, text=text, error=self._vault.masked(debug_input.error, text))
-        self.steps.push(self._set(replace(snapshot, input=debug_input)))
+        self.steps.push(self._set(self._hidden(snapshot)))
 
     def _set(self, snapshot: _Snapshot) -> _Snapshot:
         """Make a state the present one, and return the one before."""
@@ -281,14 +325,46 @@ class DebugState:
         left = [key for key in self.exchanges.sent if key not in snapshot.exchanges.sent and self._runner.is_live(key)]
         runs = [parsed.run for parsed in map(self._runner.get, left) if parsed]
         self._runner.stop([run.key for run in runs if run.origin == "debug"])
-        snapshot.listing.opened[snapshot.chosen] = snapshot
         self._snapshot = snapshot
         self._diagnosis = None
-        self._save(snapshot.input)
+        self.revision += 1
+        self._save(snapshot.work)
         return before
 
 
-def _listed(paste: Paste) -> list[Found | Unread]:
-    """The requests to list. One that only looks like a request, and has no text to mend, is left to the remarks."""
-    entries = (item for item in paste.items if not isinstance(item, OtherLine))
-    return [entry for entry in entries if isinstance(entry, Found) or entry.text or entry.rule]
+def remarks_beside_the_list(paste: Paste) -> list[str]:
+    """Return the remarks on a paste that neither its list of requests nor their findings show."""
+    items = []
+    for item in paste.items:
+        if not is_listed(item) or isinstance(item, OtherLine):
+            items.append(item)
+        elif removals := [finding for finding in item.findings if finding.rule == KEY_REMOVED]:
+            items.append(replace(item, findings=removals))
+    return replace(paste, items=items).remarks
+
+
+def _with_open(snapshot: _Snapshot, index: int) -> _Snapshot:
+    """Return a state with another listed request open.
+
+    One for a compatible server is not offered to the connection that the last one went to.
+    """
+    work = snapshot.work
+    opened = work.input_at(index)
+    edits = work.edits
+    if work.input != (edits.inputs.get(work.chosen) or work.listing.entries[work.chosen].input):
+        edits = Edits(edits.inputs | {work.chosen: work.input})
+    others = snapshot.others | {work.chosen: snapshot.exchanges}
+    exchanges = others.get(index) or Exchanges(None if opened.compatible else snapshot.exchanges.connection)
+    return _Snapshot(Work(opened, work.listing, index, edits), exchanges, others)
+
+
+def _most_in_need(verdicts: list[Verdict]) -> int:
+    """Return the index of the first request that was refused, or else has an error, or else a warning."""
+    needs = [(verdict.is_refused, verdict.is_bad, verdict.is_bad or verdict.warnings > 0) for verdict in verdicts]
+    return needs.index(max(needs))
+
+
+def _changed_inputs(work: Work) -> dict[int, DebugInput]:
+    """Return the listed requests whose text or envelope is no longer as it was pasted."""
+    inputs = work.edits.inputs | {work.chosen: work.input}
+    return {index: each for index, each in inputs.items() if work.listing.entries[index].differs_from(each)}

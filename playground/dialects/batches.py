@@ -23,6 +23,20 @@ def unwrap(line: Any) -> tuple[str, DialectName | None] | None:
     return None
 
 
+def new_envelope(custom_id: Any, dialect_name: str) -> Json:
+    """Return the envelope for a request in this dialect, with an empty body."""
+    dialect = dialect_named(dialect_name)
+    if dialect.vendor == "anthropic":
+        return {"custom_id": custom_id, "params": {}}
+    return {"custom_id": custom_id, "method": "POST", "url": f"/v1{dialect.endpoint}", "body": {}}
+
+
+def rewrapped(envelope: Json, body: Any) -> Json:
+    """Return an envelope with another body in it."""
+    field = "params" if isinstance(envelope.get("params"), dict) else "body"
+    return envelope | {field: body}
+
+
 def convert_line(line: Json, to: str, *, source: str | None, model: str | None, api_version: str | None) -> Conversion:
     """Convert a body, or an envelope with the body in it. Pointers lead through the envelope."""
     wrapped = unwrap(line)
@@ -33,10 +47,9 @@ def convert_line(line: Json, to: str, *, source: str | None, model: str | None, 
     new = "params" if dialect.vendor == "anthropic" else "body"
     inner = convert(line[old], to, source=source or named_source, model=model, api_version=api_version)
     changes = [replace(c, source=_under(old, c.source), target=_under(new, c.target)) for c in inner.changes]
-    envelope = {"custom_id": line["custom_id"]}
-    if new == "body":
-        envelope |= {"method": "POST", "url": f"/v1{dialect.endpoint}"}
-    elif not (isinstance(line["custom_id"], str) and _ANTHROPIC_IDS.fits(line["custom_id"])):
+    envelope = new_envelope(line["custom_id"], to)
+    del envelope[new]  # the body comes last
+    if new == "params" and not (isinstance(line["custom_id"], str) and _ANTHROPIC_IDS.fits(line["custom_id"])):
         envelope["custom_id"] = _ANTHROPIC_IDS.repaired(str(line["custom_id"]))
         changes.append(
             Change("changed", "/custom_id", "/custom_id", "Rewrote a `custom_id` to fit Anthropic's batches.")

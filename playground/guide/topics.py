@@ -113,7 +113,7 @@ TOPICS = (
         focus=exhibits.fields("tools", "reasoning_effort"),
     ),
     Topic(
-        _with_tool("Tool calls", "Press Step, and choose the calls in the flow."),
+        _with_tool("Tool calls", "Press First step, and choose the calls in the flow."),
         "OpenAI gives the arguments as JSON text, which may be malformed; Anthropic gives an object. On Responses, "
         "answer the `call_id`, not the `id`. Go by whether there are calls, not by the stop reason.",
         exhibits.reply,

@@ -78,7 +78,7 @@ class Workspace:
     mocks: dict[str, tuple[Mock, ...]] = field(default_factory=dict)
     """By the key of their tool."""
     max_rounds: int = 8
-    """How many exchanges Run to the end may make in a pane."""
+    """How many exchanges a pane's tool loop may make by itself."""
     note: str = ""
     """What a scenario shows."""
     schema_drafts: dict[str, str] = field(default_factory=dict)
@@ -87,6 +87,8 @@ class Workspace:
     """By the key of their call."""
     last_results: dict[str, str] = field(default_factory=dict)
     """The last result that was typed for each tool, by its name."""
+    tools_off: tuple[str, ...] = ()
+    """The keys of the tools that are kept, but not sent."""
 
     def mocks_of(self, name: str) -> tuple[Mock, ...]:
         return next((self.mocks.get(tool.key, ()) for tool in self.conversation.tools if tool.name == name), ())
@@ -114,6 +116,7 @@ class Workspace:
             mocks={key: mocks for key, mocks in self.mocks.items() if key in keys},
             schema_drafts={key: text for key, text in self.schema_drafts.items() if key in keys},
             last_results={name: text for name, text in self.last_results.items() if name in names},
+            tools_off=tuple(key for key in self.tools_off if key in keys),
         )
 
     @property

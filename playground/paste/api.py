@@ -27,6 +27,8 @@ class Paste:
     """The error message with which a provider refused."""
     response: tuple[DialectName, bytes] | None = None
     """A response or a stream, with its dialect. It is looked for only if there is no request."""
+    lines: list[str] = field(default_factory=list, repr=False)
+    """If the text is JSON Lines: each line as it was written, with any secret in it."""
 
     @property
     def requests(self) -> list[Found]:
@@ -60,7 +62,9 @@ def read_paste(text: str, stand_in: StandIn | None) -> Paste:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
     text = with_plain_lines(text)
-    paste = Paste(list(read_jsonl(text))) if is_jsonl(text) else _searched(without_margins(text))
+    paste = (
+        Paste(list(read_jsonl(text)), lines=text.split("\n")) if is_jsonl(text) else _searched(without_margins(text))
+    )
     if stand_in:
         paste.items = [item if isinstance(item, OtherLine) else without_secrets(item, stand_in) for item in paste.items]
     return paste

@@ -44,6 +44,8 @@ class PastedRequest:
     """Faults of its text, such as invalid JSON or a key that is given twice."""
     refusal: str = ""
     """The status and the error with which a HAR says that it was refused."""
+    status: int | None = None
+    """The status with which a HAR says that it was answered."""
 
     def _is_compatible(self, body: Json) -> bool:
         """Whether it went to another host than the vendor's, and not to a gateway for one of the vendor's models."""

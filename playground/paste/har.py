@@ -41,7 +41,8 @@ def read_entry(entry: Any) -> Found | Unread | None:
         read = unread_in("", context, "The entry has no `postData.text`, so its body is not known.", MISSING_BODY)
     else:
         return None
-    return replace(read, refusal=refusal_in(entry))
+    status = at(entry, "response", "status")
+    return replace(read, refusal=refusal_in(entry), status=status if isinstance(status, int) and status else None)
 
 
 def _is_for_a_dialect(text: str, context: Context) -> bool:

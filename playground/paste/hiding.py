@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+from playground.dialects.batches import rewrapped
 from playground.model.body_secrets import replace_in_value
 from playground.model.findings import Finding
 from playground.model.jsontext import encode
@@ -27,6 +28,9 @@ def without_secrets(request: Found | Unread, stand_in: StandIn) -> Found | Unrea
 
 
 def _found_without_secrets(found: Found, stand_in: StandIn) -> Found:
+    if found.envelope:
+        around = without_keys(encode(rewrapped(found.envelope, {})).decode())
+        found = replace(found, envelope=rewrapped(json.loads(around), found.body))
     body = replace_in_value(found.body, stand_in)
     text = found.json if found.json and body == found.body else encode(body).decode()
     cleared = without_keys(text)
@@ -37,4 +41,5 @@ def _found_without_secrets(found: Found, stand_in: StandIn) -> Found:
         found = replace(found, malformed=without_keys(replace_in_text(found.malformed, stand_in)))
     if body == found.body:
         return found
-    return replace(found, body=body, json=None, envelope=None)
+    envelope = rewrapped(found.envelope, body) if found.envelope else None
+    return replace(found, body=body, json=None, envelope=envelope)

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from markupsafe import Markup
 
 from playground.agent.executor import CallResult
-from playground.dialects.api import write_reply
 from playground.dialects.registry import DIALECTS
 from playground.model.conversation import Message, Text, Thinking, ToolCall, ToolResult
 from playground.model.jsontext import at, parse_object
 from playground.render import markdown
 from playground.render.html import bold, chip, join, note, tag
-from playground.render.json import folded_json, grown_array
+from playground.render.json import grown_array
 from playground.render.turns import reply_pieces
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.request_summary import text_of
@@ -59,33 +58,25 @@ def next_node(results: Sequence[CallResult]) -> Markup:
     for result in results:
         lines.append(_result_line(result.text, result.is_error))
         lines.append(tag("div", "line note", result.remark))
-    return _node("Next", "next", *lines, note("Step sends these mock results."))
+    return _node("Next", "next", *lines, note("Next step sends these mock results."))
 
 
-def round_request(parsed: ParsedRun, before: ParsedRun | None) -> Markup:
-    """Render a round's request: all of it, or what it adds to the request of the round `before`."""
+def body_title(title: str, *remark: str) -> Markup:
+    return tag("div", "title", bold(title), tag("span", "note", *remark))
+
+
+def round_additions(parsed: ParsedRun, before: ParsedRun) -> Markup | None:
+    """Render what a round's request adds to that of the round before. None if it has no list of messages."""
     name = DIALECTS[parsed.run.request.dialect].messages_field
-    body = parse_object(parsed.run.request.text) or {}
-    items = body.get(name)
-    if before is None or not isinstance(items, list):
-        return join(tag("div", "title", bold("Request")), folded_json(body))
+    items = at(parse_object(parsed.run.request.text), name)
+    if not isinstance(items, list):
+        return None
     earlier_items = at(parse_object(before.run.request.text), name)
     known = len(earlier_items) if isinstance(earlier_items, list) else 1
     last_of_model = max((index for index, item in enumerate(items) if _is_from_model(item)), default=0)
     echoed = last_of_model + 1 - known
-    legend = tag("span", "note", tag("mark", None, "added since the last round"))
-    return join(tag("div", "title", bold("Request"), legend), grown_array(name, items, known, echoed))
-
-
-def round_response(parsed: ParsedRun) -> Markup:
-    """Render a round's response as one body, even if it was streamed."""
-    is_stream = parsed.parsed_attempts()[-1].is_stream
-    body = None if is_stream else parse_object(parsed.run.attempt.text)
-    remark = ""
-    if not body:
-        body = write_reply(parsed.reply, parsed.run.request.dialect).body
-        remark = tag("span", "note", "its events, put together")
-    return join(tag("div", "title", bold("Response"), remark), folded_json(body))
+    title = body_title("Request", tag("mark", None, "added since the last round"))
+    return join(title, grown_array(name, items, known, echoed))
 
 
 def _node(label: str, kind: str, *content: str) -> Markup:

@@ -18,7 +18,7 @@ def tag(name: str, classes: str | None, *content: str, **attributes: str) -> Mar
     source = _tag_start(name, classes)
     for attribute, value in attributes.items():
         source += f' {attribute.replace("_", "-")}="{escape(value)}"'
-    if name == "img":
+    if name in ("img", "col"):
         return Markup(f"{source}>")
     return Markup(f"{source}>{_escaped(content)}</{name}>")
 

@@ -10,10 +10,10 @@ from playground.runs.request import Request
 from playground.runs.run import Attempt
 
 
-def address_line(url: str, *labels: str) -> Markup:
+def address_line(url: str, *labels: str, end: str = "") -> Markup:
     parts = urlsplit(url)
     shown = tag("span", "url", tag("bdi", None, parts.netloc + parts.path), title=f"POST {url}")
-    return tag("div", "address", *labels, bold("POST"), shown)
+    return tag("div", "address", *labels, bold("POST"), shown, end)
 
 
 def request_head(request: Request) -> Markup:

@@ -18,7 +18,6 @@ _MAX_SHOWN = 2_000_000
 
 _PLACEHOLDER = new_key()
 _FOLD = re.compile(rf'"{FOLD_MARK}(.*?){FOLD_MARK}"|{FOLD_MARK}(.*?){FOLD_MARK}')
-_BEFORE_TOOLS = re.compile(r'(?<=\n)(?=  "tools": )')
 _TOKEN = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(:)?|(?<![\w/-])(?:-?\d[\d.eE+-]*|true|false|null)')
 
 
@@ -35,12 +34,6 @@ def folded_json(value: Any) -> Markup:
 def folded_text(value: Any) -> str:
     """Return a value's text with its folds marked, for `painted`."""
     return _indented(shorten.for_reading(value))
-
-
-def body_pieces(value: Any, window: shorten.ArrayWindow) -> list[Markup]:
-    """Render a body. Its tools are a piece of their own, which the browser leaves alone when a message changes."""
-    text = _indented(shorten.for_reading(value, window))
-    return [json_block(piece) for piece in _BEFORE_TOOLS.split(text, maxsplit=1)]
 
 
 def json_excerpt(value: Any, pointer: str) -> Markup:

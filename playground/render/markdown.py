@@ -7,36 +7,54 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
+from playground.render import pieces
 from playground.render.html import join, tag
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _MIN_BLOCK_LENGTH = 1500
+_MAX_BLOCK_LENGTH = 4000
 _MAX_HIGHLIGHTED = 20_000
+_MAX_COLUMN_WEIGHT = 60
+_CACHED_PIECES = 2048  # four panes of the longest replies that are shown
 # A blank line or a code fence. It begins with a literal, which makes the search many times as fast.
-_BOUNDARY = re.compile(r"\n(?=\n\S|[ \t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*))", re.MULTILINE)
+_BOUNDARY = re.compile(
+    r"\n(?=\n\S|(?P<indent>[ \t]*)(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)(?P<end>\n?))", re.MULTILINE
+)
+_OUTER_LINE = re.compile(r"\n(?=\S)")
+_TABLE_HEAD = re.compile(r"^[^\n|]*+\|.*\n(?=[^\n|]*+\|)[ |:]*+-[ |:-]*+\n", re.MULTILINE)
+_TABLE_END = re.compile(r"\n(?![^\n|]*+\|)")
 _FOOTNOTE = re.compile("\ue000([0-9]+)\ue001")  # private characters, which pass through Markdown as text
 
 
 def blocks(text: str, *, is_growing: bool = False) -> Iterator[Markup]:
     """Render Markdown in pieces, so that a growing reply renders, sends and lays out only its tail."""
+    text = f"\n{text}"
     start = 0
-    open_fence = ""
-    for boundary in _BOUNDARY.finditer(f"\n{text}"):
-        fence = boundary["fence"]
-        if open_fence:
-            if fence and fence.startswith(open_fence) and not boundary["info"].strip():
-                open_fence = ""
-        elif fence:
-            open_fence = fence
+    opening: re.Match[str] | None = None
+    for boundary in _BOUNDARY.finditer(text):
+        if opening:
+            if not _closes(opening, boundary):
+                continue
+            end = boundary.end("end")
+            if end - start > _MAX_BLOCK_LENGTH:
+                yield from _prose(text[start : opening.end()])
+                yield from _code(opening, text[opening.end("end") : boundary.end()])
+                start = end
+            opening = None
+        elif boundary["fence"]:
+            opening = boundary
         elif boundary.end() - start >= _MIN_BLOCK_LENGTH:
-            yield _finished_block(text[start : boundary.end()])
+            yield from _prose(text[start : boundary.end()])
             start = boundary.end()
-    if is_growing or open_fence:
-        yield Markup(_parser(highlight=not open_fence).render(text[start:]))
+    if opening and len(text) - start > _MAX_BLOCK_LENGTH:
+        yield from _prose(text[start : opening.end()])
+        yield from _code(opening, text[opening.end("end") :], is_growing=is_growing)
+    elif opening:
+        yield Markup(_parser(highlight=False).render(text[start:]))
     else:
-        yield _finished_block(text[start:])
+        yield from _prose(text[start:], is_growing=is_growing)
 
 
 def footnote(number: int) -> str:
@@ -61,7 +79,86 @@ def highlighted(code: str, language: str) -> Markup:
     return Markup(highlight(code, lexer, formatters.HtmlFormatter(nowrap=True, classprefix="t-")))
 
 
-@lru_cache(maxsize=1024)
+def _closes(opening: re.Match[str], boundary: re.Match[str]) -> bool:
+    fence = boundary["fence"]
+    return fence is not None and fence.startswith(opening["fence"]) and not boundary["info"].strip()
+
+
+def _code(opening: re.Match[str], code: str, *, is_growing: bool = False) -> Iterator[Markup]:
+    """Render the code after a fence. Colours need all of it, so long or growing code is plain."""
+    if opening["indent"]:
+        code = f"\n{code}".replace(f"\n{opening['indent']}", "\n")[1:]
+    if not is_growing and len(code) <= _MAX_HIGHLIGHTED:
+        language, _, _ = opening["info"].strip().partition(" ")
+        yield _coloured_code(code, language)
+        return
+    for piece, classes in pieces.cut(code, cuts_lines=is_growing):
+        yield tag("pre", classes, tag("code", None, piece))
+
+
+def _prose(text: str, *, is_growing: bool = False) -> Iterator[Markup]:
+    """Render Markdown that has no long code. A long table, list or paragraph is cut between its lines."""
+    while len(text) > _MAX_BLOCK_LENGTH and (table := _long_table(text)):
+        head, end = table
+        yield from _prose(text[: head.start()])
+        yield from _table(head[0], text[head.end() : end])
+        text = text[end:]
+    if not text.strip():
+        return
+    *finished, last = pieces.cut(text, cuts_lines=is_growing, length=_MAX_BLOCK_LENGTH, boundary=_OUTER_LINE)
+    for piece, _ in finished:
+        yield _finished_block(piece)
+    tail, _ = last
+    yield Markup(_parser(highlight=True).render(tail)) if is_growing else _finished_block(tail)
+
+
+def _long_table(text: str) -> tuple[re.Match[str], int] | None:
+    """Find a long table near the start of a text. Return its first two lines, and where it ends."""
+    for head in _TABLE_HEAD.finditer(text, 0, _MAX_BLOCK_LENGTH):
+        following = _TABLE_END.search(text, head.end() - 1)
+        end = following.end() if following else len(text)
+        if end - head.start() > _MAX_BLOCK_LENGTH:
+            return head, end
+    return None
+
+
+def _table(head: str, rows: str) -> Iterator[Markup]:
+    """Render a table as several, one below the other. Its first rows set the widths of the columns for all."""
+    columns = ""
+    for piece, classes in pieces.cut(rows, cuts_lines=False):
+        columns = columns or _columns(head + piece)
+        yield _table_piece(head, piece, classes, columns)
+
+
+@lru_cache(maxsize=16)
+def _columns(table: str) -> Markup:
+    """Render a table's columns, each as wide as its share of the text."""
+    widths: dict[int, int] = {}
+    column = 0
+    for token in _parser(highlight=False).parse(table):
+        if token.type == "tr_open":
+            column = 0
+        elif token.type == "inline":
+            widths[column] = max(widths.get(column, 0), min(len(token.content), _MAX_COLUMN_WEIGHT) + 6)
+            column += 1
+    total = sum(widths.values())
+    return tag("colgroup", None, *(tag("col", None, style=f"width: {width / total:.1%}") for width in widths.values()))
+
+
+@lru_cache(maxsize=_CACHED_PIECES)
+def _table_piece(head: str, rows: str, classes: str, columns: str) -> Markup:
+    html = _parser(highlight=False).render(head + rows)
+    if "continued" in classes:
+        html = re.sub(r"<thead>.*?</thead>", "", html, count=1, flags=re.DOTALL)
+    return Markup(html.replace("<table>", f'<table class="long {classes}">{columns}', 1))
+
+
+@lru_cache(maxsize=_CACHED_PIECES)
+def _coloured_code(code: str, language: str) -> Markup:
+    return tag("pre", None, tag("code", None, highlighted(code, language)))
+
+
+@lru_cache(maxsize=_CACHED_PIECES)
 def _finished_block(text: str) -> Markup:
     return Markup(_parser(highlight=True).render(text))
 

@@ -38,3 +38,10 @@ def clock_time(timestamp: float) -> str:
     moment = time.localtime(timestamp)
     is_today = moment[:3] == time.localtime()[:3]
     return time.strftime("%H:%M:%S" if is_today else "%d %b %H:%M", moment)
+
+
+def date_and_time(timestamp: float) -> str:
+    """Format a moment in local time, with its year unless that is this one."""
+    moment = time.localtime(timestamp)
+    is_this_year = moment.tm_year == time.localtime().tm_year
+    return time.strftime("%d %b %H:%M" if is_this_year else "%d %b %Y %H:%M", moment).lstrip("0")

@@ -11,8 +11,8 @@ from markupsafe import Markup
 from playground.model.conversation import Audio, Citation, Opaque, Part, Text, Thinking, ToolCall
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.reply import Choice
-from playground.render import markdown
-from playground.render.html import bold, callout, chip, code, details, note, tag
+from playground.render import markdown, pieces
+from playground.render.html import bold, callout, chip, code, details, join, note, tag
 from playground.render.json import json_block
 
 _MAX_TEXT_LENGTH = 600_000
@@ -63,7 +63,8 @@ def _is_plain_text(part: Part) -> bool:
 
 def _passage(texts: list[Text], sources: _Sources, *, is_done: bool, is_json: bool) -> Iterator[Markup]:
     if is_json:
-        yield json_block("".join(text.text for text in texts))
+        for block, classes in _json_pieces("".join(text.text for text in texts), is_done=is_done):
+            yield tag("div", classes, block)
         return
     passage = "".join(_with_citations(text, sources) for text in texts)
     for block in markdown.blocks(passage, is_growing=not is_done):
@@ -77,14 +78,14 @@ def _with_citations(text: Text, sources: _Sources) -> str:
         end = citation.span[1] if citation.span else None
         return len(text.text[:end].rstrip())
 
-    pieces = ["\n\n"] if text.item else []
+    stretches = ["\n\n"] if text.item else []
     start = 0
     for citation in sorted(text.citations or (), key=end_of):
         number = sources.setdefault((citation.title, citation.url, citation.quote), len(sources) + 1)
         end = end_of(citation)
-        pieces += [text.text[start:end], markdown.footnote(number)]
+        stretches += [text.text[start:end], markdown.footnote(number)]
         start = end
-    return "".join(pieces) + text.text[start:]
+    return "".join(stretches) + text.text[start:]
 
 
 def _link(title: str | None, url: str | None) -> str:
@@ -106,23 +107,38 @@ def _part(part: Part, *, is_done: bool, is_cut: bool) -> Iterator[Markup]:
     warning = chip("cut off", "warning") if is_cut else ""
     match part:
         case Text(refusal=True):
-            yield callout("warning", bold("Refusal"), " ", part.text)
+            yield from _text_pieces("callout warning", join(bold("Refusal"), " "), part.text, is_done=is_done)
         case Text():
             yield from _probabilities([token for token in part.logprobs or () if isinstance(token, dict)])
         case Thinking():
-            text = part.text or tag("i", None, "The provider sent no readable text.")
-            yield tag("div", "thinking", part_title("Thinking", warning), text)
+            remark = "" if part.text else tag("i", None, "The provider sent no readable text.")
+            yield from _text_pieces(
+                "thinking", join(part_title("Thinking", warning), remark), part.text, is_done=is_done
+            )
         case ToolCall():
             if is_done and not is_cut and part.input is None:
                 warning = chip("not valid JSON", "warning")
             title = part_title("Tool call", code(part.name), warning, call_id=part.id)
-            yield tag("div", "card call", title, json_block(part.arguments_text))
+            for number, (block, classes) in enumerate(_json_pieces(part.arguments_text, is_done=is_done)):
+                yield tag("div", f"card call {classes}", "" if number else title, block)
         case Audio():
-            yield tag("div", "transcript", part.transcript or "")
+            yield from _text_pieces("transcript", "", part.transcript or "", is_done=is_done)
         case Opaque():
             yield _vendor_block(part, warning)
         case _:
             yield note(f"The reply's {part.kind} is in the raw body.")
+
+
+def _text_pieces(classes: str, title: str, text: str, *, is_done: bool) -> Iterator[Markup]:
+    for number, (piece, joining) in enumerate(pieces.cut(text, cuts_lines=not is_done)):
+        yield tag("div", f"{classes} {joining}", "" if number else title, piece)
+
+
+def _json_pieces(text: str, *, is_done: bool) -> Iterator[tuple[Markup, str]]:
+    """Render JSON text in pieces, each with its classes. While it grows, long text has no colours."""
+    for piece, classes in pieces.cut(text, cuts_lines=not is_done):
+        is_plain = classes and not is_done
+        yield tag("pre", "json", piece) if is_plain else json_block(piece), classes
 
 
 def _probabilities(tokens: list[Json]) -> Iterator[Markup]:

@@ -1,22 +1,21 @@
 """Shortening a JSON value for display. What is left out becomes a fold: a marked string that says how much it was."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from playground.model.conversation import new_key
-from playground.model.jsontext import step
 from playground.render import numbers
 
 FOLD_MARK = new_key()
 """Stands on both sides of a fold's text. It is random, so no body can forge a fold."""
 FIRST_ITEMS = 8
 MAX_TEXT_LENGTH = 20_000
+MAX_ITEMS = 24
+LAST_ITEMS = 3
 
-_MAX_ITEMS = 24
-_LAST_ITEMS = 3
 _BASE64_START = re.compile(r"(data:[^,]{0,100};base64,)?[A-Za-z0-9+/]{400}")
 _BASE64_RUN = re.compile(r"([A-Za-z0-9+/]{24})[A-Za-z0-9+/]{400,}=*")
 
@@ -35,39 +34,20 @@ def folded_fields(number: int, noun: str = "more field") -> dict[str, Any]:
     return {fold(number, noun): None} if number else {}
 
 
-class ArrayWindow:
-    """Chooses the items that a long array shows: those that a pointer in `focus` leads into, or else its last ones."""
-
-    def __init__(self, focus: Collection[str] = (), *, shows_all: bool = False) -> None:
-        self.has_met_long_array = False
-        self._focus = focus
-        self._shows_all = shows_all
-
-    def indexes(self, length: int, pointer: str) -> range:
-        if length <= _MAX_ITEMS:
-            return range(length)
-        self.has_met_long_array = True
-        if self._shows_all:
-            return range(length)
-        prefix = f"{pointer}/"
-        inside = [place.removeprefix(prefix) for place in self._focus if place.startswith(prefix)]
-        first_steps = [place.partition("/")[0] for place in inside]
-        focused = [int(index) for index in first_steps if index.isdigit()]
-        if not focused:
-            return range(length - _LAST_ITEMS, length)
-        start = min(focused)
-        return range(start, min(max(focused) + 1, start + _MAX_ITEMS, length))
+def for_reading(value: Any) -> Any:
+    """Fold base64, very long texts and all but the end of long arrays."""
+    return _Limits(_text_for_reading, _last_items).apply(value)
 
 
-def for_reading(value: Any, window: ArrayWindow | None = None) -> Any:
-    """Fold base64, very long texts and the far ends of long arrays."""
-    window = window or ArrayWindow()
-    return _Limits(_text_for_reading, window.indexes).apply(value)
+def base64_opening(text: str) -> int:
+    """Return how much of a long base64 text is worth showing, or 0 for any other text."""
+    encoded = _BASE64_START.match(text)
+    return len(encoded[1] or "") + 24 if encoded else 0
 
 
 def for_overview(value: Any, depth: int) -> Any:
     """Keep the start of each text, array and object, and fold all that lies more than `depth` levels down."""
-    return _Limits(_text_for_overview, _first_items, max_fields=_MAX_ITEMS, max_depth=depth).apply(value)
+    return _Limits(_text_for_overview, _first_items, max_fields=MAX_ITEMS, max_depth=depth).apply(value)
 
 
 def for_source_code(value: Any) -> Any:
@@ -80,13 +60,13 @@ class _Limits:
     """How much of a value is kept."""
 
     text: Callable[[str], str]
-    indexes: Callable[[int, str], range]
-    """Chooses the items of an array, given its length and its pointer."""
+    indexes: Callable[[int], range]
+    """Chooses the items of an array, given its length."""
     gap: Callable[[int], list[str]] = folded_items
     max_fields: int | None = None
     max_depth: int | None = None
 
-    def apply(self, value: Any, pointer: str = "", depth: int = 0) -> Any:
+    def apply(self, value: Any, depth: int = 0) -> Any:
         if isinstance(value, str):
             return self.text(value)
         if not value or not isinstance(value, (dict, list)):
@@ -95,10 +75,10 @@ class _Limits:
             return fold(len(value), "field" if isinstance(value, dict) else "item")
         if isinstance(value, dict):
             kept_fields = islice(value.items(), self.max_fields)
-            fields = {name: self.apply(item, pointer + step(name), depth + 1) for name, item in kept_fields}
+            fields = {name: self.apply(item, depth + 1) for name, item in kept_fields}
             return fields | folded_fields(len(value) - len(fields))
-        kept = self.indexes(len(value), pointer)
-        items = [self.apply(value[index], f"{pointer}/{index}", depth + 1) for index in kept]
+        kept = self.indexes(len(value))
+        items = [self.apply(value[index], depth + 1) for index in kept]
         return self.gap(kept.start) + items + self.gap(len(value) - kept.stop)
 
 
@@ -106,7 +86,11 @@ def _marked(text: str) -> str:
     return f"{FOLD_MARK}{text}{FOLD_MARK}"
 
 
-def _first_items(length: int, _pointer: str) -> range:
+def _last_items(length: int) -> range:
+    return range(length - LAST_ITEMS if length > MAX_ITEMS else 0, length)
+
+
+def _first_items(length: int) -> range:
     return range(min(length, FIRST_ITEMS))
 
 
@@ -117,8 +101,7 @@ def _ellipsis(number: int) -> list[str]:
 def _text_for_reading(text: str) -> str:
     if len(text) <= 400:
         return text
-    if encoded := _BASE64_START.match(text):
-        kept = len(encoded[1] or "") + 24
+    if kept := base64_opening(text):
         return text[:kept] + _marked(f"{numbers.size(len(text) - kept)} more base64")
     if len(text) > MAX_TEXT_LENGTH:
         return text[:MAX_TEXT_LENGTH] + _marked(f"{len(text) - MAX_TEXT_LENGTH:,} more characters")

@@ -1,18 +1,24 @@
 """The line below a reply: how it ended, and its figures."""
 
+import time
 from collections.abc import Iterator
 
 from markupsafe import Markup
 
 from playground.render import numbers
-from playground.render.html import Tone, chip, join, tag
+from playground.render.html import Tone, bold, callout, chip, join, tag
+from playground.runs import advice
 from playground.runs.parsed_run import ParsedAttempt, ParsedRun
 from playground.runs.rate_limits import rate_limits
 from playground.runs.run import Attempt
 from playground.runs.run_summary import state_of
 
+_SILENCE_SECONDS = 5
 
-def status_lines(parsed: ParsedRun, *, is_stale: bool = False, cost: float | None = None) -> Iterator[Markup]:
+
+def status_lines(
+    parsed: ParsedRun, *, is_stale: bool = False, cost: float | None = None, buttons: str = ""
+) -> Iterator[Markup]:
     """Render a run's state and figures, and then its rate limits. `cost` is in dollars."""
     last = parsed.parsed_attempts()[-1]
     figures = list(_tokens(last))
@@ -20,7 +26,9 @@ def status_lines(parsed: ParsedRun, *, is_stale: bool = False, cost: float | Non
         figures += _times(last, is_simulated=parsed.is_simulated)
     if cost is not None:
         figures.append(_cost(cost, is_simulated=parsed.is_simulated))
-    yield tag("div", "status", state_chip(parsed), run_labels(parsed, is_stale=is_stale), *figures)
+    if silence := _silence(parsed):
+        yield silence
+    yield tag("div", "status", state_chip(parsed), run_labels(parsed, is_stale=is_stale), *figures, buttons)
     if limits := "; ".join(rate_limit_texts(last.attempt)):
         yield tag("div", "limits", limits, title=limits)
 
@@ -46,6 +54,20 @@ def rate_limit_texts(attempt: Attempt) -> Iterator[str]:
         remaining = f"{int(limit.remaining):,}" if limit.remaining.isdecimal() else limit.remaining
         reset = "" if limit.reset_seconds is None else f", reset in {numbers.duration(limit.reset_seconds)}"
         yield f"{remaining} {limit.what} left{reset}"
+
+
+def _silence(parsed: ParsedRun) -> Markup | None:
+    """Say for how long a server has sent nothing, once that is long enough to wonder about."""
+    run = parsed.run
+    attempt = run.attempt
+    if run.done or attempt.seconds is not None or parsed.is_replay:
+        return None
+    last_byte = attempt.started + (attempt.chunks[-1][0] if attempt.chunks else 0)
+    seconds = time.time() - last_byte
+    if seconds < _SILENCE_SECONDS:
+        return None
+    waited = f"{seconds:.0f} s" if seconds < 120 else numbers.duration(seconds)
+    return callout("warning", bold(f"Silent for {waited}."), " ", advice.silence(has_output=bool(attempt.chunks)))
 
 
 def _tone(parsed: ParsedRun) -> Tone:

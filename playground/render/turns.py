@@ -29,9 +29,9 @@ def user_text(text: str) -> Markup:
     return tag("div", "said", text)
 
 
-def user_turn(message: Message, *, is_sent: bool) -> Markup:
-    """Render a follow-up or a message of tool results."""
-    remark = "" if is_sent else tag("div", "note unsent", "Not sent yet")
+def user_turn(message: Message, unsent_because: str = "") -> Markup:
+    """Render a follow-up or a message of tool results, with the reason if it has not been sent."""
+    remark = tag("div", "note unsent", f"Not sent yet. {unsent_because}") if unsent_because else ""
     return join(*map(_user_part, message.parts), remark)
 
 

@@ -41,3 +41,10 @@ def advice(error: ProviderError, status: int | None) -> str:
     if status >= 500:
         return "The fault is on the server's side, or it is overloaded. Try again in a while."
     return _BY_STATUS.get(status, _BY_STATUS[400])
+
+
+def silence(*, has_output: bool) -> str:
+    """Return what to do about a server that sends nothing."""
+    if has_output:
+        return "The model may be thinking, or the server has stalled. Wait, or press Stop, which keeps what has come."
+    return "A model that is loading, or a reply that is not streamed, can take minutes. Wait, or press Stop."

@@ -2,36 +2,41 @@
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from functools import cached_property
-from weakref import WeakKeyDictionary
+from dataclasses import astuple
+from functools import cached_property, lru_cache
 
 from playground.catalog import prices
-from playground.runs.parsed_run import ParsedRun
+from playground.model.reply import Usage
 
 _HEAD_START_SECONDS = 0.5
 _USUAL_SECONDS = 0.01
+_MAX_KEPT = 10_000
 
 
 class Costs:
-    """Keeps one estimate for each run."""
+    """Keeps the latest estimates."""
 
     def __init__(self) -> None:
-        self._estimates: WeakKeyDictionary[ParsedRun, Future[float | None]] = WeakKeyDictionary()
+        self._is_loaded = False
+        self._kept = lru_cache(_MAX_KEPT)(self._start)
 
     @cached_property
     def _worker(self) -> ThreadPoolExecutor:
         # Loading the price tables holds the interpreter, so the reply that first asks for them is painted before.
         return ThreadPoolExecutor(1, "playground-prices", time.sleep, (_HEAD_START_SECONDS,))
 
-    def of(self, parsed: ParsedRun) -> Future[float | None] | None:
-        """Return a run's cost in dollars, or None if it has no token counts. An unknown price gives None too."""
-        run = parsed.run
-        usage = parsed.reply.usage
-        if not run.done or usage.input_tokens is None:
+    def of(self, model: str, url: str, usage: Usage, when: float) -> Future[float | None] | None:
+        """Return a reply's cost in dollars, or None if it has no token counts. An unknown price gives None too."""
+        if usage.input_tokens is None or usage.output_tokens is None:
             return None
-        if parsed not in self._estimates:
-            is_loaded = any(estimate.done() for estimate in list(self._estimates.values()))
-            facts = (run.request.model, run.request.url, usage, run.attempt.started)
-            self._estimates[parsed] = self._worker.submit(prices.estimate, *facts)
-            wait([self._estimates[parsed]], _USUAL_SECONDS if is_loaded else 0)
-        return self._estimates[parsed]
+        return self._kept(model, url, astuple(usage), when)
+
+    def _start(self, model: str, url: str, counts: tuple[int | None, ...], when: float) -> Future[float | None]:
+        estimate = self._worker.submit(self._estimate, model, url, Usage(*counts), when)
+        wait([estimate], _USUAL_SECONDS if self._is_loaded else 0)
+        return estimate
+
+    def _estimate(self, model: str, url: str, usage: Usage, when: float) -> float | None:
+        dollars = prices.estimate(model, url, usage, when)
+        self._is_loaded = True
+        return dollars

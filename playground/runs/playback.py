@@ -1,7 +1,8 @@
-"""Replaying a recorded run. A copy of it fills up by the clock, so nothing runs in the background."""
+"""Replaying a recorded run. A copy of it fills up by the clock, whenever it is read."""
 
 import time
 from bisect import bisect
+from collections.abc import Iterator
 from dataclasses import replace
 
 from playground.runs.parsed_run import ParsedRun
@@ -31,6 +32,13 @@ class Playback:
     def is_playing(self) -> bool:
         self.parsed.parsed_attempts()  # brings the copy up to date
         return self.has_begun and (time.time() < self.held_until or not self.parsed.run.done)
+
+    def moments(self) -> Iterator[float]:
+        """Yield the times at which the copy changes, in order."""
+        for start, attempt in zip(self._starts, self._recorded.attempts, strict=True):
+            offsets = [0, *(seconds for seconds, _ in attempt.chunks), attempt.seconds or 0]
+            yield from (self._begins + start + offset for offset in offsets)
+        yield self.held_until
 
     def _advance(self) -> None:
         """Give the copy all that the recording had received by this point."""

@@ -1,27 +1,24 @@
-"""The gist of a run's request, for lists and for search."""
+"""The gist of a run's request, for lists."""
 
-from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from playground.dialects.api import read_request
 from playground.model import media
-from playground.model.conversation import Conversation, Message, Part, Text, ToolCall, ToolResult
+from playground.model.conversation import DialectName, Part, Text, ToolCall, ToolResult
 from playground.model.errors import InputError
 from playground.model.jsontext import parse
 from playground.runs.run import Run
 
 _MAX_QUESTION_LENGTH = 1500
-_MAX_EXCERPT_LENGTH = 500
 
 
 @dataclass(frozen=True, slots=True)
 class RequestSummary:
-    """What lists and searches need of a request."""
+    """What lists need of a request."""
 
     question: str
     """The last thing that the user said."""
-    words: str
-    """The question, with the system prompt, the tools' names and the latest results."""
     lint_errors: list[str]
     """A pane shows its own before it sends, so its runs have none here."""
 
@@ -48,21 +45,18 @@ def summarize_request(run: Run) -> RequestSummary:
     try:
         body = parse(data.decode(errors="replace"))
     except InputError as error:
-        return RequestSummary("", "", [str(error)])
-    conversation = Conversation()
-    with suppress(InputError):
-        conversation = read_request(body, run.request.dialect)
-    messages = conversation.messages
-    question = _last_question(messages)[:_MAX_QUESTION_LENGTH]
-    excerpts = [text_of(message.parts) for message in (*messages[:1], *messages[-2:])]
-    excerpts.append(" ".join(tool.name for tool in conversation.tools))
-    words = dict.fromkeys([question, *(excerpt[:_MAX_EXCERPT_LENGTH] for excerpt in excerpts)])
+        return RequestSummary("", [str(error)])
     findings = run.request.lint_options.lint(body) if is_linted else []
     errors = [finding.message for finding in findings if finding.severity == "error"]
-    return RequestSummary(question, " ".join(words), errors)
+    return RequestSummary(question_in(body, run.request.dialect)[:_MAX_QUESTION_LENGTH], errors)
 
 
-def _last_question(messages: list[Message]) -> str:
+def question_in(body: Any, dialect: DialectName) -> str:
+    """Return the last thing that the user says in a request, or nothing if the body cannot be read."""
+    try:
+        messages = read_request(body, dialect).messages
+    except InputError:
+        return ""
     for message in reversed(messages):
         texts: list[Part] = [part for part in message.parts if isinstance(part, Text)]
         if message.role == "user" and texts:

@@ -62,6 +62,8 @@ class Run:
     origin: RunOrigin = "pane"
     follows: str | None = None
     """The key of the run before it in its thread."""
+    group: str = ""
+    """Names the press of Run that led to it, which the other panes' runs and the later rounds share."""
     said: tuple[Message, ...] = ()
     """The tool results and follow-ups that came since that one."""
     tool_keys: dict[str, str] = field(default_factory=dict)

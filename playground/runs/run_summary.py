@@ -1,15 +1,15 @@
 """A run as history lists it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from playground.dialects.registry import DIALECTS
 from playground.model.conversation import DialectName
+from playground.model.reply import Usage
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.request_summary import text_of
 from playground.runs.run import RunOrigin
 
 _MAX_SHOWN_LENGTH = 200
-_MAX_SEARCHED_LENGTH = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +30,9 @@ class RunSummary:
     faults: int
     """How many errors lint finds in the request."""
     first_fault: str
+    follows: str | None = None
+    usage: Usage = field(default_factory=Usage)
+    url: str = ""
 
     @property
     def is_right(self) -> bool:
@@ -53,13 +56,12 @@ def state_of(parsed: ParsedRun) -> str:
     return "Cut short" if last.reply.outcome == "truncated" else f"{status} Error".strip()
 
 
-def summarize_run(parsed: ParsedRun) -> tuple[RunSummary, str]:
-    """Return a run's summary, and the words by which a search finds it."""
+def summarize_run(parsed: ParsedRun) -> RunSummary:
     run = parsed.run
     request_summary = parsed.request_summary
     reply = parsed.reply
     answer = reply.error.message if reply.error else text_of(reply.parts)
-    summary = RunSummary(
+    return RunSummary(
         run.key,
         run.attempts[0].started,
         run.origin,
@@ -73,12 +75,10 @@ def summarize_run(parsed: ParsedRun) -> tuple[RunSummary, str]:
         answer[:_MAX_SHOWN_LENGTH],
         len(request_summary.lint_errors),
         next(iter(request_summary.lint_errors), ""),
+        run.follows,
+        reply.usage,
+        run.request.url,
     )
-    words = [run.origin, summary.dialect, summary.model, summary.connection, summary.state, run.attempt.request_id]
-    if reply.error:
-        words += [reply.error.type, reply.error.code]
-    words += [request_summary.words, answer[:_MAX_SEARCHED_LENGTH]]
-    return summary, " ".join(filter(None, words))
 
 
 def _ending(parsed: ParsedRun) -> str:

@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 from playground.connections import urls
 from playground.model.secret_text import filled_in
 from playground.runs import retries
+from playground.runs.activity import ACTIVITY
 from playground.runs.background_loop import BackgroundLoop
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.playback import Playback, schedule
@@ -94,12 +95,14 @@ class Runner:
             run.stopped = was_stopped
             run.retry_at = None
             run.done = True
+            ACTIVITY.report()
             try:
                 self._save(parsed)
                 _log_end(parsed)
             finally:
                 del self._in_flight[run.key]
                 ending.set_result(parsed)
+                ACTIVITY.report()
 
         self.background.start(run.key, work_and_save, end)
         return ending
@@ -107,7 +110,9 @@ class Runner:
     def replay(self, keys: Sequence[str]) -> None:
         """Play recorded runs one after the other, at their own pace. Nothing is sent, and nothing is stored."""
         recorded = [parsed.run for parsed in map(self.recorded, keys) if parsed and parsed.run.done]
-        self._playbacks = self._playbacks | schedule(recorded)
+        playbacks = schedule(recorded)
+        self._playbacks = self._playbacks | playbacks
+        self.background.submit(self._report_replay(playbacks))
 
     def end_replays(self) -> None:
         """End the replays if one is playing. Once all have ended they stay, and so do their labels."""
@@ -142,9 +147,19 @@ class Runner:
                 return
             logger.info("Run %s got status %s, and is sent again in %.1f s", run.key, run.attempt.status, delay)
             run.retry_at = time.time() + delay
+            ACTIVITY.report()
             await asyncio.sleep(delay)
             run.retry_at = None
             run.attempts.append(Attempt())
+
+    async def _report_replay(self, playbacks: dict[str, Playback]) -> None:
+        """Report each moment at which a replay changes, until it ends or is stopped."""
+        for key, playback in playbacks.items():
+            for moment in playback.moments():
+                await asyncio.sleep(moment - time.time())
+                if self._playbacks.get(key) is not playback:
+                    return
+                ACTIVITY.report()
 
     async def _keep_saving(self, parsed: ParsedRun) -> None:
         """Save a run as it grows, so that history shows it, and a crash loses only its last moments."""
@@ -155,6 +170,7 @@ class Runner:
             if chunks != saved_chunks:
                 saved_chunks = chunks
                 await asyncio.to_thread(self._save, parsed)
+                ACTIVITY.report()
             await asyncio.sleep(_SAVE_SECONDS)
 
 

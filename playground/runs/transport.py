@@ -13,6 +13,7 @@ import httpx
 
 from playground.model.hosts import LOOPBACK_HOSTS
 from playground.model.reply import ProviderError
+from playground.runs.activity import ACTIVITY
 from playground.runs.redaction import Redactor
 from playground.runs.request import Headers
 from playground.runs.run import Attempt
@@ -77,6 +78,7 @@ class Transport:
         def record(chunk: bytes) -> None:
             if chunk:
                 attempt.chunks.append((time.perf_counter() - began, chunk))
+                ACTIVITY.report()
 
         try:
             response = await self._send(url, headers, body, relay)

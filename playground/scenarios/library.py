@@ -37,7 +37,7 @@ FIRST_CALL = Scenario(
 )
 PARALLEL_CALLS = Scenario(
     "Parallel calls",
-    "Press Step twice. Then choose the results: two `tool` messages stand beside two `tool_result` blocks.",
+    "Press Run. Then choose the results: two `tool` messages stand beside two `tool_result` blocks.",
     [GUIDE, says("user", "Is the weather better in Paris or Lisbon today?")],
     [WEATHER],
     FORECASTS,
@@ -69,7 +69,7 @@ TOOL_ERROR = Scenario(
 )
 AGENT = Scenario(
     "Multi-step agent",
-    "Each call needs the result before it. Press Run to the end, and then open Summary.",
+    "Each call needs the result before it. Press Run, and then open Summary.",
     [
         says("system", "You are a shop's support agent."),
         says("user", "The lamp in my last order came broken. I am customer 4711."),

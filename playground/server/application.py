@@ -29,9 +29,9 @@ def wait_until_loaded() -> None:
 
 @cache
 def _router() -> Router:
-    from playground.server import capture, downloads, simulator
+    from playground.server import capture, resources, simulator
 
-    return Router([*simulator.routes(), *capture.ROUTES, *downloads.ROUTES])
+    return Router([*simulator.routes(), *capture.ROUTES, *resources.ROUTES])
 
 
 class _OurRoutes:
@@ -43,7 +43,7 @@ class _OurRoutes:
         await _router()(scope, receive, send)
 
 
-ROUTES = [Route(f"/{name}/{{rest:path}}", _OurRoutes()) for name in ("simulator", "capture", "downloads")]
+ROUTES = [Route(f"/{name}/{{rest:path}}", _OurRoutes()) for name in ("simulator", "capture", "resources")]
 MIDDLEWARE = [Middleware(Guard, auth.TOKENS, app_port)]
 
 

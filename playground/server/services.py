@@ -10,8 +10,8 @@ from functools import cache, cached_property, partial
 from playground.connections.connection import Connection
 from playground.connections.registry import ConnectionRegistry
 from playground.connections.vault import Vault
-from playground.debug.diagnosis import DebugInput
 from playground.debug.state import DebugState
+from playground.debug.stored import Work, WorkFile
 from playground.model.errors import StorageError
 from playground.model.workspace import Workspace
 from playground.runs.background_loop import BackgroundLoop
@@ -29,7 +29,6 @@ from playground.store.history import History
 from playground.store.keys import Keyring
 from playground.store.notices import Notices
 from playground.store.saver import Saver
-from playground.store.state import load_state, save_state
 from playground.store.workspaces import WorkspaceFile
 from playground.workspaces.manager import WorkspaceManager
 from playground.workspaces.open_workspace import OpenWorkspace
@@ -55,14 +54,15 @@ class Services:
         self.preparer = RequestPreparer(self.registry, self.vault)
         self.workspaces = WorkspaceManager(database, self.notices, self._make_open)
         with self.notices.reading("The list of runs"):
-            self.history.mark_interrupted()
+            self.history.finish_entries()
 
     @cached_property
     def debug(self) -> DebugState:
-        debug_input = DebugInput()
+        file = WorkFile(self.database)
+        work = Work()
         with self.notices.reading("The body on the Debug page"):
-            debug_input = load_state(self.database, "debug", debug_input)
-        return DebugState(debug_input, self._save_debug_input, self.registry, self.vault, self.runner)
+            work = file.load()
+        return DebugState(work, partial(self._save_debug_work, file), self.registry, self.vault, self.runner)
 
     def export_workspace(self, workspace: OpenWorkspace, *, with_runs: bool) -> bytes:
         value = workspace.value
@@ -107,8 +107,8 @@ class Services:
     def _save_run(self, parsed: ParsedRun) -> None:
         self.saver.save("run", parsed.run.key, partial(self.history.save, parsed))
 
-    def _save_debug_input(self, debug_input: DebugInput) -> None:
-        self.saver.save("body on the Debug page", "", partial(save_state, self.database, "debug", debug_input))
+    def _save_debug_work(self, file: WorkFile, work: Work) -> None:
+        self.saver.save("body on the Debug page", "", partial(file.save, work))
 
     def _save_connection(self, name: str, connection: Connection | None) -> None:
         self.saver.save("connection", name, partial(save_connection, self.database, name, connection))

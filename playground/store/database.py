@@ -30,6 +30,7 @@ class Database:
         self._migrate()
         with self._as_storage_error():
             self._connection.execute("PRAGMA journal_mode = WAL")
+            self._connection.execute("PRAGMA user_version")  # opens the log, or a flush after a migration can fail
             self._connection.execute("PRAGMA synchronous = NORMAL")
             self._connection.execute(f"PRAGMA journal_size_limit = {_MAX_IDLE_LOG_BYTES}")
         self.flush()

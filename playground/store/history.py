@@ -1,25 +1,41 @@
 """Every run that was made or captured: saving, searching and deleting."""
 
-from dataclasses import replace
+import sqlite3
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
+from playground.model.errors import StorageError
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.run import Run, RunOrigin
 from playground.runs.run_summary import RunSummary, summarize_run
+from playground.runs.searched_texts import reply_texts, request_texts
+from playground.store import search_index
 from playground.store.database import Database
 from playground.store.media import delete_unused_media
 from playground.store.records import dump, load
 from playground.store.runs import read_run, write_run
 
-_MAX_WORDS = 20
 _MAX_CANDIDATES = 200
+_MAX_GROUP_SIZE = 500
 
 
-def _searchable(text: str) -> str:
-    return text.casefold().encode(errors="replace").decode()
+@dataclass(frozen=True, slots=True)
+class RunGroup:
+    """The runs that one press of Run led to, in every pane, from the oldest on. Any other run is a group of one."""
+
+    runs: list[RunSummary]
+    matches: dict[str, tuple[str, str, str]]
+    """For each run that a search found, the text before its first word, that word, and the text after it."""
+
+    @property
+    def latest(self) -> RunSummary:
+        """The newest run that the search found, or the newest of all if there was no search."""
+        found = [run for run in self.runs if run.key in self.matches]
+        return (found or self.runs)[-1]
 
 
 class History:
-    """The saved runs, each with a summary that can be searched."""
+    """The saved runs, each with a summary for lists, and with its texts in the search index."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -33,39 +49,48 @@ class History:
         # The run is read inside the transaction, so that a later save never holds less.
         with self._database.transaction() as sql:
             is_done = run.done
-            summary, words = summarize_run(parsed)
             write_run(sql, run)
-            basis = run.basis if summary.is_complete else None
-            row = (run.key, summary.started, run.origin, run.follows, basis, _searchable(words), dump(summary), is_done)
-            sql.execute("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+            _write_entry(sql, parsed, summarize_run(parsed), is_done=is_done)
         self.revision += 1
 
-    def mark_interrupted(self) -> None:
-        """Mark the runs that a killed process left unfinished as interrupted.
+    def finish_entries(self) -> None:
+        """Summarize and index the runs that a killed process or a migration left without that.
 
-        Only their summaries change. If one is still running in another process, that process's next save corrects it.
+        The runs themselves do not change. If one is still running in another process, its next save corrects the entry.
         """
         with self._database.transaction() as sql:
-            for key, text in sql.execute("SELECT key, entry FROM history WHERE NOT is_done").fetchall():
-                summary = replace(load(RunSummary, text), state="Interrupted")
-                sql.execute("UPDATE history SET entry = ?, is_done = 1 WHERE key = ?", (dump(summary), key))
+            keys = [key for (key,) in sql.execute("SELECT key FROM history WHERE NOT is_done ORDER BY started")]
+        for key in keys:
+            with suppress(StorageError), self._database.transaction() as sql:  # a damaged one is reported when opened
+                _finish_entry(sql, key)
 
     def load(self, key: str) -> Run | None:
         with self._database.transaction() as sql:
             return read_run(sql, key)
 
-    def search(self, text: str = "", origin: RunOrigin | None = None, *, skip: int = 0, limit: int) -> list[RunSummary]:
+    def search(self, text: str = "", origin: RunOrigin | None = None, *, limit: int) -> list[RunSummary]:
         """List the runs that hold every word of `text`, the newest first."""
-        values = _searchable(text).split()[:_MAX_WORDS]
-        conditions = ["instr(words, ?)" for _ in values]
-        if origin:
-            conditions.append("origin = ?")
-            values.append(origin)
-        where = " AND ".join(conditions) or "TRUE"
-        query = f"SELECT entry FROM history WHERE {where} ORDER BY started DESC LIMIT ? OFFSET ?"
+        where, values = _conditions(search_index.words_of(text), origin)
+        query = f"SELECT entry FROM history WHERE {where} ORDER BY started DESC LIMIT ?"
         with self._database.transaction() as sql:
-            rows = sql.execute(query, (*values, limit, skip))
-            return [load(RunSummary, summary) for (summary,) in rows]
+            return [load(RunSummary, summary) for (summary,) in sql.execute(query, (*values, limit))]
+
+    def groups(self, text: str = "", origin: RunOrigin | None = None, *, skip: int = 0, limit: int) -> list[RunGroup]:
+        """List the groups that have a run with every word of `text`, those with the newest such run first."""
+        words = search_index.words_of(text)
+        where, values = _conditions(words, origin)
+        found: dict[str, list[str]] = {}
+        with self._database.transaction() as sql:
+            query = f"SELECT group_key, key FROM history WHERE {where} ORDER BY started DESC"
+            for group_key, key in sql.execute(query, values).fetchall():
+                found.setdefault(group_key, []).append(key)
+            shown = {group_key: found[group_key][:_MAX_GROUP_SIZE] for group_key in list(found)[skip : skip + limit]}
+            shown_keys = [key for keys in shown.values() for key in keys]
+            matches = search_index.excerpts(sql, shown_keys, words[0]) if words else {}
+            return [
+                RunGroup(_runs_of(sql, group_key), {key: matches[key] for key in keys if key in matches})
+                for group_key, keys in shown.items()
+            ]
 
     def count(self) -> int:
         with self._database.transaction() as sql:
@@ -98,6 +123,7 @@ class History:
             sql.execute("DELETE FROM history WHERE key = ?", (key,))
             sql.execute("DELETE FROM runs WHERE key = ?", (key,))
             sql.execute("DELETE FROM run_media WHERE run = ?", (key,))
+            search_index.remove_run(sql, key)
             delete_unused_media(sql)
         self._database.flush()
         self.revision += 1
@@ -106,5 +132,48 @@ class History:
         with self._database.deleting_most() as sql:
             for table in ("history", "runs", "run_media"):
                 sql.execute(f"DELETE FROM {table}")
+            search_index.remove_all(sql)
             delete_unused_media(sql)
         self.revision += 1
+
+
+def _write_entry(sql: sqlite3.Connection, parsed: ParsedRun, summary: RunSummary, *, is_done: bool) -> None:
+    """Write a run's row in the list, and index its request, and its reply once that has ended."""
+    run = parsed.run
+    if not sql.execute("SELECT 1 FROM run_texts WHERE run = ?", (run.key,)).fetchone():
+        search_index.add_texts(sql, run.key, request_texts(run))
+    if is_done:
+        search_index.add_texts(sql, run.key, reply_texts(parsed))
+    before = sql.execute("SELECT group_key FROM history WHERE key = ?", (run.follows,)).fetchone()
+    group_key = run.group or (before[0] if before else run.key)
+    basis = run.basis if summary.is_complete else None
+    row = (run.key, summary.started, run.origin, run.follows, basis, group_key, dump(summary), is_done)
+    sql.execute("INSERT OR REPLACE INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def _finish_entry(sql: sqlite3.Connection, key: str) -> None:
+    run = read_run(sql, key)
+    if run is None:
+        return
+    was_interrupted = not run.done
+    if was_interrupted:
+        run.end_abruptly()
+    parsed = ParsedRun(run)
+    summary = summarize_run(parsed)
+    _write_entry(sql, parsed, replace(summary, state="Interrupted") if was_interrupted else summary, is_done=True)
+
+
+def _conditions(words: list[str], origin: RunOrigin | None) -> tuple[str, list[str]]:
+    """Return the SQL condition of a search, and its values."""
+    conditions = [f"key IN ({search_index.MATCHING_RUNS})" for _ in words]
+    values = [search_index.phrase(word) for word in words]
+    if origin:
+        conditions.append("origin = ?")
+        values.append(origin)
+    return " AND ".join(conditions) or "TRUE", values
+
+
+def _runs_of(sql: sqlite3.Connection, group_key: str) -> list[RunSummary]:
+    query = "SELECT entry FROM history WHERE group_key = ? ORDER BY started DESC LIMIT ?"
+    newest_first = [load(RunSummary, entry) for (entry,) in sql.execute(query, (group_key, _MAX_GROUP_SIZE))]
+    return newest_first[::-1]

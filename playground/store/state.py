@@ -1,5 +1,6 @@
 """Single values that outlive the process, such as the body on the Debug page."""
 
+from collections.abc import Mapping
 from typing import TypeVar
 
 from playground.store.database import Database
@@ -14,6 +15,8 @@ def load_state(database: Database, name: str, default: T) -> T:
         return load(type(default), row[0]) if row else default
 
 
-def save_state(database: Database, name: str, value: object) -> None:
+def save_states(database: Database, values: Mapping[str, object]) -> None:
+    """Save values by their names, all or none."""
+    rows = [(name, dump(value)) for name, value in values.items()]
     with database.transaction() as sql:
-        sql.execute("INSERT OR REPLACE INTO state VALUES (?, ?)", (name, dump(value)))
+        sql.executemany("INSERT OR REPLACE INTO state VALUES (?, ?)", rows)

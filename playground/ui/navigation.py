@@ -10,6 +10,7 @@ from playground.runs.request import Request
 from playground.runs.runner import Runner
 from playground.store.history import History
 from playground.ui import tab
+from playground.ui.widgets import section
 from playground.workspaces.importing import with_body, with_loop
 from playground.workspaces.manager import WorkspaceManager
 from playground.workspaces.recorded import thread_of
@@ -50,14 +51,20 @@ def request_in_debug(debug: DebugState, request: Request, error: str = "", run_k
     go_to("debug")
 
 
-def note_paste_troubles(debug: DebugState, troubles: list[str]) -> None:
-    """Leave remarks on a paste for the Debug page. It shows them while its present requests are open."""
-    st.session_state["paste troubles"] = {debug.listing.key: troubles}
+def note_paste(debug: DebugState, troubles: list[str], *, was_read: bool = True) -> None:
+    """Leave remarks on a paste for the Debug page, and have it list the requests if the paste had several."""
+    st.session_state["paste troubles"] = (debug.revision, troubles)
+    if was_read and len(debug.listing.entries) > 1:
+        section.open_tab("source", "Requests")
 
 
 def paste_troubles(debug: DebugState) -> list[str]:
-    by_listing: dict[str, list[str]] = st.session_state.get("paste troubles", {})
-    return by_listing.get(debug.listing.key, [])
+    """Return the remarks on the last paste. They last until the request changes or is sent, or the page is left."""
+    visit = st.session_state["visit"]
+    if "paste troubles" in st.session_state:
+        visit["paste troubles"] = st.session_state.pop("paste troubles")
+    revision, troubles = visit.get("paste troubles", (None, []))
+    return list(troubles) if revision == debug.revision else []
 
 
 def _error_text(parsed: ParsedRun) -> str:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from playground.model import edits
@@ -31,10 +32,24 @@ class Document:
         self._is_changing = False
         self._is_undoable = False
         self._typed_in: object = None
+        self._offered: tuple[Conversation, tuple[str, ...], Conversation] = (value.conversation, (), value.conversation)
 
     @property
     def conversation(self) -> Conversation:
         return self.value.conversation
+
+    @property
+    def offered(self) -> Conversation:
+        """The conversation without the tools that are switched off. It stays the same object until an edit."""
+        value = self.value
+        whole, tools_off, offered = self._offered
+        if whole is not value.conversation or tools_off != value.tools_off:
+            offered = value.conversation
+            for tool in value.conversation.tools:
+                if tool.key in value.tools_off:
+                    offered = edits.delete_tool(offered, tool.key)
+            self._offered = (value.conversation, value.tools_off, offered)
+        return offered
 
     @contextmanager
     def transaction(self, *, is_automatic: bool = False) -> Iterator[None]:
@@ -86,6 +101,12 @@ class Document:
         with self.transaction():
             self.edit(edits.delete_tool, key)
             self.update(Workspace.without_unused_tool_data)
+
+    def switch_tool(self, key: str, is_on: bool) -> None:
+        """Offer a tool to the models, or keep it without sending it."""
+        with self.transaction():
+            others = tuple(other for other in self.value.tools_off if other != key)
+            self.update_undoably(partial(replace, tools_off=others if is_on else (*others, key)))
 
     def set_schema_draft(self, tool_key: str, text: str | None) -> None:
         """Keep the text of a schema that is not valid yet. None discards it."""

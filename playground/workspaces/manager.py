@@ -9,8 +9,10 @@ from dataclasses import replace
 from itertools import count
 from weakref import WeakSet
 
+from playground.model.conversation import Conversation, Message, Text
 from playground.model.errors import InputError, StorageError
 from playground.model.example import example
+from playground.model.settings import Settings
 from playground.model.workspace import Pane, Thread, Workspace
 from playground.providers.registry import PROVIDERS
 from playground.store.database import Database
@@ -93,6 +95,21 @@ class WorkspaceManager:
             self._remember(workspace)
         workspace.save()
         return workspace
+
+    def create_empty(self, like: Workspace) -> OpenWorkspace:
+        """Create a workspace with one blank message, whose panes have the APIs, models and connections of another."""
+        conversation = Conversation(messages=[Message("user", [Text("")])], settings=Settings(stream=True))
+        panes = tuple(Pane(pane.dialect, pane.model, pane.connection) for pane in like.panes)
+        return self.create("Workspace", Workspace(conversation, panes))
+
+    def duplicate(self, original: OpenWorkspace) -> OpenWorkspace:
+        """Create a copy of a workspace. A thread that is under way belongs to the original alone."""
+        live = original.pane_runner.live_runs()
+        value = original.value
+        for pane in value.panes:
+            if not live.isdisjoint(pane.thread.run_keys):
+                value = value.with_pane(pane.key, thread=Thread())
+        return self.create(f"{original.name[: _MAX_NAME_LENGTH - 10]} copy", value)
 
     def open_scenario(self, name: str, value: Workspace) -> OpenWorkspace:
         """Open a copy of a scenario. One that has not been edited is used again, so that its runs are at hand."""

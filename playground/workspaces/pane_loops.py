@@ -15,6 +15,7 @@ from playground.runs.parsed_run import ParsedRun
 from playground.workspaces.document import Document
 from playground.workspaces.pane_runner import PaneRunner, Sent
 from playground.workspaces.revising import revise_everywhere
+from playground.workspaces.sharing_results import shared_results
 
 
 class _PaneThread:
@@ -45,34 +46,54 @@ class PaneLoops:
         self._results = CallResults(MockExecutor(document.conversation.tools, document.value.mocks))
         self._loops: dict[str, ToolLoop] = {}
         """Each pane's latest, by the pane's key."""
-        self._to_the_end: set[ToolLoop] = set()
+        self._is_stepping = False
+        """Whether each request waits for the user. If not, mocks answer calls by themselves."""
         self._at_limit: dict[str, str] = {}
-        """The key of the run at which Run to the end ran out of rounds, by the pane's key."""
+        """The key of the run at which a loop ran out of rounds, by the pane's key."""
         pane_runner.on_send = self._start_loop
 
-    def step(self) -> None:
+    def run(self) -> None:
+        """Start every pane afresh, and go on in each until it has answered."""
+        with self._document.transaction():
+            self._is_stepping = False
+            self._pane_runner.run()
+
+    def next_step(self) -> None:
         """Make one exchange in each pane that can go on."""
         results = self._all_results()
         with self._document.transaction():
-            self._allow_rounds(0)
-            self._to_the_end = set()
+            self._set_stepping(True)
             has_moved = self._advance(results)
         if not has_moved:
-            raise InputError("Every pane has answered. Run starts afresh.")
+            raise InputError("Every pane has answered.")
+
+    def first_step(self) -> None:
+        """Start every pane afresh, with one exchange."""
+        with self._document.transaction():
+            self._set_stepping(True)
+            self._pane_runner.run()
 
     def run_to_the_end(self) -> None:
-        """Go on in each pane until it has answered. If all have, start afresh."""
+        """Go on in each pane from where it stands, until it has answered."""
         results = self._all_results()
         with self._document.transaction():
-            try:
-                if not self._advance(results):
-                    self._pane_runner.run()
-            finally:  # one pane may have been refused while the others started
-                self._allow_rounds(self._document.value.max_rounds - 1)
-                self._to_the_end = set(self._loops.values())
+            self._set_stepping(False)
+            self._advance(results)
+
+    def is_paused(self) -> bool:
+        """Return whether a pane has calls or a follow-up that wait to be sent."""
+        live = self._pane_runner.live_runs()
+        idle = [pane for pane in self._document.value.panes if live.isdisjoint(pane.thread.run_keys)]
+        return any(pane.thread.unsent or self._pane_runner.waiting_calls(pane) for pane in idle)
+
+    def has_next_step(self) -> bool:
+        """Return whether a pane is on its way to an answer: live, paused, or stopped by a failure."""
+        threads = map(self._pane_runner.runs, self._document.value.panes)
+        has_failed = any(runs and not runs[-1].is_complete for runs in threads)
+        return has_failed or bool(self._pane_runner.live_runs()) or self.is_paused()
 
     def is_at_limit(self, pane: Pane) -> bool:
-        """Return whether the pane's thread ends where Run to the end ran out of rounds."""
+        """Return whether the pane's thread ends where its loop ran out of rounds."""
         run_keys = pane.thread.run_keys
         return bool(run_keys) and run_keys[-1] == self._at_limit.get(pane.key)
 
@@ -94,7 +115,29 @@ class PaneLoops:
         pane = self._document.value.pane(pane_key)
         self._answer(pane_key, self.results(pane) if pane else [])
 
+    def answer_everywhere(self, pane_key: str) -> None:
+        """Send the results that the pane's calls have now, from each pane that waits with the same calls."""
+        results = self._all_results()
+        given = results.pop(pane_key, [])
+        waiting = []
+        with self._document.transaction():
+            self._answer(pane_key, given)
+            for pane in self._document.value.panes:
+                shared = shared_results(given, results.get(pane.key, []))
+                if shared and all(result.source for result in shared):
+                    self._answer(pane.key, shared)
+                elif results.get(pane.key):
+                    waiting.append(pane.model)
+        if waiting:
+            raise InputError(f"These made other calls, and still wait for results: {', '.join(waiting)}.")
+
+    def revise(self, pane_key: str, position: int, message: Message) -> None:
+        """Change the results at a place in a pane's thread, and make one exchange with them."""
+        self._is_stepping = True
+        self._pane_runner.revise(pane_key, position, message)
+
     def revise_everywhere(self, pane_key: str, position: int, message: Message) -> None:
+        self._is_stepping = True
         revise_everywhere(self._document, self._pane_runner, pane_key, position, message)
 
     def note_change(self, before: Workspace) -> None:
@@ -106,9 +149,14 @@ class PaneLoops:
     def _all_results(self) -> dict[str, list[CallResult]]:
         return {pane.key: self.results(pane) for pane in self._document.value.panes}
 
-    def _allow_rounds(self, more: int) -> None:
+    def _set_stepping(self, is_stepping: bool) -> None:
+        """Choose how far loops go by themselves, those that are under way included."""
+        self._is_stepping = is_stepping
         for loop in self._loops.values():
-            loop.max_rounds = loop.rounds + more
+            loop.max_rounds = loop.rounds + self._max_rounds() - 1
+
+    def _max_rounds(self) -> int:
+        return 1 if self._is_stepping else self._document.value.max_rounds
 
     def _answer(self, pane_key: str, results: list[CallResult]) -> None:
         with self._document.transaction():
@@ -160,7 +208,7 @@ class PaneLoops:
         return not self._pane_runner.waiting_calls(pane) and self._pane_runner.is_stale(pane)
 
     def _start_loop(self, sent: Sent) -> None:
-        loop = ToolLoop(self._results, max_rounds=1)
+        loop = ToolLoop(self._results, self._max_rounds())
         thread = _PaneThread(self._pane_runner, sent)
         self._loops[sent.pane_key] = loop
         work = partial(self._run_loop, loop, thread)
@@ -169,8 +217,9 @@ class PaneLoops:
     async def _run_loop(self, loop: ToolLoop, thread: _PaneThread) -> None:
         ending = await loop.run(thread)
         while ending == "answered" and await thread.send([]):  # a follow-up was typed meanwhile
+            loop.max_rounds = loop.rounds + self._max_rounds() - 1
             ending = await loop.run(thread)
-        if ending == "out of rounds" and loop in self._to_the_end:
+        if ending == "out of rounds" and not self._is_stepping:
             self._at_limit[thread.sent.pane_key] = thread.sent.run_key
 
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 
 from playground.agent.executor import CallResult
 from playground.model import edits
-from playground.model.conversation import Conversation, Message, Text, ToolCall
+from playground.model.conversation import Conversation, Message, Text, ToolCall, new_key
 from playground.model.errors import InputError
 from playground.model.jsontext import parse_object
 from playground.model.workspace import Pane, Thread
+from playground.runs.activity import ACTIVITY
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.prepared import PreparedRequest
 from playground.runs.preparer import RequestPreparer
@@ -40,6 +41,7 @@ class PaneRunner:
         self._history = history
         self._held: dict[str, ParsedRun | None] = {}
         """Keeps the threads' runs in memory."""
+        self._key = new_key()
         self._awaited: set[str] = set()
         """The keys of the runs that a tool loop may still go on from."""
         self.on_send: Callable[[Sent], None] = self.release
@@ -47,7 +49,7 @@ class PaneRunner:
 
     def prepared(self, pane: Pane) -> PreparedRequest:
         """Return what Run would send now."""
-        return self._preparer.remembered(self._document.conversation, pane)
+        return self._preparer.remembered(self._document.offered, pane)
 
     def turns(self, pane: Pane) -> list[Message | ParsedRun]:
         return turns_of(pane.thread, self._runner) if self._is_whole(pane.thread) else []
@@ -175,10 +177,13 @@ class PaneRunner:
             if not self.is_superseded(pane):
                 self._document.edit(edits.extend, self._messages(pane.thread))
 
-    def stop(self) -> None:
+    def stop(self, pane_key: str | None = None) -> None:
+        """Stop one pane, or all."""
         with self._document.transaction():
-            self._awaited.clear()
-        self._runner.stop(self._document.value.run_keys)
+            panes = [pane for pane in self._document.value.panes if pane_key in (None, pane.key)]
+            keys = {key for pane in panes for key in pane.thread.run_keys}
+            self._awaited -= keys
+        self._runner.stop(keys)
 
     def runs_before(self, sent: Sent) -> list[ParsedRun]:
         """List the other runs of the thread that a request is in."""
@@ -208,6 +213,7 @@ class PaneRunner:
     def release(self, sent: Sent) -> None:
         """Note that nothing more will follow a request by itself."""
         self._awaited.discard(sent.run_key)
+        ACTIVITY.report()
 
     def forget_runs(self) -> None:
         self._held = {}
@@ -250,7 +256,7 @@ class PaneRunner:
         return messages
 
     def _conversation(self, thread: Thread) -> Conversation:
-        shared = self._document.conversation
+        shared = self._document.offered
         return shared.replace(messages=[*shared.messages, *self._messages(thread)])
 
     def _would_send(self, pane: Pane, run: Run) -> bool:
@@ -271,6 +277,11 @@ class PaneRunner:
 
     def _send(self, pane: Pane, thread: Thread, held: tuple[Message, ...] = (), *, is_undoable: bool = False) -> None:
         self.on_send(self._send_awaited(pane, thread, held, is_undoable=is_undoable))
+
+    def _group_of(self, thread: Thread) -> str:
+        """Name the group of a thread's next run. The threads that one action starts share a new one."""
+        first = self._runner.recorded(thread.run_keys[0]) if thread.run_keys else None
+        return first.run.group if first else f"{self._key}.{self._document.revision}"
 
     def _send_results(self, pane: Pane, results: list[CallResult]) -> Sent:
         message = Message("tool", [result.part for result in results])
@@ -293,6 +304,7 @@ class PaneRunner:
             prepared.new_run(outgoing),
             basis=basis.digest,
             follows=thread.run_keys[-1] if thread.run_keys else None,
+            group=self._group_of(thread),
             said=thread.unsent,
             result_remarks={result.call.id: result.remark for result in results if result.source == "mock"},
         )

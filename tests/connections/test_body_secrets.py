@@ -69,7 +69,7 @@ def echo(request):
 
 def open_editor(page):
     page.session_state["tabs-debug-body"] = "Edit"
-    return labelled(page.run().text_area, "Raw body")
+    return labelled(fields(page.run()), "Raw body")
 
 
 @bodies
@@ -175,7 +175,7 @@ def test_a_secret_that_a_pasted_error_repeats_is_masked(pastes, home):
 def test_a_refused_paste_stays_in_its_field_without_its_key():
     text = f"curl https://example.com -H 'x-api-key: {SECRET}' -H 'Authorization: Bearer {KEY}'"
     page = press(open_page(), "Import a request body")
-    labelled(page.text_area, "Request body").set_value(text)
+    labelled(fields(page), "Request body").set_value(text)
     fields = [labelled(press(page, "Import").text_area, "Request body"), paste(text).text_area[0]]
     for field in fields:
         assert field.value.startswith("curl https://example.com")
@@ -185,7 +185,7 @@ def test_a_refused_paste_stays_in_its_field_without_its_key():
 def test_an_export_holds_neither_a_deleted_tools_mocks_nor_a_key_in_a_message(provider):
     provider.script = echo
     press(open_page("tools"), "Delete tool")
-    open_page().text_area[1].set_value(f"My key is {KEY}").run()
+    fields(open_page())[1].set_value(f"My key is {KEY}").run()
     press(open_page(), "Run")
     file = services().export_workspace(workspace(), with_runs=True)
     assert b"light rain" not in file
@@ -226,7 +226,7 @@ def test_a_property_with_the_name_of_a_secret_is_left_alone(field):
     properties = {name: {"type": "string", "default": "x"} for name in ("password", "headers", "api_key", "token")}
     schema = {"type": "object", "properties": properties}
     page = press(open_page("tools"), "Paste definitions")
-    labelled(page.text_area, "Definitions").set_value(json.dumps({"name": "log_in", field: schema}))
+    labelled(fields(page), "Definitions").set_value(json.dumps({"name": "log_in", field: schema}))
     press(page, "Add them")
     assert workspace().conversation.tools[1].parameters == schema
 
@@ -257,7 +257,7 @@ def test_a_captured_request_is_sent_again_byte_for_byte(open_app, provider, home
     httpx.post(f"{screen.app.url}/capture/openai/v1/responses", content=body, headers=headers)
     screen.go("Debug")
     screen.tab("Capture")
-    screen.press("Open this run")
+    screen.press("Row")
     expect(screen.pane("body")).to_contain_text(f'"prompt_cache_key": "{session}"')
     screen.settle()
     assert f"sk-toggleable__label-arrow'> /sessions/{session}/log".encode() in screen.download(screen.pane("body"))

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from playground.server.services import services
-from tests.support.pages import labelled, open_page, press, shown, workspace
+from tests.support.pages import fields, labelled, open_page, press, shown, workspace
 from tests.support.provider import Answer, Provider, stream_for
 
 KEY = "sk-typed-into-the-page"
@@ -140,7 +140,7 @@ def test_a_compatible_server_gets_the_field_names_that_it_knows(provider):
     page = press(open_page("connections"), "Add a compatible server")
     labelled(page.text_input, "Base URL").set_value(provider.url)
     page = press(page, "Add")
-    labelled(page.text_area, "Extra headers").set_value("X-Token: a-secret-header")
+    labelled(fields(page), "Extra headers").set_value("X-Token: a-secret-header")
     press(page, "Save")
     workspace().update_pane(workspace().value.panes[0].key, connection="Ollama", model="llama")
     page = open_page()
@@ -178,7 +178,7 @@ def test_a_locked_keyring_loses_nothing_and_can_be_tried_again(os_keyring, resta
     page = open_page("connections")
     assert "still there" in press(page, "Forget").toast[0].value.replace("\u2060", "")
     os_keyring.is_locked = False
-    labelled(page.text_area, "Extra headers").set_value("X-Team: blue")
+    labelled(fields(page), "Extra headers").set_value("X-Team: blue")
     assert os_keyring.entries == saved
     assert "Key saved" in shown(press(page, "Save")) and "x-team" in shown(page)
     assert KEY in next(iter(os_keyring.entries.values()))
@@ -186,7 +186,7 @@ def test_a_locked_keyring_loses_nothing_and_can_be_tried_again(os_keyring, resta
 
 def test_a_reply_keeps_words_that_were_given_as_a_key_or_a_header(provider):
     page = open_page("connections")
-    labelled(page.text_area, "Extra headers").set_value("X-Title: My little playground")
+    labelled(fields(page), "Extra headers").set_value("X-Title: My little playground")
     save_key(page, "anything")
     provider.script = lambda request: Answer(stream_for(request, "Ask anything in My little playground"))
     assert shown(press(open_page(), "Run")).count("Ask anything in My little playground") == 2

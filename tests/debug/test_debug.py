@@ -12,7 +12,7 @@ from playground.server.services import services
 from tests.support.actions import paste, send
 from tests.support.bodies import long_run
 from tests.support.launch import wait_until
-from tests.support.pages import bodies, labelled, open_page, panes, press, shown, workspace
+from tests.support.pages import bodies, fields, labelled, open_page, panes, press, shown, workspace
 from tests.support.provider import STALL, Answer, messages_stream, stream_for
 
 KEY = "sk-ant-made-up-0123456789abcdefghij"
@@ -81,7 +81,7 @@ def test_the_raw_body_is_sent_as_it_is_once(provider):
     page = paste(json.dumps(BODY))
     page.session_state["tabs-debug-body"] = "Edit"
     broken = '{ "a":1, "a" 色'
-    labelled(page.run().text_area, "Raw body").set_value(broken).run()
+    labelled(fields(page.run()), "Raw body").set_value(broken).run()
     assert "line 1, column 14" in shown(page)
     text = shown(send(page))
     assert "Busy" in text, text
@@ -268,7 +268,7 @@ def choose(page, index):
 
 def edit(page, text):
     page.session_state["tabs-debug-body"] = "Edit"
-    return labelled(page.run().text_area, "Raw body").set_value(text).run()
+    return labelled(fields(page.run()), "Raw body").set_value(text).run()
 
 
 def test_a_fix_to_one_request_of_a_batch_is_kept_on_choosing_another():
@@ -353,13 +353,13 @@ def test_an_action_is_refused_once_another_tab_has_changed_the_request(provider,
 def test_an_edit_does_not_replace_what_another_tab_pasted():
     first = edit(paste(asking("Apples")), asking("Pears"))
     paste(asking("Bananas"))
-    labelled(first.text_area, "Raw body").set_value(asking("Plums")).run()
+    labelled(fields(first), "Raw body").set_value(asking("Plums")).run()
     assert services().debug.input.text == asking("Bananas")
 
 
 def test_send_just_after_typing_sends_what_was_typed(provider):
     page = edit(paste(asking("Apples")), asking("Pears"))
-    labelled(page.text_area, "Raw body").set_value(asking("Plums"))
+    labelled(fields(page), "Raw body").set_value(asking("Plums"))
     send(page)
     assert [request.body.decode() for request in provider.received] == [asking("Plums")]
 

@@ -11,7 +11,7 @@ from playground.runs import retries
 from playground.scenarios.library import SCENARIOS
 from playground.server.services import services
 from playground.workspaces.importing import with_body
-from tests.support.pages import labelled, open_page, panes, pick, press, shown, workspace
+from tests.support.pages import fields, labelled, open_page, panes, pick, press, shown, workspace
 
 
 @pytest.fixture(autouse=True)
@@ -80,8 +80,8 @@ def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_c
 
     page = open_page()
     page.session_state[f"tabs-request-{panes()[1].key}"] = "Changes"
-    press(press(page.run(), "Show details", 1), "Edit message #13")
-    assert "Be brief." in [field.value for field in page.text_area]
+    press(press(page.run(), "Row", 1), "Edit message #13")
+    assert "Be brief." in [field.value for field in fields(page)]
 
 
 def test_the_api_version_is_chosen_in_a_panes_menu():

@@ -10,6 +10,9 @@ from hypothesis import strategies as st
 from markupsafe import Markup
 
 from playground.agent.executor import CallResult
+from playground.debug.diagnosis import DebugInput
+from playground.debug.listing import Entry, Listing
+from playground.debug.verdicts import Verdict
 from playground.guide.checklist import Item
 from playground.guide.topics import TOPICS
 from playground.model.changes import Change
@@ -21,6 +24,7 @@ from playground.model.workspace import Pane
 from playground.render import (
     changes,
     checklist,
+    controls,
     diff,
     events,
     findings,
@@ -30,17 +34,21 @@ from playground.render import (
     markdown,
     reply_parts,
     run_rows,
-    shorten,
     status,
     summary,
     topics,
     turns,
 )
-from playground.render.json import body_pieces, folded_json, grown_array, json_block, json_excerpt
+from playground.render.json import folded_json, grown_array, json_block, json_excerpt
+from playground.render.json_search import pattern_for
+from playground.render.json_tree import Folds, Marks, json_tree
+from playground.render.listing import entry_row
+from playground.render.word_diff import word_diff
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.request import Request
 from playground.runs.run import Attempt, Run
 from playground.runs.run_summary import summarize_run
+from playground.store.history import RunGroup
 
 ELEMENT = "<evil evil=1>"
 FRAGMENTS = [
@@ -146,6 +154,23 @@ def exhibit(text):
     return topics.topic_exhibit(replace(TOPICS[0], exhibit=lambda _: text), None)
 
 
+def tree(text):
+    value = body(text) | {"tools": [text] * 30, "long": text * 200, "closed": [text]}
+    pattern = pattern_for(text[:2])
+    folds = Folds({"/long": True, "/closed": False})
+    return [json_tree(value, folds, Marks(places={text: "/tools"}, pattern=each)) for each in (None, pattern)]
+
+
+def listed_request(text):
+    entry = Entry(DebugInput(), custom_id=text, status=400)
+    return entry_row(0, Listing([entry]), Verdict(text, text, 1, 1, text, True, True, True))
+
+
+def found_runs(text):
+    summary = replace(summarize_run(answered(text)), question=text)
+    return run_rows.run_group(RunGroup([summary], {summary.key: (text, text, text)}), None, [])
+
+
 RENDERERS = {
     "tag": lambda text: html.tag("div", text, text, title=text),
     "sentence": html.sentence,
@@ -157,13 +182,25 @@ RENDERERS = {
     "highlighted": lambda text: [markdown.highlighted(text, language) for language in ("html", "unknown")],
     "json_block": json_block,
     "folded_json": lambda text: folded_json([body(text), text * 2000]),
-    "body_pieces": lambda text: body_pieces(body(text) | {"tools": [text] * 30}, shorten.ArrayWindow()),
+    "json_tree": tree,
+    "word_diff": lambda text: word_diff(text, f"{text} and {text}"),
+    "controls": lambda text: [
+        controls.button(text, text, hint=text),
+        controls.icon_button(text, text, "add"),
+        controls.tab_bar([text], text, {text: 1}),
+        controls.row(text, text, is_open=True),
+        controls.switch(text, text, is_on=True),
+        controls.copy_and_download("/resources/1", text),
+    ],
+    "entry_row": listed_request,
+    "run_group": found_runs,
+    "long blocks": lambda text: markdown.blocks(f"|{text}|b|\n|-|-|\n" + f"|{text}|x|\n" * 150 + "```\n" + text * 700),
     "json_excerpt": lambda text: json_excerpt(body(text), odd_place(text)),
     "grown_array": lambda text: grown_array(text, [text] * 3, 1, 1),
     "json_diff": lambda text: diff.json_diff(body(text), body(text + text)),
     "choice_pieces": lambda text: reply_parts.choice_pieces(choice(text), is_done=True, is_json=False),
     "choice_pieces, as JSON": lambda text: reply_parts.choice_pieces(choice(text), is_done=False, is_json=True),
-    "user_turn": lambda text: turns.user_turn(results(text), is_sent=False),
+    "user_turn": lambda text: turns.user_turn(results(text), text),
     "reply_pieces": lambda text: turns.reply_pieces(answered(text, output_schema={"const": text})),
     "reply_pieces, refused": lambda text: turns.reply_pieces(refused(text)),
     "reply_pieces, cut short": lambda text: turns.reply_pieces(cut_short(text)),
@@ -180,8 +217,7 @@ RENDERERS = {
     ],
     "reply_node": calls_node,
     "next_node": lambda text: flow.next_node([CallResult(ToolCall(text, text, text), text, True, "mock", text)]),
-    "round_request": lambda text: [flow.round_request(called(text), before) for before in (None, called(text))],
-    "round_response": lambda text: [flow.round_response(called(text)), flow.round_response(cut_short(text))],
+    "round_additions": lambda text: [flow.round_additions(called(text), cut_short(text)), flow.body_title(text)],
     "summary_table": lambda text: summary.summary_table(summary_columns(text)),
     "finding_row": lambda text: findings.finding_row(Finding(text, "error", text, text)),
     "finding_explanation": lambda text: findings.finding_explanation(
@@ -190,7 +226,7 @@ RENDERERS = {
     "fix_title": lambda text: findings.fix_title(Fix(text, [], True)),
     "change_row": lambda text: changes.change_row([Change("dropped", text, text, text)]),
     "change_places": lambda text: changes.change_places(Change("added", None, odd_place(text), ""), None, body(text)),
-    "run_row": lambda text: run_rows.run_row(replace(summarize_run(answered(text))[0], question=text)),
+    "run_row": lambda text: run_rows.run_row(replace(summarize_run(answered(text)), question=text)),
     "run_heading": lambda text: run_rows.run_heading(answered(text).run, text),
     "checklist_table": lambda text: checklist.checklist_table(
         [Item(text, text, text, [text])], "anthropic", "anthropic"

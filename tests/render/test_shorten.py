@@ -6,17 +6,10 @@ from playground.render import shorten
 
 
 @pytest.mark.parametrize(
-    ("length", "focus", "expected"),
-    [
-        (24, [], list(range(24))),
-        (25, [], [shorten.fold(22, "more item"), 22, 23, 24]),
-        (25, ["/items/3/text", "/items/4"], [shorten.fold(3, "more item"), 3, 4, shorten.fold(20, "more item")]),
-    ],
+    ("length", "expected"), [(24, [*range(24)]), (25, [shorten.fold(22, "more item"), 22, 23, 24])]
 )
-def test_a_long_array_shows_its_focus_or_else_its_end(length, focus, expected):
-    window = shorten.ArrayWindow(focus)
-    assert shorten.for_reading({"items": list(range(length))}, window) == {"items": expected}
-    assert window.has_met_long_array == (length > 24)
+def test_a_long_array_shows_its_end(length, expected):
+    assert shorten.for_reading({"items": list(range(length))}) == {"items": expected}
 
 
 def test_an_overview_folds_what_lies_deeper():

@@ -17,7 +17,7 @@ from playground.rules.repro.build import repro
 from playground.rules.rule import RULES
 from tests.support.actions import paste
 from tests.support.bodies import BODIES, long_run
-from tests.support.pages import labelled, shown
+from tests.support.pages import fields, labelled, shown
 from tests.support.strategies import damaged, places
 
 PRIVATE_WORD = "qzq"
@@ -154,7 +154,7 @@ def open_repro(page):
 
 def test_the_page_offers_a_repro_where_only_the_provider_names_the_place():
     page = paste(json.dumps(long_run(20)))
-    labelled(page.text_area, "The provider's error").set_value("messages.13.content.1: Refused").run()
+    labelled(fields(page), "The provider's error").set_value("messages.13.content.1: Refused").run()
     assert "Lint cannot check this one" in open_repro(page)
     small = json.loads(page.session_state["download repro"].data)
     assert len(small["messages"]) <= 5

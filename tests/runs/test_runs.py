@@ -9,7 +9,7 @@ from playground.runs.background_loop import BackgroundLoop
 from playground.server import services as services_module
 from playground.server.services import services
 from tests.support.launch import free_port
-from tests.support.pages import labelled, open_page, press, settled, shown, workspace
+from tests.support.pages import fields, labelled, open_page, press, send_follow_up, settled, shown, workspace
 from tests.support.provider import DROP, STALL, Answer, chat_stream, event, messages_stream, stream_for
 
 AT_ONCE = {"retry-after-ms": "1"}
@@ -112,7 +112,7 @@ def test_each_pane_continues_its_own_thread_and_run_starts_afresh(provider):
         stream_for(request, f"From {request.path}", call=("get_weather", {"city": "Oslo"}))
     )
     page = press(open_page(), "Run")
-    page.chat_input[0].set_value("Thanks").run()
+    send_follow_up(page, "Thanks")
     assert len(provider.received) == 2, "the results come first"
     labelled(page.checkbox, "It failed", 1).check().run()
     page = press(press(page, "Send result", 1), "Send result", 0)
@@ -135,10 +135,10 @@ def test_signed_thinking_returns_until_an_edit_invalidates_it(provider):
     )
     page = press(open_page(), "Run")
     assert "Thinking Hmm" in shown(page)
-    page = settled(page.chat_input[0].set_value("More").run())
+    page = settled(send_follow_up(page, "More"))
     assert b"c2ln" in provider.at("/messages")[-1].body
-    page = press(page, "Keep", 1)
-    page = settled(page.chat_input[0].set_value("Again").run())
+    page = press(page, "Add to conversation", 1)
+    page = settled(send_follow_up(page, "Again"))
     assert provider.at("/messages")[-1].body.count(b"c2ln") == 2
     assert [m["content"] for m in provider.at("/chat/completions")[-1].json["messages"][2:]] == [
         "Hi",
@@ -147,8 +147,8 @@ def test_signed_thinking_returns_until_an_edit_invalidates_it(provider):
         "Again",
     ]
 
-    page.text_area[0].set_value("Be verbose.").run()
-    settled(page.chat_input[0].set_value("Once more").run())
+    fields(page)[0].set_value("Be verbose.").run()
+    settled(send_follow_up(page, "Once more"))
     assert b"c2ln" not in provider.at("/messages")[-1].body
 
 

@@ -5,7 +5,7 @@ import json
 from playground.model import edits
 from playground.server.services import services
 from tests.support.launch import wait_until
-from tests.support.pages import labelled, open_page, press, workspace
+from tests.support.pages import fields, labelled, open_page, press, workspace
 
 
 def say(app, text):
@@ -16,14 +16,14 @@ def say(app, text):
 def import_body(body):
     """Import a request body on the Playground page."""
     page = press(open_page(), "Import a request body")
-    labelled(page.text_area, "Request body").set_value(json.dumps(body))
+    labelled(fields(page), "Request body").set_value(json.dumps(body))
     return press(page, "Import")
 
 
 def paste(text, page=None):
     """Paste a text on the Debug page, and press Read."""
     page = page or open_page("debug")
-    labelled(page.text_area, "Paste the request").set_value(text)
+    labelled(fields(page), "Paste the request").set_value(text)
     return press(page, "Read")
 
 

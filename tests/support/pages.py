@@ -1,6 +1,5 @@
 """The pages under AppTest."""
 
-import html
 import json
 import re
 from pathlib import Path
@@ -8,11 +7,14 @@ from pathlib import Path
 from streamlit.testing.v1 import AppTest
 
 from playground.server.services import services
+from tests.support.components import components, controls, editors, markup, text_of
 from tests.support.launch import wait_until
 
 _SENDING = (
     "Run",
-    "Step",
+    "First step",
+    "Next step",
+    "Send to every pane",
     "Run to the end",
     "Send result",
     "Send results",
@@ -35,9 +37,17 @@ def open_page(name=None, workspace_id=None):
 def shown(page):
     """All the text that our own markup shows."""
     assert not page.exception, page.exception
-    bodies = (element.proto.body for element in page.get("html") if element.proto.body.startswith('<div class="pg"'))
-    spaced = re.sub(r"</(div|dt|dd)>", " ", " ".join(bodies))
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())
+    return text_of(" ".join(markup(page)))
+
+
+def buttons(page):
+    """List Streamlit's buttons, and those in the app's own views."""
+    return [*page.button, *controls(page)]
+
+
+def fields(page):
+    """List the editors, and Streamlit's own text areas."""
+    return [*editors(page), *page.text_area]
 
 
 def labelled(widgets, label, index=0):
@@ -45,7 +55,7 @@ def labelled(widgets, label, index=0):
 
 
 def press(page, label, index=0):
-    labelled(page.button, label, index).click().run()
+    labelled(buttons(page), label, index).click().run()
     return settled(page) if label in _SENDING else page
 
 
@@ -74,8 +84,12 @@ def open_settings(group="Basics", page=None):
     return page.run()
 
 
+def send_follow_up(page, text):
+    return components(page, "follow-up")[0].trigger(text).run()
+
+
 def follow_up(page, text):
-    return settled(page.chat_input[0].set_value(text).run())
+    return settled(send_follow_up(page, text))
 
 
 def panes():

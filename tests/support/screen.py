@@ -96,7 +96,7 @@ class Screen:
         (within or self.page).get_by_role("button", name=name).nth(index).click()
 
     def tab(self, name, within=None):
-        (within or self.page).get_by_role("radio", name=name).last.click()
+        (within or self.page).locator("[role=tab], [role=radio]").filter(has_text=name).last.click()
 
     def menu(self, name, entry, index=0):
         self.press(name, index=index)

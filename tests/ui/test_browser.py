@@ -46,7 +46,7 @@ def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     expect(screen.response(1)).to_contain_text("heavy snow")
     expect(screen.status(2)).to_contain_text("200 tool_use")
 
-    screen.press("Keep", screen.pane(1))
+    screen.press("Add to conversation", screen.pane(1))
     expect(screen.request(2)).to_contain_text('"tool_use_id": "call_simulated')
     screen.tab("Converted")
     expect(screen.pane(1)).to_contain_text('"stop_reason": "end_turn"')

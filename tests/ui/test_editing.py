@@ -10,7 +10,19 @@ from playwright.sync_api import expect
 from playground.model import edits
 from playground.model.conversation import Message, Text
 from tests.support.actions import import_body
-from tests.support.pages import bodies, labelled, open_page, open_settings, panes, pick, press, shown, toast, workspace
+from tests.support.pages import (
+    bodies,
+    fields,
+    labelled,
+    open_page,
+    open_settings,
+    panes,
+    pick,
+    press,
+    shown,
+    toast,
+    workspace,
+)
 
 
 def test_the_example_is_a_request_that_todays_models_take():
@@ -22,10 +34,10 @@ def test_the_example_is_a_request_that_todays_models_take():
 
 def test_tool_calls_and_results_are_editable_parts():
     page = pick(press(open_page(), "Add message"), "Add part", "Tool call", 2)
-    labelled(page.text_area, "Arguments").set_value('{"city": "Oslo"}').run()
+    labelled(fields(page), "Arguments").set_value('{"city": "Oslo"}').run()
     assert "The call to get_weather has no result" in shown(page)
     page = pick(page, "Other", "Tool result")
-    page.text_area[-1].set_value("no such city").run()
+    fields(page)[-1].set_value("no such city").run()
     labelled(page.checkbox, "The tool failed").check().run()
     chat, messages = bodies()
     use, result = [message["content"][0] for message in messages["messages"][1:]]
@@ -36,9 +48,9 @@ def test_tool_calls_and_results_are_editable_parts():
 
 def test_undo_and_redo_walk_the_edits_and_typing_in_one_field_is_one_step():
     page = open_page()
-    page.text_area[0].set_value("one").run()
-    page.text_area[1].set_value("t").run()
-    page.text_area[1].set_value("two").run()
+    fields(page)[0].set_value("one").run()
+    fields(page)[1].set_value("t").run()
+    fields(page)[1].set_value("two").run()
     assert [area.value[:4] for area in press(page, "Undo").text_area] == ["one", "Do I"]
     assert [area.value for area in press(page, "Redo").text_area] == ["one", "two"]
 
@@ -75,11 +87,11 @@ def test_a_setting_is_unset_until_set_and_names_the_panes_that_refuse_it():
 def test_a_bad_schema_is_explained_and_kept_but_not_sent(text, complaint, restart):
     before = bodies()
     page = open_page("tools")
-    assert complaint in shown(labelled(page.text_area, "Parameters (JSON Schema)").set_value(text).run())
+    assert complaint in shown(labelled(fields(page), "Parameters (JSON Schema)").set_value(text).run())
     assert bodies() == before
     restart()
     page = open_page("tools")
-    assert labelled(page.text_area, "Parameters (JSON Schema)").value == text
+    assert labelled(fields(page), "Parameters (JSON Schema)").value == text
     assert "Valid JSON Schema" in shown(press(page, "Discard this text"))
 
 
@@ -125,7 +137,7 @@ def test_a_long_conversation_shows_only_the_page_being_edited():
     messages = [Message("user", [Text(f"number {index}.")]) for index in range(2000)]
     workspace().edit(lambda conversation: conversation.replace(messages=messages))
     page = open_page()
-    assert len(page.text_area) == 6
+    assert len(fields(page)) == 6
     assert "1,994 more items" in shown(page) and "number 1999." in shown(page)
     page.session_state["tab"].state["editor page"] = 1
     assert "number 0." in shown(page.run()) and "number 1999." not in shown(page)
@@ -135,7 +147,7 @@ def test_a_long_conversation_shows_only_the_page_being_edited():
 def test_an_edit_to_a_message_that_another_tab_deleted_says_so():
     page = open_page()
     workspace().edit(edits.delete_message, workspace().conversation.messages[0].key)
-    page.text_area[0].set_value("too late").run()
+    fields(page)[0].set_value("too late").run()
     assert "deleted in another tab" in page.toast[0].value
     assert "too late" not in json.dumps(bodies())
 
@@ -169,9 +181,9 @@ def test_an_import_says_which_pane_made_way():
     [(r"\n", ["\n"]), ("end", ["end"]), ("a, b\n\n Human: \n", ["a, b", " Human: "]), (r"\\n\r", ["\\n\r"])],
 )
 def test_stop_sequences_are_sent_as_typed(typed, stops):
-    page = labelled(open_settings().text_area, "Stop sequences").set_value(typed).run()
+    page = labelled(fields(open_settings()), "Stop sequences").set_value(typed).run()
     assert workspace().conversation.settings.stop == stops
-    assert labelled(page.text_area, "Stop sequences").value == typed
+    assert labelled(fields(page), "Stop sequences").value == typed
 
 
 def test_a_stop_sequence_that_is_still_being_typed_is_sent(open_app, provider):
@@ -204,9 +216,9 @@ def test_two_tools_cannot_be_given_one_name_and_imported_twins_are_pointed_out()
 def test_a_pasted_tool_replaces_an_unfinished_schema_until_it_is_undone():
     page = press(open_page("tools"), "Add tool")
     press(page, "get\\_\u2060weather")
-    labelled(page.text_area, "Parameters (JSON Schema)").set_value('{"type": "obj').run()
+    labelled(fields(page), "Parameters (JSON Schema)").set_value('{"type": "obj').run()
     pasted = {"name": "get_weather", "input_schema": {"type": "object", "properties": {"place": {}}}}
     labelled(press(page, "Paste definitions").text_area, "Definitions").set_value(json.dumps(pasted))
     press(page, "Add them")
-    assert "place" in labelled(page.text_area, "Parameters (JSON Schema)").value
+    assert "place" in labelled(fields(page), "Parameters (JSON Schema)").value
     assert labelled(press(page, "Undo").text_area, "Parameters (JSON Schema)").value == '{"type": "obj'

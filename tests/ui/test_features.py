@@ -11,6 +11,7 @@ from playground.ui.compare.importing import open_in_editor
 from tests.support.launch import wait_until
 from tests.support.pages import (
     bodies,
+    fields,
     follow_up,
     labelled,
     open_page,
@@ -61,7 +62,7 @@ def test_a_model_that_needs_responses_offers_the_switch():
 def test_thinking_is_shown_apart_and_returns_only_to_where_it_came_from(simulated):
     page = press(choose(open_settings("Reasoning"), "Show thinking", "summarized"), "Run")
     assert shown(page).count("Thinking Simulated thinking") == 2
-    press(page, "Keep", 2)
+    press(page, "Add to conversation", 2)
     assert ["encrypted_content" in json.dumps(body) for body in bodies()] == [False, False, True]
     assert "Simulated thinking" not in json.dumps(bodies()[:2])
 
@@ -104,7 +105,7 @@ def test_a_cache_breakpoint_is_written_and_then_read(simulated):
 def test_a_structured_reply_is_checked_against_its_schema(simulated):
     page = choose(open_settings("Output"), "Format", "json_schema")
     assert shown(press(page, "Run")).count("Fits the schema") == 3
-    assert "line 1" in shown(labelled(page.text_area, "Output schema").set_value("{").run())
+    assert "line 1" in shown(labelled(fields(page), "Output schema").set_value("{").run())
 
 
 @pytest.mark.parametrize(
@@ -135,7 +136,7 @@ def test_every_choice_is_shown_with_its_probabilities(simulated):
     assert any(
         "--chance" in element.proto.body and "&#x27; the&#x27;" in element.proto.body for element in page.get("html")
     )
-    press(page, "Keep")
+    press(page, "Add to conversation")
     assert bodies()[0]["messages"][-1]["content"].startswith("**Simulated")
 
 
@@ -204,7 +205,7 @@ def test_choosing_a_change_shows_its_place_on_both_sides():
     page.session_state[f"tabs-converted-request-{panes()[0].key}"] = "Changes"
     losses = shown(page.run()).partition("The model is")[0].count("dropped")
     assert losses == shown(page).count("dropped") > 0
-    marked = [element.proto.body.split("<mark")[1:] for element in press(page, "Show details", losses).get("html")]
+    marked = [element.proto.body.split("<mark")[1:] for element in press(page, "Row", losses).get("html")]
     before, after = next(filter(None, marked))
     assert "gpt-6-luna" in before.partition("</mark>")[0] and "claude-haiku-5-5" in after.partition("</mark>")[0]
 
@@ -229,7 +230,7 @@ def test_an_imported_body_is_written_back_whole_until_an_edit_invalidates_its_th
     restart()
     page = open_page()
     assert bodies()[0] == IMPORTED and "Messages also gets tomorrow" in shown(page)
-    page.text_area[0].set_value("Hello").run()
+    fields(page)[0].set_value("Hello").run()
     assert "c2ln" not in json.dumps(bodies()[0])
 
 

@@ -48,7 +48,7 @@ def test_runs_are_searched_compared_and_deleted(provider, home):
     assert shown(page).count("ÜBER-puffins") == 2 and "gannets" not in shown(page)
     press(page, "Compare")
     labelled(page.text_input, "Search").set_value("gannets claude").run()
-    text = shown(press(page, "Open this run"))
+    text = shown(press(page, "Row"))
     assert "About ÜBER-puffins" in text and '"About gannets"' in text
     press(page, "Delete this run")
     assert services().history.count() == 4

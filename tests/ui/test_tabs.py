@@ -10,7 +10,18 @@ from playwright.sync_api import expect
 from playground.server.services import services
 from playground.workspaces.manager import first_workspace
 from tests.support.launch import PLAYGROUND, App, free_port
-from tests.support.pages import follow_up, labelled, open_page, pick, press, shown, toast, workspace_of
+from tests.support.pages import (
+    fields,
+    follow_up,
+    labelled,
+    open_page,
+    pick,
+    press,
+    send_follow_up,
+    shown,
+    toast,
+    workspace_of,
+)
 from tests.support.screen import Screen
 
 
@@ -29,7 +40,7 @@ def delete(page):
 
 def test_delete_takes_the_workspace_that_its_dialog_names_and_can_be_taken_back(restart):
     first = rename(open_page(), "A")
-    first.text_area[1].set_value("Precious").run()
+    fields(first)[1].set_value("Precious").run()
     pick(first, "Workspace menu", "Delete…")
     rename(pick(open_page(), "Workspace menu", "New"), "B")
     assert "A moves to Deleted workspaces" in shown(first)
@@ -37,13 +48,13 @@ def test_delete_takes_the_workspace_that_its_dialog_names_and_can_be_taken_back(
     assert list(restart().workspaces.names.values()) == ["B"]
 
     page = press(pick(open_page(), "Workspace menu", "Deleted workspaces…"), "Restore")
-    assert (workspace_of(page).name, page.text_area[1].value) == ("A", "Precious")
+    assert (workspace_of(page).name, fields(page)[1].value) == ("A", "Precious")
     assert sorted(restart().workspaces.names.values()) == ["A", "B"]
 
 
 def test_a_workspace_is_gone_only_once_it_is_deleted_for_good(home, restart):
     page = open_page()
-    page.text_area[1].set_value("About puffins").run()
+    fields(page)[1].set_value("About puffins").run()
     gone = workspace_of(page).id
     press(pick(delete(page), "Workspace menu", "Deleted workspaces…"), "Yes, delete it for good")
     assert "No workspace has been deleted" in shown(page)
@@ -55,7 +66,7 @@ def test_a_workspace_is_gone_only_once_it_is_deleted_for_good(home, restart):
 def test_an_edit_in_a_tab_whose_workspace_was_deleted_is_kept_with_it():
     stale = open_page()
     other = delete(open_page())
-    stale.text_area[1].set_value("Typed too late").run()
+    fields(stale)[1].set_value("Typed too late").run()
     assert "has been deleted" in shown(stale)
     assert question(workspace_of(other)) != "Typed too late"
     assert "has been deleted" not in shown(press(stale, "Restore it"))
@@ -64,20 +75,20 @@ def test_an_edit_in_a_tab_whose_workspace_was_deleted_is_kept_with_it():
 
 def test_an_edit_stays_in_its_own_copy_of_a_scenario():
     first = pick(open_page(), "Scenarios", "First call")
-    first.text_area[0].set_value("Edited, so that the next is a new copy with the same keys").run()
+    fields(first)[0].set_value("Edited, so that the next is a new copy with the same keys").run()
     second = pick(open_page(), "Scenarios", "First call")
     before = workspace_of(second).value
-    first.text_area[1].set_value("Mine").run()
+    fields(first)[1].set_value("Mine").run()
     assert question(workspace_of(first)) == "Mine"
     assert workspace_of(second).value == before
 
 
-@pytest.mark.parametrize("button", ["Run", "Step", "Run to the end", "Ask again", "Keep", "Undo"])
+@pytest.mark.parametrize("button", ["Run", "Step", "Run to the end", "Ask again", "Add to conversation", "Undo"])
 def test_a_button_is_refused_once_if_another_tab_changed_the_workspace(provider, button):
     page = open_page()
-    page.text_area[0].set_value("Mine").run()
+    fields(page)[0].set_value("Mine").run()
     press(page, "Run")
-    open_page().text_area[1].set_value("Theirs").run()
+    fields(open_page())[1].set_value("Theirs").run()
     before = workspace_of(page).value
     assert "nothing was done" in toast(labelled(page.button, button).click().run())
     assert (workspace_of(page).value, len(provider.received)) == (before, 2)
@@ -87,8 +98,8 @@ def test_a_button_is_refused_once_if_another_tab_changed_the_workspace(provider,
 
 def test_a_follow_up_that_is_refused_goes_back_into_its_field(provider):
     page = open_page()
-    open_page().text_area[1].set_value("Theirs").run()
-    page.chat_input[0].set_value("More").run()
+    fields(open_page())[1].set_value("Theirs").run()
+    send_follow_up(page, "More")
     assert page.chat_input[0].proto.value == "More"
     assert not provider.received
     follow_up(page, "More")
@@ -209,7 +220,7 @@ def test_a_tab_is_told_that_its_workspace_is_gone_for_good():
 
 def test_text_that_was_run_is_gone_once_its_runs_and_its_workspace_are(home, provider):
     page = open_page()
-    page.text_area[1].set_value("About puffins").run()
+    fields(page)[1].set_value("About puffins").run()
     press(page, "Run")
     services().history.delete_all()
     press(pick(delete(page), "Workspace menu", "Deleted workspaces…"), "Yes, delete it for good")

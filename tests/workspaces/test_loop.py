@@ -13,7 +13,7 @@ from playground.scenarios.library import AGENT, PARALLEL_CALLS
 from playground.server.services import services
 from playground.store.database import Database
 from playground.store.history import History
-from tests.support.pages import follow_up, labelled, open_page, panes, pick, press, shown, workspace
+from tests.support.pages import fields, follow_up, labelled, open_page, panes, pick, press, shown, workspace
 from tests.support.provider import Answer, stream_for
 
 
@@ -46,7 +46,7 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     for pane in (1, 2, 3):
         expect(screen.pane(pane).locator(".node.answer b")).to_have_text("Answer")
         expect(screen.pane(pane).locator("blockquote").last).to_contain_text("Atlantis is under water")
-    screen.press("Show details", screen.pane(1), 2)
+    screen.press("Row", screen.pane(1), 2)
     for pane, mark in enumerate(('"role": "tool"', '"is_error": true', '"function_call_output"'), 1):
         expect(screen.pane(pane).locator("pre.added").last).to_contain_text(mark)
 
@@ -57,7 +57,7 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     expect(screen.status(2)).to_contain_text("200")
     expect(screen.pane(1)).not_to_contain_text("heatwave")
 
-    screen.press("Show details", screen.pane(1), 2)
+    screen.press("Row", screen.pane(1), 2)
     screen.tab("Edit", screen.pane(3))
     screen.pane(3).get_by_label(re.compile("Result for .*Paris")).fill("A blizzard")
     screen.press("In every pane", screen.pane(3))
@@ -104,7 +104,7 @@ def test_with_no_mock_the_pane_asks(simulator):
     workspace().update(lambda workspace: replace(workspace, mocks={}))
     page = press(open_page(), "Run to the end")
     assert rounds() == [1, 1] and "no mock" in labelled(page.button, "Step").click().run().toast[0].value
-    labelled(page.text_area, r"Result of get\_" + "\u2060weather").set_value("Hail").run()
+    labelled(fields(page), r"Result of get\_" + "\u2060weather").set_value("Hail").run()
     assert "Hail" in shown(press(page, "Step")) and rounds() == [2, 1]
 
 
@@ -164,7 +164,7 @@ SCHEMA = {"type": "object", "properties": {"q": {"type": "string"}}}
 )
 def test_tool_definitions_are_pasted_in_any_form(text):
     page = press(open_page("tools"), "Paste definitions")
-    labelled(page.text_area, "Definitions").set_value(text)
+    labelled(fields(page), "Definitions").set_value(text)
     labelled(page.button, "Paste definitions").click()  # AppTest keeps a dialog open only while its button is pressed
     press(page, "Add them")
     _, tool = workspace().conversation.tools
@@ -188,7 +188,7 @@ def always_calling(request):
 def revise_in_every_pane(page, text):
     page.session_state["flow step"] = 2
     page.session_state[f"tabs-round-{panes()[0].key}"] = "Edit"
-    next(area for area in page.run().text_area if area.label.startswith("Result for")).set_value(text)
+    next(area for area in fields(page.run()) if area.label.startswith("Result for")).set_value(text)
     return press(page, "In every pane")
 
 

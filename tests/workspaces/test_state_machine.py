@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from playground.server.services import services
-from tests.support.pages import follow_up, labelled, open_page, pick, press, workspace_of
+from tests.support.pages import fields, follow_up, labelled, open_page, pick, press, workspace_of
 from tests.support.provider import Answer, stream_for
 
 tabs = st.integers(0, 1)
@@ -61,7 +61,7 @@ def machine(provider, restart, new_home):
 
         def send(self, tab, action, pane_count):
             page = self.pages[tab]
-            in_editor = [area.value for area in page.text_area if area.value.startswith("word-")]
+            in_editor = [area.value for area in fields(page) if area.value.startswith("word-")]
             _, is_refused = self.act(tab, action)
             assert len(provider.received) == (0 if is_refused else pane_count)
             workspace = workspace_of(page)
@@ -78,7 +78,7 @@ def machine(provider, restart, new_home):
         @rule(tab=tabs, index=st.integers(0, 5))
         def edit(self, tab, index):
             text = word()
-            self.act(tab, lambda page: page.text_area[index % len(page.text_area)].set_value(text).run())
+            self.act(tab, lambda page: fields(page)[index % len(fields(page))].set_value(text).run())
 
         @rule(tab=tabs)
         def add_message(self, tab):

@@ -8,7 +8,18 @@ import pytest
 from playground.agent.loop import MAX_RESUMPTIONS
 from playground.model import edits
 from tests.support.launch import wait_until
-from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown, workspace
+from tests.support.pages import (
+    fields,
+    follow_up,
+    labelled,
+    open_page,
+    panes,
+    press,
+    send_follow_up,
+    settled,
+    shown,
+    workspace,
+)
 from tests.support.provider import Answer, stream_for
 
 
@@ -20,7 +31,7 @@ def test_every_pane_goes_on_from_a_kept_reply_and_undo_brings_its_own_back(provi
     provider.script = lambda request: Answer(stream_for(request, request.path))
     own = press(open_page(), "Run")
     threads = [pane.thread for pane in panes()]
-    page = follow_up(press(own, "Keep", 1), "More")
+    page = follow_up(press(own, "Add to conversation", 1), "More")
     assert said(provider.at("/chat/completions")[-1]) == ["/v1/messages", "More"]
     press(page, "Undo")
     assert [pane.thread for pane in panes()] == threads
@@ -33,7 +44,7 @@ def test_a_thread_outlasts_a_message_added_after_it(provider):
 
 
 def test_a_reply_can_be_kept_twice(provider):
-    page = press(press(open_page(), "Run"), "Keep")
+    page = press(press(open_page(), "Run"), "Add to conversation")
     opened = workspace()
     opened.edit(edits.move_message, opened.conversation.messages[-1].key, -1)
     workspace().pane_runner.keep(panes()[0].key)
@@ -46,7 +57,7 @@ def test_a_follow_up_typed_in_mid_stream_waits_for_the_reply(provider):
     provider.script = lambda request: Answer([go_on, *stream_for(request, "Whole")])
     page = open_page()
     labelled(page.button, "Run").click().run()
-    assert "More Not sent yet" in shown(page.chat_input[0].set_value("More").run())
+    assert "More Not sent yet" in shown(send_follow_up(page, "More"))
     go_on.set()
     assert "Not sent yet" not in shown(settled(page))
     assert said(provider.at("/chat/completions")[1]) == ["Whole", "More"]
@@ -114,7 +125,7 @@ def test_messages_added_after_a_run_are_sent_with_the_next_request(provider, go_
 
 def test_redo_restores_what_was_added_after_the_undone_step(provider):
     page = follow_up(press(open_page(), "Run"), "First follow-up")
-    page.text_area[1].set_value("Another question").run()
+    fields(page)[1].set_value("Another question").run()
     follow_up(press(page, "Run"), "Second follow-up")
     before = workspace().value
     assert "First follow-up" in shown(press(page, "Undo"))
@@ -124,7 +135,7 @@ def test_redo_restores_what_was_added_after_the_undone_step(provider):
 
 def test_undoing_an_edit_leaves_the_later_replies(provider):
     page = open_page()
-    page.text_area[1].set_value("Another question").run()
+    fields(page)[1].set_value("Another question").run()
     text = shown(press(press(page, "Run"), "Undo"))
     assert text.count("Hello there.") == text.count("Stale") == 2
 

@@ -29,7 +29,9 @@ class StreamedText(list[str]):
 
     def joined(self) -> str:
         # A server that counts in UTF-16 can end a delta between the halves of a surrogate pair.
-        return "".join(self).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+        text = "".join(self).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass")
+        self[:] = [text]  # so that the next call joins only the new deltas
+        return text
 
 
 def assembled(value: Any) -> Any:

@@ -35,6 +35,14 @@ _SKIPPED: dict[str, type] = {
 """Keywords that are not checked, each with the type of value that it applies to."""
 
 
+class InvalidSchemaError(InputError):
+    """JSON that is no valid schema."""
+
+    def __init__(self, message: str, pointer: str) -> None:
+        super().__init__(message)
+        self.pointer = pointer
+
+
 def read_schema(text: str) -> Json | None:
     """Parse and check a JSON Schema. None for a blank text."""
     from jsonschema import Draft202012Validator
@@ -51,7 +59,8 @@ def read_schema(text: str) -> Json | None:
         raise InputError("The schema is nested too deeply.") from None
     if error:
         error = next((cause for cause in error.context or () if cause.validator == "enum"), error)
-        raise InputError(f"Not a valid JSON Schema at `{_pointer(error)}`: {error.message[:300]}.")
+        pointer = _pointer(error)
+        raise InvalidSchemaError(f"Not a valid JSON Schema at `{pointer}`: {error.message[:300]}.", pointer)
     return schema
 
 

@@ -3,9 +3,9 @@
 import sqlite3
 
 from playground.model.jsontext import Json
-from playground.store.migrations import format_1, format_2
+from playground.store.migrations import format_1, format_2, format_3
 
-_DATABASE_STEPS = {1: format_1.create_database, 2: format_2.upgrade_database}
+_DATABASE_STEPS = {1: format_1.create_database, 2: format_2.upgrade_database, 3: format_3.upgrade_database}
 _EXPORT_STEPS = {2: format_2.upgrade_export}
 
 DATABASE_VERSION = max(_DATABASE_STEPS)

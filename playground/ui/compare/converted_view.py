@@ -27,7 +27,8 @@ def draw(workspace: OpenWorkspace, pane: Pane, prepared: PreparedRequest) -> Non
     others = [dialect for dialect in DIALECTS.values() if dialect.name != pane.dialect]
     others.sort(key=lambda dialect: dialect.vendor == DIALECTS[pane.dialect].vendor)  # other vendors first
     titles = {dialect.title: dialect for dialect in others}
-    with st.container(key=f"target-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
+    st.space("xxsmall")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         markup.show(note("As"), width="content")
         dialect = titles[choices.pills(f"target-{pane.key}-{pane.dialect}", list(titles))]
         model = _model(workspace, pane, dialect)
@@ -65,7 +66,7 @@ def _model(workspace: OpenWorkspace, pane: Pane, dialect: Dialect) -> str:
 def _response(pane: Pane, runs: list[ParsedRun], dialect: Dialect, *, is_stale: bool) -> None:
     name = f"converted-response-{pane.key}"
     if not runs or not runs[-1].run.done:
-        section.bar(name, ["Response"])
+        section.tabs(name, ["Response"])
         with section.box(name):
             markup.empty("The reply appears here once it has ended." if runs else "Run to see the reply converted.")
         return
@@ -87,15 +88,13 @@ def _conversion(
     conversion: Conversion, source: Callable[[], Json], name: str, tabs: list[str], dialect: Dialect
 ) -> tuple[str, DeltaGenerator]:
     """Draw a converted body and its changes. Return the chosen tab, and the box for a tab that the caller draws."""
-    tab, bar = section.bar(name, [*tabs, "Changes"], {"Changes": len(conversion.changes)})
-    with bar:
-        json_view.download_buttons(
-            partial(encode, conversion.body, indent=2), name, f"{dialect.name}-{tabs[0].lower()}.json"
-        )
+    with section.tabbed(name, [*tabs, "Changes"], {"Changes": len(conversion.changes)}) as bar:
+        bar.add_downloads(partial(encode, conversion.body, indent=2), name, f"{dialect.name}-{tabs[0].lower()}.json")
+    tab = bar.tab
     box = section.box(f"{name}-{tab}")
     with box:
         if tab == tabs[0]:
-            json_view.show(conversion.body, name)
+            json_view.show(conversion.body, name, places=conversion.places)
         elif tab == "Changes":
             changes_view.show(conversion.changes, name, conversion.body, source())
     return tab, box

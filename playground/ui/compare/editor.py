@@ -8,11 +8,12 @@ import streamlit as st
 
 from playground.model import edits
 from playground.model.changes import Change, Conversion
-from playground.model.conversation import CacheMark, Conversation, Message, Role, Text, Tool
+from playground.model.conversation import CacheMark, Conversation, Message, Role, Text
+from playground.render.html import tag
 from playground.runs.background_loop import BackgroundLoop
 from playground.ui import tab
-from playground.ui.compare import attachments, part_editor
-from playground.ui.widgets import actions, binding, extras, markup
+from playground.ui.compare import attachments, part_editor, tool_switches
+from playground.ui.widgets import actions, binding, extras, markup, section, text_editor
 from playground.workspaces.open_workspace import OpenWorkspace
 
 _PAGE = 6
@@ -62,7 +63,7 @@ def link(workspace: OpenWorkspace, name: str, change: Change) -> None:
 
 def _reveal(workspace: OpenWorkspace, index: int) -> None:
     later_messages = len(workspace.conversation.messages) - 1 - index
-    st.session_state["tabs-sidebar"] = "Conversation"
+    section.open_tab("sidebar", "Conversation")
     _turn_to(workspace, max(_page_count(workspace) - later_messages // _PAGE, 1))
 
 
@@ -78,12 +79,14 @@ def draw(workspace: OpenWorkspace, background: BackgroundLoop) -> None:
             partial(_turn_to, workspace),
             initial=lambda page: {"default": page},
         )
+    new_key = st.session_state.pop("new message", None)
     for index, message in _in_view(workspace):
-        is_new = st.session_state.get("new message") == message.key  # the script gives it the focus
-        with st.container(key=f"{'new-' if is_new else ''}message-{message.key}", gap="xxsmall"):
+        title = f"{_role_title(message.role)} message #{index + 1}"
+        look = text_editor.Look(placeholder="Text", shows_label=False, title=title, takes_focus=message.key == new_key)
+        with st.container(key=f"subject-{message.key}", gap="xxsmall"):
             _header(workspace, message, index + 1)
             for part in message.parts:
-                part_editor.draw(workspace, background, part, is_alone=len(message.parts) == 1)
+                part_editor.draw(workspace, background, part, look, is_alone=len(message.parts) == 1)
             extras.show(message.extra, f"of-{message.key}", partial(workspace.edit, edits.update_message, message.key))
             attachments.form(workspace, background, message)
     with st.container(horizontal=True, gap="xsmall", vertical_alignment="center"):
@@ -93,7 +96,7 @@ def draw(workspace: OpenWorkspace, background: BackgroundLoop) -> None:
         others = {_role_title(role): partial(_add, workspace, role) for role in _ROLE_COLOURS}
         actions.menu("Other", "add-other", others, type="secondary", size=None)
     extras.show(conversation.extra, "body", partial(workspace.edit, Conversation.replace))
-    _tools_line(workspace)
+    tool_switches.draw(workspace)
 
 
 def _role_title(role: Role) -> str:
@@ -118,7 +121,8 @@ def _header(workspace: OpenWorkspace, message: Message, number: int) -> None:
             if role != "tool"
         }
         actions.menu(badge, f"role-{key}", roles, disabled=message.role == "tool")
-        markup.note(f"#{number}")
+        part_keys = " ".join(part.key for part in message.parts)  # a dialect may write each part as an item of its own
+        markup.show(tag("div", "note", f"\xa0#{number}", data_subject=part_keys))
         actions.menu("Add part", f"icon-add-{key}", _additions(workspace, message), icon=":material/add:")
         entries = {
             "Move up": partial(workspace.edit, edits.move_message, key, -1),
@@ -147,13 +151,3 @@ def _additions(workspace: OpenWorkspace, message: Message) -> dict[str, Callable
             workspace.edit, edits.update_part, message.parts[-1].key, cache=CacheMark()
         )
     return entries
-
-
-def _tools_line(workspace: OpenWorkspace) -> None:
-    tools = workspace.conversation.tools
-    names = [f"`{tool.name}`" for tool in tools[:4]]
-    more = f" and {len(tools) - len(names)} more" if len(tools) > len(names) else ""
-    markup.note(f"Tools: {', '.join(names)}{more}" if tools else "No tools. Add some on the Tools page.")
-    for tool in tools:
-        if isinstance(tool, Tool) and tool.key in workspace.value.schema_drafts:
-            markup.callout("warning", f"The schema of `{tool.name}` has an error, so its last valid version is sent.")

@@ -10,13 +10,14 @@ from markupsafe import Markup
 from playground.agent.calls import argument_errors
 from playground.model.conversation import Message, ToolCall
 from playground.model.workspace import Pane
+from playground.render.controls import row
 from playground.render.flow import brief_node, message_node, next_node, question_node, reply_node
 from playground.runs.costs import Costs
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.request_summary import text_of
 from playground.ui.compare import flow_step_view, thread_view
 from playground.ui.compare.flow_step_view import STEP
-from playground.ui.widgets import live_updates, markup, rows, section, status_view, turns_view
+from playground.ui.widgets import html_view, markup, section, status_view, turns_view
 from playground.workspaces.open_workspace import OpenWorkspace
 
 
@@ -29,29 +30,41 @@ def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[st
         turns = turns[: turns.index(streaming) + 1]
     chosen = st.session_state.get(STEP) if runs else None
     is_open = chosen is not None and chosen <= len(turns) and not streaming
-    form = "brief" if is_open else "whole"
-    with section.box(f"flow-{form}-{pane.key}", follow=not is_open):
-        for step, turn in enumerate([None, *turns]):
-            with rows.row(f"{form}-step-{pane.key}-{step}", is_open and step == chosen, partial(_choose, step)):
-                if is_open:
-                    markup.show(brief_node(turn))
-                elif turn is None:
-                    markup.show(question_node(_question(workspace, runs)))
-                elif isinstance(turn, Message):
-                    markup.show(message_node(turn, _result_remarks(turns[step:])))
-                elif turn is streaming:
-                    live_updates.show(partial(_reply, workspace, turn))
-                else:
-                    markup.show(*_reply(workspace, turn))
-                    turns_view.audio_players(turn)
-        if not runs:
-            markup.empty("Press Step for one exchange, or Run to the end.")
-        elif not streaming and not is_open:
-            _open_end(workspace, pane)
     if is_open and chosen is not None:
+        _labels(pane, turns, chosen)
         flow_step_view.draw(workspace, pane, turns, chosen)
-    elif runs:
-        status_view.draw(runs[-1], costs, is_live=bool(streaming), is_stale=pane_runner.is_stale(pane))
+        return
+    with section.box(f"flow-{pane.key}", follow=True):
+        _step(pane, 0, question_node(_question(workspace, runs)))
+        for step, turn in enumerate(turns, 1):
+            if isinstance(turn, Message):
+                _step(pane, step, message_node(turn, _result_remarks(turns[step:])))
+            elif turn is streaming:
+                html_view.draw_live(f"step-{pane.key}-{step}", partial(_reply, workspace, turn), "reply step live")
+            else:
+                _step(pane, step, *_reply(workspace, turn))
+                turns_view.audio_players(turn)
+        if not runs:
+            thread_view.how_to_run(workspace)
+        elif streaming:
+            thread_view.unsent(pane, "It goes when this reply has ended.")
+        else:
+            _open_end(workspace, pane)
+    if runs:
+        is_stale = pane_runner.is_stale(pane)
+        status_view.draw(runs[-1], f"flow-{pane.key}", costs, is_live=bool(streaming), is_stale=is_stale)
+
+
+def _step(pane: Pane, step: int, *content: Markup) -> None:
+    html = row("choose", *content, is_open=False)
+    html_view.draw(f"step-{pane.key}-{step}", html, actions={"choose": partial(_choose, step)}, classes="step")
+
+
+def _labels(pane: Pane, turns: list[Message | ParsedRun], chosen: int) -> None:
+    """Draw the flow as a strip of its labels, which leaves the room to the chosen step."""
+    labels = [row(str(step), brief_node(turn), is_open=step == chosen) for step, turn in enumerate([None, *turns])]
+    choices = {str(step): partial(_choose, step) for step in range(len(labels))}
+    html_view.draw(f"steps-{pane.key}", *labels, actions=choices, classes="steps", revealed=".open")
 
 
 def _choose(step: int) -> None:
@@ -86,5 +99,6 @@ def _open_end(workspace: OpenWorkspace, pane: Pane) -> None:
     are_all_mocked = bool(results) and all(result.source == "mock" for result in results)
     if are_all_mocked and not workspace.tool_loops.is_at_limit(pane):
         markup.show(next_node(results))
+        thread_view.unsent(pane, "It goes with these results.")
     else:
         thread_view.open_end(workspace, pane)

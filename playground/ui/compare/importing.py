@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from playground.connections.vault import Vault
-from playground.debug.state import DebugState
+from playground.debug.state import DebugState, remarks_beside_the_list
 from playground.dialects.registry import DIALECTS
 from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError
@@ -29,7 +29,7 @@ def open_in_editor(
     if len(paste.requests) > 1:
         debug = load_debug()
         debug.take_requests(paste)
-        navigation.note_paste_troubles(debug, paste.remarks)
+        navigation.note_paste(debug, remarks_beside_the_list(paste))
         navigation.go_to("debug")
         actions.enqueue(st.toast, "There are several requests. Choose one, and press Open in Playground.")
         return
@@ -61,14 +61,15 @@ def _take_text(vault: Vault) -> None:
 
 def _dialog(workspace: OpenWorkspace, vault: Vault, load_debug: Callable[[], DebugState]) -> None:
     markup.note("It takes the place of the conversation, its tools and its settings. Undo brings them back.")
-    st.text_area("Request body", height=220, key="json-import", placeholder="JSON, curl or SDK code")
-    file = st.file_uploader("Or upload a file")
     titles = {None: "Recognise the API"} | {definition.name: definition.title for definition in DIALECTS.values()}
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        dialect = st.selectbox(
-            "API", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=220
-        )
-        st.button("Import", "send-import", type="primary", on_click=partial(_take_text, vault))
+    with st.form("import", border=False):
+        st.text_area("Request body", height=220, key="json-import", placeholder="JSON, curl or SDK code")
+        file = st.file_uploader("Or upload a file")
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            dialect = st.selectbox(
+                "API", list(titles), format_func=titles.__getitem__, label_visibility="collapsed", width=220
+            )
+            st.form_submit_button("Import", key="send-import", type="primary", on_click=partial(_take_text, vault))
     text = st.session_state.pop("text to import", None)
 
     def import_request() -> None:

@@ -10,13 +10,14 @@ from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError
 from playground.model.workspace import Pane
 from playground.providers.registry import vendor_of
-from playground.render.html import callout, chip, sentence
+from playground.render import controls
+from playground.render.html import callout, chip, sentence, tag
 from playground.render.http import address_line
 from playground.runs.prepared import PreparedRequest
 from playground.simulator.faults import FAULTS
-from playground.ui.compare import converted_view, flow_view, pane_setup, request_view, thread_view
+from playground.ui.compare import add_key, converted_view, flow_view, pane_setup, request_view, thread_view
 from playground.ui.compare.page import ComparePage
-from playground.ui.widgets import actions, markup, secrets_form
+from playground.ui.widgets import actions, html_view, markup, secrets_form
 
 
 def draw(page: ComparePage, pane: Pane, view: str, live: Collection[str], afterwards: list[Callable[[], None]]) -> None:
@@ -31,7 +32,7 @@ def draw(page: ComparePage, pane: Pane, view: str, live: Collection[str], afterw
     except InputError as error:
         markup.callout("error", str(error))
         return
-    _address(pane, prepared)
+    _address(page, pane, prepared, is_live=any(key in live for key in pane.thread.run_keys))
     if prepared.conversion.shortfalls:
         _suggest_other_api(page, pane, prepared.conversion.shortfalls[0])
     slot = st.container(key=f"warnings-{pane.key}")
@@ -46,17 +47,20 @@ def draw(page: ComparePage, pane: Pane, view: str, live: Collection[str], afterw
         thread_view.draw(workspace, page.costs, pane, live)
 
 
-def _address(pane: Pane, prepared: PreparedRequest) -> None:
+def _address(page: ComparePage, pane: Pane, prepared: PreparedRequest, *, is_live: bool) -> None:
+    """Draw where the pane sends, with its own Stop while it is live."""
     endpoint = prepared.endpoint
     if endpoint.is_simulator:
-        vendor = vendor_of(pane.dialect).title
-        why = f"No {vendor} key was found. Add one on the Connections page." if pane.connection is None else ""
-        labels = [chip("Simulator", "accent", why)]
+        labels = [chip("Simulator", "accent", "It makes replies up, and needs no key.")]
+        if add_key.is_offered(page, pane):
+            labels.append(controls.link_button("Add a key", "add key"))
         if pane.fault:
             labels.append(chip(FAULTS[pane.fault], "warning", "Staged in this pane's menu"))
     else:
         labels = [chip(endpoint.connection.title, "warning" if endpoint.has_lost_key else "good")]
-    markup.show(address_line(prepared.url, *labels))
+    stop = controls.button("Stop", "stop", "stop_circle", "Stop this pane, and keep what has come") if is_live else ""
+    clicks = {"add key": partial(add_key.open_for, pane), "stop": partial(page.workspace.pane_runner.stop, pane.key)}
+    html_view.draw(f"address-{pane.key}", address_line(prepared.url, *labels, end=stop), actions=clicks)
 
 
 def _warn(page: ComparePage, slot: DeltaGenerator, pane: Pane, prepared: PreparedRequest) -> None:
@@ -74,7 +78,7 @@ def _warn(page: ComparePage, slot: DeltaGenerator, pane: Pane, prepared: Prepare
 
 def _suggest_other_api(page: ComparePage, pane: Pane, shortfall: str) -> None:
     other = next(dialect for dialect in vendor_of(pane.dialect).dialects if dialect.name != pane.dialect)
-    with st.container(key=f"shortfall-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        markup.show(sentence(shortfall))
-        switch = actions.queued(pane_setup.switch_dialect, page, pane, other.name)
-        st.button(f"Switch to {other.title}", f"switch-{pane.key}", size="small", on_click=switch)
+    switch = actions.queued(pane_setup.switch_dialect, page, pane, other.name)
+    button = controls.button(f"Switch to {other.title}", "switch")
+    offer = tag("div", "callout warning offer", tag("span", None, sentence(shortfall)), button)
+    html_view.draw(f"shortfall-{pane.key}", offer, actions={"switch": switch})

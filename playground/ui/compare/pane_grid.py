@@ -5,12 +5,9 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from playground.model.errors import InputError
-from playground.ui import tab
-from playground.ui.compare import pane, summary_view, toolbar
+from playground.ui.compare import add_key, follow_up, pane, summary_view, toolbar
 from playground.ui.compare.page import ComparePage
-from playground.ui.widgets import actions, live_updates
-from playground.workspaces.open_workspace import OpenWorkspace
+from playground.ui.widgets import live_updates
 
 
 @contextmanager
@@ -29,23 +26,8 @@ def drawn_first(page: ComparePage) -> Iterator[None]:
             for number, shown in enumerate(panes, 1):
                 with st.container(key=f"pane-{number}", border=True, gap=None):
                     pane.draw(page, shown, view, live, afterwards)
-    key = f"follow-up-{workspace.id}"  # so that unsent text stays with its workspace
-    st.container().chat_input("Follow up in every pane", key=key, on_submit=_submitted, args=(workspace, key))
+    follow_up.draw(workspace)
     yield
     for draw_late in afterwards:
         draw_late()
-
-
-def _submitted(workspace: OpenWorkspace, key: str) -> None:
-    text = st.session_state[key] or ""
-    if text.strip():
-        actions.enqueue(_follow_up, workspace, key, text)
-
-
-def _follow_up(workspace: OpenWorkspace, key: str, text: str) -> None:
-    try:
-        tab.require_seen(workspace)
-    except InputError:
-        st.session_state[key] = text  # back into the field, to be sent again
-        raise
-    workspace.pane_runner.follow_up(text)
+    add_key.draw(page)

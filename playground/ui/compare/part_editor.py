@@ -11,32 +11,38 @@ from playground.model import edits
 from playground.model.conversation import Audio, Document, Image, Part, Text, Thinking, ToolCall, ToolResult
 from playground.runs.background_loop import BackgroundLoop
 from playground.ui.compare import attachments
-from playground.ui.widgets import actions, audio, binding, extras, markup
+from playground.ui.widgets import actions, audio, binding, extras, markup, text_editor
+from playground.ui.widgets.text_editor import Look
 from playground.workspaces.open_workspace import OpenWorkspace
 
 _DETAILS = ["", "auto", "low", "high", "original"]
 
 
-def draw(workspace: OpenWorkspace, background: BackgroundLoop, part: Part, *, is_alone: bool) -> None:
+def draw(workspace: OpenWorkspace, background: BackgroundLoop, part: Part, look: Look, *, is_alone: bool) -> None:
+    """Draw a part. `look` is that of the editors for its text."""
     if isinstance(part, Text) and is_alone:
-        _text(workspace, part)
+        _text(workspace, part, look)
     elif isinstance(part, Text):
         with st.container(horizontal=True, gap=None, wrap=False):
-            _text(workspace, part)
+            _text(workspace, part, look)
             _remove(workspace, part)
     else:
         with st.container(key=f"part-{part.key}", border=True, gap="xxsmall"):
-            _boxed(workspace, background, part)
+            _boxed(workspace, background, part, look)
     extras.show(part.extra, part.key, partial(workspace.edit, edits.update_part, part.key))
     if part.cache:
         extras.cache_mark(part, partial(workspace.edit, edits.update_part, part.key))
 
 
-def _text(workspace: OpenWorkspace, part: Text) -> None:
-    _field(workspace, st.text_area, "Text", part, "text", part.text, placeholder="Text")
+def _text(workspace: OpenWorkspace, part: Text, look: Look) -> None:
+    text_editor.draw("Text", f"text-{part.key}", part.text, partial(_write, workspace, part, "text"), look)
 
 
-def _boxed(workspace: OpenWorkspace, background: BackgroundLoop, part: Part) -> None:
+def _write(workspace: OpenWorkspace, part: Part, field: str, typed: Any) -> None:
+    workspace.edit(edits.update_part, part.key, **{field: typed})
+
+
+def _boxed(workspace: OpenWorkspace, background: BackgroundLoop, part: Part, look: Look) -> None:
     if isinstance(part, Image):
         _image(workspace, background, part)
     elif isinstance(part, Document):
@@ -44,7 +50,7 @@ def _boxed(workspace: OpenWorkspace, background: BackgroundLoop, part: Part) -> 
     elif isinstance(part, ToolCall):
         _call(workspace, part)
     elif isinstance(part, ToolResult):
-        _result(workspace, background, part)
+        _result(workspace, background, part, look)
     else:
         with _row():
             markup.note(_description(part))
@@ -60,11 +66,8 @@ def _row() -> DeltaGenerator:
 def _field(
     workspace: OpenWorkspace, widget: Callable[..., Any], label: str, part: Part, field: str, value: Any, **options: Any
 ) -> None:
-    def write(typed: Any) -> None:
-        workspace.edit(edits.update_part, part.key, **{field: typed})
-
     options.setdefault("label_visibility", "collapsed")
-    binding.bound(widget, label, f"{field}-{part.key}", value, write, **options)
+    binding.bound(widget, label, f"{field}-{part.key}", value, partial(_write, workspace, part, field), **options)
 
 
 def _remove(workspace: OpenWorkspace, part: Part) -> None:
@@ -123,18 +126,20 @@ def _call(workspace: OpenWorkspace, call: ToolCall) -> None:
         )
         _remove(workspace, call)
     _field(workspace, st.text_input, "Call id", call, "id", call.id, placeholder="Call id", icon=":material/tag:")
-    _field(workspace, st.text_area, "Arguments", call, "arguments", call.arguments_text, placeholder="{}")
+    write = partial(_write, workspace, call, "arguments")
+    look = Look("json", placeholder="{}", shows_label=False)
+    text_editor.draw("Arguments", f"arguments-{call.key}", call.arguments_text, write, look)
     if call.input is None:
         markup.callout("warning", "These arguments are not a JSON object.")
 
 
-def _result(workspace: OpenWorkspace, background: BackgroundLoop, result: ToolResult) -> None:
+def _result(workspace: OpenWorkspace, background: BackgroundLoop, result: ToolResult, look: Look) -> None:
     with _row():
         options = {"placeholder": "Id of the call", "icon": ":material/tag:"}
         _field(workspace, st.text_input, "Id of the call", result, "call_id", result.call_id, **options)
         _remove(workspace, result)
     for part in result.content:
-        draw(workspace, background, part, is_alone=len(result.content) == 1)
+        draw(workspace, background, part, look, is_alone=len(result.content) == 1)
     _field(workspace, st.checkbox, "The tool failed", result, "is_error", result.is_error, label_visibility="visible")
 
 

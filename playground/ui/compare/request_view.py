@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from playground.dialects.registry import DIALECTS
 from playground.export import LANGUAGES
@@ -41,25 +40,27 @@ def draw(page: ComparePage, pane: Pane, prepared: PreparedRequest) -> None:
     name = f"request-{pane.key}"
     conversion = prepared.conversion
     tabs = ["Request", "Headers", "Changes", "Lint", "Code"]
-    tab, bar = section.bar(name, tabs, {"Changes": len(conversion.changes)})
-    with section.box(f"{name}-{tab}"):
-        if tab == "Request":
-            _remarks(pane, prepared)
-            json_view.show(conversion.body, name, editor.places_in_view(workspace, conversion))
-        elif tab == "Headers":
-            markup.show(request_head(prepared.outgoing().request))
-        elif tab == "Changes":
-            changes_view.show(conversion.changes, name, conversion.body, remedy=partial(editor.link, workspace, name))
-        elif tab == "Lint":
-            _findings(page, prepared, name)
-        else:
+    with section.tabbed(name, tabs, {"Changes": len(conversion.changes)}) as bar, section.box(f"{name}-{bar.tab}"):
+        if bar.tab == "Code":
             _code(prepared, name, bar)
-            return
-    with bar:
-        if DIALECTS[pane.dialect].counting and tab == "Request":
-            count = actions.if_unchanged(workspace, _count, page, pane)
-            actions.icon_button("Count tokens", "calculate", f"count-{pane.key}", count)
-        json_view.download_buttons(lambda: prepared.body, name, f"{pane.dialect}-request.json")
+        elif bar.tab == "Request":
+            json_view.show(conversion.body, name, editor.places_in_view(workspace, conversion), conversion.places)
+            if len(pane.thread.run_keys) > 1:
+                markup.note("Run starts with this request. The later ones are under Sent, below.")
+            if DIALECTS[pane.dialect].counting:
+                bar.add_button("Count tokens", actions.if_unchanged(workspace, _count, page, pane), "calculate")
+        elif bar.tab == "Headers":
+            markup.show(request_head(prepared.outgoing().request))
+        elif bar.tab == "Changes":
+            changes_view.show(conversion.changes, name, conversion.body, remedy=partial(editor.link, workspace, name))
+        else:
+            _findings(page, prepared, name)
+        if bar.tab != "Code":
+            bar.add_downloads(lambda: prepared.body, name, f"{pane.dialect}-request.json")
+    counted_digest, count = st.session_state.get(f"count {pane.key}", (None, None))
+    with st.container(gap=None):  # it is there even when empty, so that what follows keeps its place
+        if bar.tab == "Request" and count and counted_digest == prepared.digest:
+            _token_count(count, prepared)
 
 
 def _findings(page: ComparePage, prepared: PreparedRequest, name: str) -> None:
@@ -75,17 +76,9 @@ def _findings(page: ComparePage, prepared: PreparedRequest, name: str) -> None:
         st.button("Open it in Debug", f"debug-{name}", size="small", on_click=actions.queued(open_in_debug))
 
 
-def _remarks(pane: Pane, prepared: PreparedRequest) -> None:
-    counted_digest, count = st.session_state.get(f"count {pane.key}", (None, None))
-    if count and counted_digest == prepared.digest:
-        _token_count(count, prepared)
-    if len(pane.thread.run_keys) > 1:
-        markup.note("Run sends this. Later requests are under Sent.")
-
-
 def _token_count(count: Future[int], prepared: PreparedRequest) -> None:
     if not count.done():
-        live_updates.redraw_when(count.done)
+        live_updates.redraw_when_done(count)
         markup.note("Counting the tokens…")
         return
     try:
@@ -105,7 +98,7 @@ def _count(page: ComparePage, pane: Pane) -> None:
     st.session_state[f"count {pane.key}"] = (prepared.digest, count)
 
 
-def _code(prepared: PreparedRequest, name: str, bar: DeltaGenerator) -> None:
+def _code(prepared: PreparedRequest, name: str, bar: section.Bar) -> None:
     """Draw the request as source code, with the buttons for all of it in `bar`."""
     language = LANGUAGES[choices.pills(f"language-{name}", list(LANGUAGES))]
     call = as_call(prepared)
@@ -114,5 +107,4 @@ def _code(prepared: PreparedRequest, name: str, bar: DeltaGenerator) -> None:
     markup.show(tag("pre", "source", markdown.highlighted(source[:_MAX_CODE_LENGTH], language.syntax)))
     if short_body != call.body or len(source) > _MAX_CODE_LENGTH:
         markup.note("This is shortened. Copy and download give all of it.")
-    with bar:
-        json_view.download_buttons(lambda: language.write(call).encode(), name, language.file_name)
+    bar.add_downloads(lambda: language.write(call).encode(), name, language.file_name)

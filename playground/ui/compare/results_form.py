@@ -1,6 +1,7 @@
 """The results that a reply's tool calls will get, for the user to check, change or type."""
 
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -8,37 +9,51 @@ from playground.agent.calls import argument_errors
 from playground.agent.executor import CallResult
 from playground.model.workspace import Pane
 from playground.render import numbers
-from playground.ui.widgets import actions, binding, markup
+from playground.ui.widgets import actions, binding, markup, text_editor
 from playground.workspaces.open_workspace import OpenWorkspace
+
+_LOOK = text_editor.Look("code", placeholder="What the tool returned")
 
 
 def draw(workspace: OpenWorkspace, pane: Pane, results: list[CallResult]) -> None:
     def write(call_key: str, field: str, value: object) -> None:
         workspace.update_result_draft(call_key, **{field: value})
 
-    if workspace.tool_loops.is_at_limit(pane):
+    loops = workspace.tool_loops
+    if loops.is_at_limit(pane):
         markup.callout("warning", f"Stopped at the limit of {numbers.count(workspace.value.max_rounds, 'round')}.")
     run = workspace.pane_runner.runs(pane)[-1].run
+    here = actions.if_unchanged(workspace, loops.answer, pane.key)
+    everywhere = actions.if_unchanged(workspace, loops.answer_everywhere, pane.key)
+    are_others_waiting = _are_others_waiting(workspace, pane, results)
     with st.container(key=f"results-{pane.key}", gap="xsmall"):
         for result in results:
             call = result.call
             for fault in argument_errors(call, run, workspace.conversation.tools):
                 markup.callout("warning", fault)
-            has_remark = result.remark and result.source != "typed"
-            remark = f" ({markup.label(result.remark)})" if has_remark else ""
-            binding.bound(
-                st.text_area,
-                f"Result of {markup.label(call.name)}{remark}",
-                f"result-{call.key}",
-                result.text,
-                partial(write, call.key, "text"),
-                placeholder="What the tool returned",
+            remark = f" ({result.remark.replace('`', '')})" if result.remark and result.source != "typed" else ""
+            label = f"Result of {call.name}{remark}"
+            name = f"{pane.key}-{call.key}"
+            submit = everywhere if are_others_waiting else here
+            text_editor.draw(
+                label, f"result-{name}", result.text, partial(write, call.key, "text"), _LOOK, submit=submit
             )
-            row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute")
+            row = st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right", gap="xsmall")
             with row:
                 flag = partial(write, call.key, "is_error")
-                binding.bound(st.checkbox, "It failed", f"failed-{call.key}", result.is_error, flag)
+                binding.bound(st.checkbox, "It failed", f"failed-{name}", result.is_error, flag, width="stretch")
         label = "Send result" if len(results) == 1 else "Send results"
-        send = actions.if_unchanged(workspace, workspace.tool_loops.answer, pane.key)
-        # It shares the row of the last call's checkbox.
-        row.button(label, f"send-{pane.key}", type="primary", size="small", on_click=send)
+        with row:  # they share the row of the last call's checkbox
+            kind: Literal["secondary", "primary"] = "secondary" if are_others_waiting else "primary"
+            st.button(label, f"send-{pane.key}", type=kind, size="small", on_click=here)
+            if are_others_waiting:
+                st.button(
+                    "Send to every pane", f"send-all-{pane.key}", type="primary", size="small", on_click=everywhere
+                )
+
+
+def _are_others_waiting(workspace: OpenWorkspace, pane: Pane, results: list[CallResult]) -> bool:
+    """Return whether another pane waits for a result of one of the same tools."""
+    names = {result.call.name for result in results}
+    others = [other for other in workspace.value.panes if other.key != pane.key]
+    return any(call.name in names for other in others for call in workspace.pane_runner.waiting_calls(other))

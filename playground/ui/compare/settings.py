@@ -22,7 +22,7 @@ from playground.runs.prepared import settings_of
 from playground.runs.preparer import RequestPreparer
 from playground.ui import tab
 from playground.ui.compare.setting_fields import GROUPS, Field
-from playground.ui.widgets import actions, binding, choices, markup, setting_changes
+from playground.ui.widgets import actions, binding, choices, markup, setting_changes, text_editor
 from playground.workspaces.open_workspace import OpenWorkspace
 
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\\": "\\\\"}
@@ -38,7 +38,7 @@ def draw(workspace: OpenWorkspace, preparer: RequestPreparer, vault: Vault) -> N
         value = getattr(settings, field.name)
         if value is None and not _applies(field, settings):
             continue
-        with st.container(key=f"setting-{field.name}", gap="xxsmall"):
+        with st.container(key=f"subject-{field.name}", gap="xxsmall"):
             _widget(workspace, field, value, pane)
             _override(workspace, field.name, pane)
             setting_changes.draw(workspace, preparer, field.name, field.typical, pane)
@@ -99,7 +99,7 @@ def _widget(workspace: OpenWorkspace, field: Field, value: Any, pane: Pane | Non
             field.label, name, ["", *field.choices], value or "", write, format_func=lambda shown: shown or "Not set"
         )
     elif field.kind == "schema":
-        binding.json_area(field.label, name, value, read_schema, write)
+        text_editor.json_object(field.label, name, value, read_schema, write)
     elif field.kind == "stops":
         _stop_sequences(name, value or [], write)
     else:
@@ -146,7 +146,9 @@ def _stop_sequences(name: str, stops: list[str], write: Callable[[Any], None]) -
         tab.state()[f"layout {name}"] = text
 
     hint = r"One to a line. Write `\n` for a line break, `\t` for a tab and `\\` for a backslash."
-    binding.bound(st.text_area, "Stop sequences", name, text, typed, placeholder="Not set. One to a line", help=hint)
+    text_editor.draw(
+        "Stop sequences", name, text, typed, text_editor.Look(placeholder="Not set. One to a line", hint=hint)
+    )
 
 
 def _read_stops(text: str) -> list[str]:
@@ -196,17 +198,9 @@ def _extra_body(workspace: OpenWorkspace, vault: Vault, pane: Pane | None) -> No
         workspace.update_pane(key, extra_body=body)
 
     hint = "Merged into the body last. Objects merge, and null removes a field."
+    look = text_editor.Look("json", placeholder="{}", hint=hint)
     for number, shown in enumerate(workspace.value.panes, 1):
         if pane is None or pane.key == shown.key:
             label = f"Extra body for pane {number}"
             name = f"extra-{shown.key}"
-            binding.json_area(
-                label,
-                name,
-                shown.extra_body,
-                read,
-                partial(write, shown.key),
-                scrub=vault.hide_in,
-                placeholder="{}",
-                help=hint,
-            )
+            text_editor.json_object(label, name, shown.extra_body, read, partial(write, shown.key), look, vault.hide_in)

@@ -16,4 +16,4 @@ def draw(workspace: OpenWorkspace, costs: Costs) -> None:
         if any(column.runs for column in columns):
             markup.show(summary_table(columns))
         else:
-            markup.empty("Press Run to the end. The panes are compared here.")
+            markup.empty("Press Run. The panes are compared here.")

@@ -1,53 +1,49 @@
-// Keeps the page up to date between reruns. live_updates.py is its other half.
-const LULL_PAUSE_MS = 20;
-const WATCH_PAUSE_MS = 250;
+// Brings news to the views between reruns. widgets/live_updates.py is its other half.
 const LAST_WORDS_MS = 120; // a rerun holds the page up, so panes that end together all get to finish first
 
-// False if it has to wait: a rerun would draw an open dialog afresh, without what is being typed in it.
-const refresh = () => {
-  const button = document.querySelector(".st-key-refresh button:enabled");
-  if (!button || document.querySelector(".stDialog")) return false;
-  button.click();
-  return true;
-};
-window.addEventListener("focus", refresh); // another tab may have edited the workspace meanwhile
+let slots = new Map();
+let following;
 
-// Nodes that are the same stay, so only new text is laid out, and a selection holds.
-const morph = (node, wanted) => {
-  while (node.childNodes.length > wanted.childNodes.length) node.lastChild.remove();
-  [...wanted.childNodes].forEach((child, index) => {
-    const old = node.childNodes[index];
-    if (!old) node.append(child);
-    else if (old.isEqualNode(child)) return;
-    else if (old.firstChild && old.cloneNode().isEqualNode(child.cloneNode())) morph(old, child);
-    else old.replaceWith(child);
-  });
+const slotFor = (id) => {
+  if (!slots.has(id)) slots.set(id, { backlog: [] });
+  return slots.get(id);
 };
 
-const patch = ({ id, length, changed }) => {
-  const slot = document.getElementById(id);
-  if (!slot) return;
-  while (slot.children.length > length) slot.lastChild.remove();
-  while (slot.children.length < length) slot.append(document.createElement("div"));
-  for (const [index, html] of changed) {
-    morph(slot.children[index], Object.assign(document.createElement("div"), { innerHTML: html }));
-  }
+// Gives a slot's news to `patch`, starting with any that came before the view was drawn.
+export const subscribe = (id, patch) => {
+  const slot = slotFor(id);
+  slot.patch = patch;
+  slot.backlog.splice(0).forEach(patch);
 };
 
-// It asks for news only once the last are painted, so a slow machine skips frames and never falls behind.
-// The feed of a page that has been drawn again is gone, which ends the loop.
-window.followFeed = async (url) => {
-  let outdatedSince, isRefreshed;
+const deliver = (news) => {
+  const slot = slotFor(news.id);
+  if (slot.patch) slot.patch(news);
+  else slot.backlog.push(news);
+};
+
+// The app holds each request until it has news. The next is made only once those are painted, so a slow machine
+// skips frames and never falls behind, and a hidden tab asks for nothing.
+const read = async (url, signal, rerun) => {
+  let hasRerun = false;
+  const rerunOnce = () => (hasRerun ||= signal.aborted || rerun());
   for (;;) {
-    const response = await fetch(url).catch(() => undefined);
-    if (response?.status === 404) return;
-    if (!response?.ok) return refresh(); // news was lost, so the page starts afresh
+    const response = await fetch(url, { signal });
+    if (response.status === 404) return; // the page is being drawn again
     const { slots, isOutdated } = await response.json();
-    slots.forEach(patch);
+    slots.forEach(deliver);
+    if (isOutdated) setTimeout(rerunOnce, slots.length ? LAST_WORDS_MS : 0);
     await new Promise(requestAnimationFrame);
-    if (isOutdated) outdatedSince ??= Date.now();
-    isRefreshed ||= Date.now() - outdatedSince >= (slots.length ? LAST_WORDS_MS : 0) && refresh();
-    if (slots.some(({ changed }) => changed.length)) continue;
-    await new Promise((resolve) => setTimeout(resolve, slots.length ? LULL_PAUSE_MS : WATCH_PAUSE_MS));
   }
+};
+
+// Follows the feed of a new drawing of the page, if it has one, in place of the last.
+export const follow = (feed, rerun) => {
+  if (feed && feed.url === following?.url) return;
+  following?.controller.abort();
+  slots = new Map([...slots].filter(([id]) => feed?.slots.includes(id)));
+  following = feed && { url: feed.url, controller: new AbortController() };
+  if (!feed) return;
+  const { signal } = following.controller;
+  read(feed.url, signal, rerun).catch(() => signal.aborted || rerun()); // news was lost, so the page starts afresh
 };

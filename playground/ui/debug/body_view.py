@@ -31,10 +31,12 @@ from playground.ui.widgets import (
     changes_view,
     choices,
     findings_view,
+    html_view,
     json_view,
     live_updates,
     markup,
     section,
+    text_editor,
 )
 from playground.workspaces.manager import WorkspaceManager
 
@@ -48,7 +50,8 @@ def draw(page: DebugPage) -> None:
     debug = page.debug
     view = seen.take_view(debug)
     diagnosis = view.diagnosis
-    _troubles(navigation.paste_troubles(debug))
+    with st.container(key="remarks", gap=None):
+        _troubles(navigation.paste_troubles(debug))
     if not diagnosis.input.text and not debug.steps.can_undo:
         _welcome(debug)
         return
@@ -140,29 +143,30 @@ def _findings(debug: DebugState, diagnosis: Diagnosis) -> str | None:
     """Draw the findings, and return the pointer of the one that is open."""
     findings = diagnosis.findings
     body = diagnosis.body
-    _, bar = section.bar("findings", ["Findings"], {"Findings": len(findings)})
     safe_fixes = [finding.fix for finding in findings if finding.fix and finding.fix.safe]
-    if safe_fixes:
-        label = "Apply the safe fix" if len(safe_fixes) == 1 else f"Apply {len(safe_fixes):,} safe fixes"
-        fix_all = actions.queued(seen.guarded(debug, debug.apply), diagnosis, None)
-        bar.button(label, seen.button_key("fix-all"), size="small", on_click=fix_all)
-    with section.box("findings"):
+    with section.tabbed("findings", ["Findings"], {"Findings": len(findings)}) as bar:
+        if safe_fixes:
+            label = "Apply the safe fix" if len(safe_fixes) == 1 else f"Apply {len(safe_fixes):,} safe fixes"
+            fix_all = actions.queued(seen.guarded(debug, debug.apply), diagnosis, None)
+            bar.add_button(label, fix_all, name=seen.button_key("fix-all"))
+    finding = findings_view.choose(findings, f"findings-{diagnosis.key}", diagnosis.is_named)
+    with section.box("remedies"):
         if diagnosis.input.paste_fault:
             markup.callout("error", f"In the paste, but not in the body shown here: {diagnosis.input.paste_fault}")
         if body is None:
             _unreadable(debug, diagnosis)
             return None
         if not findings and not diagnosis.input.paste_fault:
-            markup.callout("good", "Lint finds nothing that a provider would refuse.")
+            markup.callout("good", "Lint finds nothing in this request that a provider would refuse.")
         if diagnosis.input.error and not diagnosis.named:
             if diagnosis.input.is_edited:
                 markup.note("The provider's error is about the body before your changes.")
             else:
-                markup.note("The provider's error names no place in this body.")
-        finding = findings_view.choose(findings, f"findings-{diagnosis.key}", diagnosis.is_named)
-    if finding is None:
-        return None
-    with section.box("remedies"):
+                markup.callout(
+                    "warning", f"The provider's error names no place in this body: {diagnosis.input.error[:400]}"
+                )
+        if finding is None:
+            return None
         markup.show(finding_explanation(finding, body))
         _remedies(debug, diagnosis, body, finding)
     return finding.pointer
@@ -196,7 +200,8 @@ def _repro(diagnosis: Diagnosis, body: Json, finding: Finding, button_row: Delta
         markup.callout("warning", "There is no repro: no stand-in was found that shows this finding without your data.")
         return
     with button_row:
-        json_view.download_buttons(encode(small, indent=2), "repro", "repro.json")
+        buttons = html_view.download_buttons(encode(small, indent=2), "repro", "repro.json")
+        html_view.draw("repro", buttons, width="content")
     markup.note("Only the API's own words are kept. Your names, ids, keys, numbers, texts and media are replaced.")
     if finding.rule == PROVIDER_ERROR:
         markup.callout("warning", "Lint cannot check this one. Send the repro to see if the provider still refuses it.")
@@ -215,25 +220,26 @@ def _body(debug: DebugState, vault: Vault, diagnosis: Diagnosis, pointer: str | 
     """Draw the body, and return the open tab."""
     debug_input = diagnosis.input
     body = diagnosis.body
-    tab, bar = section.bar("debug-body", ["Body", "Edit", "Converted"])
+    if body is None:
+        section.open_tab("debug-body", "Edit")  # and it stays open once the text is JSON again
     data = debug_input.text.encode(errors="backslashreplace")
     dialect = debug_input.dialect
-    with section.box(f"converted-debug-{tab}"):
-        if tab == "Edit" or body is None:
-            _editor(debug, vault, debug_input.text)
-        elif tab == "Converted":
+    tabs = ["Edit"] if body is None else ["Body", "Edit", "Converted"]
+    with section.tabbed("debug-body", tabs) as bar, section.box(f"converted-debug-{bar.tab}"):
+        if bar.tab == "Edit" or body is None:
+            _editor(debug, vault, debug_input.text, pointer)
+        elif bar.tab == "Converted":
             if converted := _converted(body, dialect):
                 data, dialect = converted
         elif pointer and st.toggle("Only the finding's place", value=True):
-            markup.show(json_excerpt(body, pointer))
+            html_view.draw("debug-excerpt", json_excerpt(body, pointer), revealed="mark")
         else:
-            json_view.show(body, "debug", [pointer] if pointer else ())
-    with bar:
-        json_view.download_buttons(data, "debug", f"{dialect}-request.json")
-    return tab
+            json_view.show(body, f"debug-{debug.request_key}", [pointer] if pointer else ())
+        bar.add_downloads(data, "debug", f"{dialect}-request.json")
+    return bar.tab
 
 
-def _editor(debug: DebugState, vault: Vault, text: str) -> None:
+def _editor(debug: DebugState, vault: Vault, text: str, pointer: str | None) -> None:
     if len(text) > _MAX_EDITED_LENGTH:
         markup.empty(
             f"A body over {numbers.size(_MAX_EDITED_LENGTH)} cannot be edited here. Open it in the Playground."
@@ -244,7 +250,8 @@ def _editor(debug: DebugState, vault: Vault, text: str) -> None:
         change = seen.guarded(debug, debug.change)
         change(text=typed)
 
-    binding.bound(st.text_area, "Raw body", "json-raw", text, write, scrub=vault.hide_in, label_visibility="collapsed")
+    look = text_editor.Look("json", "fills", shows_label=False, marked=pointer)
+    text_editor.draw("Raw body", f"raw-{debug.request_key}", text, write, look, scrub=vault.hide_in)
 
 
 def _converted(body: Json, dialect: str) -> tuple[bytes, str] | None:

@@ -4,7 +4,6 @@ import streamlit as st
 
 from playground.dialects.registry import DIALECTS
 from playground.model.secret_text import MASK, has_mask
-from playground.render.html import note
 from playground.ui.debug import seen
 from playground.ui.debug.page import DebugPage
 from playground.ui.widgets import actions, binding, markup, run_view, secrets_form
@@ -23,8 +22,8 @@ def draw(page: DebugPage, live: set[str], label: str, connection: str) -> None:
         markup.callout(
             "warning", f"`{MASK}` in this body may stand for a secret that was removed. It is sent as it is."
         )
+    markup.note(label)
     with st.container(key="send", horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        markup.show(note(label), width="content")
         binding.select(
             "Connection",
             "send-to",
@@ -34,10 +33,13 @@ def draw(page: DebugPage, live: set[str], label: str, connection: str) -> None:
             format_func=titles.get,
             label_visibility="collapsed",
         )
-        st.button("Stop", on_click=page.runner.stop, args=(live,), disabled=not live)
-        send = actions.queued(seen.guarded(debug, lambda: debug.send(debug.connection)))
-        key = seen.button_key("send-body")
-        st.button("Send", key, type="primary", on_click=send, disabled=bool(live) or not debug.input.text)
+        if live:
+            st.button("Stop", on_click=page.runner.stop, args=(live,))
+        else:
+            send = actions.queued(seen.guarded(debug, lambda: debug.send(debug.connection)))
+            st.button(
+                "Send", seen.button_key("send-body"), type="primary", on_click=send, disabled=not debug.input.text
+            )
     if exchanges.pasted:
         runs = [exchanges.pasted]
     else:

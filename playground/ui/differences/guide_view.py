@@ -9,7 +9,7 @@ from playground.guide.checklist import Checklist, checklist
 from playground.guide.markdown import as_markdown
 from playground.guide.topics import TOPICS, Topic
 from playground.model.conversation import DialectName
-from playground.model.workspace import Pane, Workspace
+from playground.model.workspace import Pane
 from playground.render.checklist import checklist_changes, checklist_table
 from playground.render.html import printable, sentence, tag
 from playground.render.topics import exhibit_heading, outdated_belief, topic_exhibit
@@ -67,8 +67,8 @@ def show_checklist(workspace: OpenWorkspace, manager: WorkspaceManager, vault: V
     toolbar = st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall")
     with st.container(horizontal=True, gap="xsmall"):
         workspace_menu.select(workspace, manager)
-        source = _side("From", first, value, vault)
-        target = _side("To", other, value, vault)
+        source = _side("From", first, workspace, vault)
+        target = _side("To", other, workspace, vault)
     migration = checklist(printable(workspace.name), source, target)
     with toolbar:
         markup.heading(CHECKLIST)
@@ -84,12 +84,12 @@ def show_checklist(workspace: OpenWorkspace, manager: WorkspaceManager, vault: V
     _show_items(migration, source.dialect, target.dialect)
 
 
-def _side(label: str, usual: DialectName, workspace: Workspace, vault: Vault) -> PreparedRequest:
+def _side(label: str, usual: DialectName, workspace: OpenWorkspace, vault: Vault) -> PreparedRequest:
     """Let the user choose an API, and write the workspace's request for it."""
     dialect = st.selectbox(label, list(DIALECTS), list(DIALECTS).index(usual), lambda dialect: DIALECTS[dialect].title)
-    panes = [pane for pane in workspace.panes if pane.dialect == dialect]
+    panes = [pane for pane in workspace.value.panes if pane.dialect == dialect]
     pane = panes[0] if panes else Pane(dialect, DIALECTS[dialect].default_model)
-    return exhibits.to_vendor(workspace.conversation, pane, vault)
+    return exhibits.to_vendor(workspace.offered, pane, vault)
 
 
 def _show_items(migration: Checklist, source: DialectName, target: DialectName) -> None:

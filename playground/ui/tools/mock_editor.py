@@ -12,7 +12,7 @@ from playground.model.arguments import schema_of
 from playground.model.conversation import AnyTool, Tool
 from playground.model.mocks import Mock
 from playground.render.html import printable
-from playground.ui.widgets import actions, binding, markup
+from playground.ui.widgets import actions, binding, markup, text_editor
 from playground.workspaces.open_workspace import OpenWorkspace
 
 
@@ -45,13 +45,8 @@ def draw(workspace: OpenWorkspace, tool: AnyTool) -> None:
                 )
             for fault in conditions.faults(mock.when, schema_of(tool)):
                 markup.callout("warning", f"{fault} Until the condition is changed, this mock may never answer.")
-            options: dict[str, Any] = {
-                "placeholder": "What the tool returns",
-                "label_visibility": "collapsed",
-            }
-            binding.bound(
-                st.text_area, "Mock result", f"result-{mock.key}", mock.result, partial(update, "result"), **options
-            )
+            look = text_editor.Look("code", placeholder="What the tool returns", shows_label=False)
+            text_editor.draw("Mock result", f"result-{mock.key}", mock.result, partial(update, "result"), look)
     st.button("Add a mock", icon=":material/add:", on_click=actions.queued(_add, workspace, tool.key))
 
 

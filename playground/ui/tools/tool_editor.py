@@ -10,7 +10,7 @@ import streamlit as st
 from playground.connections.vault import Vault
 from playground.dialects.registry import DIALECTS
 from playground.dialects.shared.openai.constraints import NAMES
-from playground.dialects.shared.schema_check import read_tool_schema
+from playground.dialects.shared.schema_check import InvalidSchemaError, read_tool_schema
 from playground.model import edits
 from playground.model.conversation import AnyTool, CacheMark, Opaque, Tool, VendorTool
 from playground.model.errors import InputError
@@ -32,6 +32,7 @@ from playground.ui.widgets import (
     markup,
     section,
     setting_changes,
+    text_editor,
 )
 from playground.workspaces.open_workspace import OpenWorkspace
 
@@ -69,11 +70,12 @@ def pick(workspace: OpenWorkspace, vault: Vault) -> AnyTool | None:
         st.markdown("**Tools**", width="stretch")
         actions.workspace_undo_buttons(workspace)
     chosen = tools.get(tab.state().get("chosen tool", "")) or next(iter(tools.values()), None)
+    titles = {key: _title(tool) + (" (off)" if key in workspace.value.tools_off else "") for key, tool in tools.items()}
     if chosen and len(tools) > _MAX_LISTED:
-        titles = {key: f"{number}. {_title(tool)}" for number, (key, tool) in enumerate(tools.items(), 1)}
-        binding.select("Tool", "tool", list(tools), chosen.key, _choose, format_func=titles.get)
+        numbered = {key: f"{number}. {title}" for number, (key, title) in enumerate(titles.items(), 1)}
+        binding.select("Tool", "tool", list(tools), chosen.key, _choose, format_func=numbered.get)
     else:
-        choices.menu_list({key: _title(tool) for key, tool in tools.items()}, chosen.key if chosen else None, _choose)
+        choices.menu_list(titles, chosen.key if chosen else None, _choose)
     with st.container(horizontal=True, gap="xsmall"):
         st.button(
             "Add tool", icon=":material/add:", on_click=actions.queued(_add, workspace, edits.add_tool), width="stretch"
@@ -91,9 +93,10 @@ def _paste_dialog(workspace: OpenWorkspace, vault: Vault) -> None:
     markup.note(
         "As any of the three APIs has them, or an MCP `tools/list` result. One with a name in use replaces that tool."
     )
-    text = st.text_area("Definitions", key="json-import", height=220)
-    if st.button("Add them", "send-tools", type="primary"):
-        dialogs.finish(partial(_paste, workspace, vault, text))
+    with st.form("paste-tools", border=False):
+        text = st.text_area("Definitions", key="json-import", height=220)
+        if st.form_submit_button("Add them", key="send-tools", type="primary"):
+            dialogs.finish(partial(_paste, workspace, vault, text))
 
 
 def _paste(workspace: OpenWorkspace, vault: Vault, text: str) -> None:
@@ -131,7 +134,7 @@ def choice(workspace: OpenWorkspace, preparer: RequestPreparer) -> None:
         setting_changes.draw(workspace, preparer, "parallel_calls", False)
     binding.bound(
         st.number_input,
-        "Most rounds for Run to the end",
+        "Most rounds in one Run",
         "most-rounds",
         workspace.value.max_rounds,
         lambda rounds: workspace.update_undoably(partial(replace, max_rounds=rounds)),
@@ -163,7 +166,13 @@ def edit(workspace: OpenWorkspace, tool: AnyTool | None) -> None:
                 icon=":material/add:",
                 on_click=actions.queued(update, cache=CacheMark()),
             )
-        st.button("Delete tool", icon=":material/delete:", on_click=actions.queued(workspace.delete_tool, tool.key))
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            is_on = tool.key not in workspace.value.tools_off
+            binding.bound(
+                st.toggle, "Send this tool", f"on-{tool.key}", is_on, partial(workspace.switch_tool, tool.key)
+            )
+            delete = actions.queued(workspace.delete_tool, tool.key)
+            st.button("Delete tool", icon=":material/delete:", on_click=delete)
     with sent:
         _beside(workspace, tool)
 
@@ -195,13 +204,9 @@ def _definition(workspace: OpenWorkspace, tool: Tool) -> None:
         markup.callout(
             "warning", f"Every provider takes a name of 1 to {NAMES.max_length} letters, digits, `_` or `-`."
         )
-    binding.bound(
-        st.text_area,
-        "Description",
-        f"description-{tool.key}",
-        tool.description or "",
-        partial(write, "description"),
-        placeholder="What it does, and when the model should call it",
+    look = text_editor.Look(placeholder="What it does, and when the model should call it")
+    text_editor.draw(
+        "Description", f"description-{tool.key}", tool.description or "", partial(write, "description"), look
     )
     if tool.freeform is not None:
         markup.note("It takes plain text, not JSON arguments.")
@@ -227,21 +232,27 @@ def _schema(workspace: OpenWorkspace, tool: Tool) -> None:
         except InputError:
             workspace.set_schema_draft(tool.key, text)
 
-    with st.container(key="schema", gap="xxsmall"):
-        text = unfinished or typed
-        binding.bound(st.text_area, "Parameters (JSON Schema)", name, text, write)
-        try:
-            read_tool_schema(text)
+    text = unfinished or typed
+    fault = _fault_in(text)
+    look = text_editor.Look("json", "tall", marked=fault.pointer if isinstance(fault, InvalidSchemaError) else None)
+    with st.container(gap="xxsmall"):
+        text_editor.draw("Parameters (JSON Schema)", name, text, write, look)
+        if fault is None:
             markup.show(chip("Valid JSON Schema" if text.strip() else "No arguments", "good"))
-        except InputError as error:
-            markup.callout("error", f"{error} The last valid version is sent meanwhile." if unfinished else str(error))
-            if unfinished:
-                st.button(
-                    "Discard this text",
-                    type="tertiary",
-                    size="small",
-                    on_click=actions.queued(workspace.set_schema_draft, tool.key, None),
-                )
+        elif unfinished:
+            markup.callout("error", f"{fault} The last valid version is sent meanwhile.")
+            discard = actions.queued(workspace.set_schema_draft, tool.key, None)
+            st.button("Discard this text", type="tertiary", size="small", on_click=discard)
+        else:
+            markup.callout("error", str(fault))
+
+
+def _fault_in(schema: str) -> InputError | None:
+    try:
+        read_tool_schema(schema)
+    except InputError as error:
+        return error
+    return None
 
 
 def _beside(workspace: OpenWorkspace, tool: AnyTool) -> None:
@@ -249,14 +260,16 @@ def _beside(workspace: OpenWorkspace, tool: AnyTool) -> None:
     # Reversed, so that the first pane of each dialect is the one that stays.
     panes = {f"As {DIALECTS[pane.dialect].title}": pane for pane in reversed(workspace.value.panes)}
     mocks = workspace.value.mocks.get(tool.key, ())
-    title, _ = section.bar("tool", ["Mocks", *reversed(panes)], {"Mocks": len(mocks)})
+    title = section.tabs("tool", ["Mocks", *reversed(panes)], {"Mocks": len(mocks)})
     if title == "Mocks":
         mock_editor.draw(workspace, tool)
         return
+    if tool.key in workspace.value.tools_off:
+        markup.empty("This tool is switched off, so it is not sent.")
     with suppress(InputError):
         conversion = workspace.pane_runner.prepared(panes[title]).conversion
         if changes := [change for change in conversion.changes if change.subject == tool.key]:
             changes_view.show(changes, "tool", conversion.body)
         if place := conversion.places.get(tool.key):
             definition, _ = resolve(conversion.body, place)
-            json_view.show(definition, "tool")
+            json_view.show(definition, f"tool-{tool.key}")

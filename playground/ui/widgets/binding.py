@@ -9,7 +9,6 @@ import streamlit as st
 
 from playground.model.conversation import new_key
 from playground.model.errors import PlaygroundError
-from playground.model.jsontext import Json, encode, parse_object
 from playground.render.html import printable
 from playground.ui import tab
 from playground.ui.widgets import actions, markup
@@ -44,8 +43,7 @@ def bound(
     second tab. While the user types, the key stays, and with it the focus. With `keeps_refused`, text that `write`
     refuses stays in the field, above the reason.
 
-    `scrub` gives what is kept of a text that holds a secret. The field shows that only when it is next made, since
-    replacing it would interrupt the typing.
+    `scrub` gives what is kept of a text that holds a secret. A field that stays shows that only when it is next made.
     """
     value = printable(value) if isinstance(value, str) else value
     binding: _Binding = tab.state().setdefault(f"bound {name}", _Binding(value))
@@ -63,7 +61,7 @@ def bound(
             if keeps_refused:
                 binding.refusal = str(error)
                 binding.refused = scrub(typed)
-                if binding.refused != typed and widget is not st.text_area:  # which reports at every pause
+                if binding.refused != typed:
                     binding.suffix = new_key()
                 return
             actions.complain(str(error))
@@ -80,28 +78,6 @@ def seen(name: str) -> Any:
     """Return what a bound widget shows in this tab."""
     binding: _Binding = tab.state()[f"bound {name}"]
     return binding.refused if binding.refusal else binding.value
-
-
-def json_area(
-    label: str,
-    name: str,
-    value: Json | None,
-    read: Callable[[str], Json | None],
-    write: Callable[[Any], object],
-    *,
-    scrub: Callable[[str], str] = lambda typed: typed,
-    **options: Any,
-) -> None:
-    """Draw a bound field for a JSON object. The user's own layout stays for as long as it means the same."""
-    text: str | None = tab.state().get(f"layout {name}")
-    if text is None or (parse_object(text) or None) != (value or None):
-        text = encode(value, indent=2).decode() if value else ""
-
-    def typed(text: str) -> None:
-        write(read(text))
-        tab.state()[f"layout {name}"] = scrub(text)
-
-    bound(st.text_area, label, f"json-{name}", text, typed, keeps_refused=True, scrub=scrub, **options)
 
 
 def select(

@@ -15,5 +15,4 @@ def choose(findings: list[Finding], name: str, is_named: Callable[[Finding], boo
     def describe(finding: Finding) -> Markup:
         return finding_row(finding, is_named=is_named(finding))
 
-    opened = list(rows.choosable(name, findings, describe, first_open=True))
-    return opened[0] if opened else None
+    return rows.one_of(name, findings, describe, "findings")

@@ -1,90 +1,99 @@
-"""What changes on a page between reruns. The page's script fetches it, since a rerun is too slow to follow a stream."""
+"""What changes on a page between reruns. components/feed.js fetches it, since reruns are too slow for a stream."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Future
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
 
 from playground.model.conversation import new_key
 from playground.model.jsontext import Json, encode
-from playground.render.html import join, printable, tag
-from playground.server.downloads import Download
-from playground.ui.widgets import markup
+from playground.render.html import join, printable
+from playground.runs.activity import ACTIVITY
+from playground.server.resources import Resource
 
 Renderer = Callable[[], Iterable[Markup]]
 """Gives HTML in pieces, of which only those that have changed are sent. It runs outside the page, so it cannot draw."""
 
-_UPDATES = "live updates"
-_DOWNLOAD = "live updates download"
+_COLLECTING = "feed being collected"
+_SERVED = "feed being served"
+_TICK_SECONDS = 1  # for what changes by the clock alone, such as a countdown
 
 
-@dataclass
-class _Slot:
-    """An element that is kept up to date, with the pieces that it has now."""
+class Slot:
+    """A view that is kept up to date, with the pieces that the browser has."""
 
-    render: Renderer
-    pieces: list[Markup] = field(default_factory=list)
-    id: str = field(default_factory=lambda: f"slot-{new_key()}")
+    def __init__(self, render: Renderer) -> None:
+        self.id = new_key()
+        self._render = render
+        self.pieces = self._rendered()
 
-    def update(self) -> Json:
-        """Render again, and return the pieces that have changed."""
+    def news(self) -> Json | None:
+        """Render again, and return the pieces that have changed, if any have."""
         before = self.pieces
-        self.pieces = list(self.render())
-        changed = []
-        for index, piece in enumerate(self.pieces):
-            if index >= len(before) or piece != before[index]:
-                source = str(join(piece))  # a plain string is escaped here, as it is on the first draw
-                changed.append((index, printable(source)))
+        self.pieces = self._rendered()
+        if self.pieces == before:
+            return None
+        changed = [(index, piece) for index, piece in enumerate(self.pieces) if before[index : index + 1] != [piece]]
         return {"id": self.id, "length": len(self.pieces), "changed": changed}
 
+    def _rendered(self) -> list[str]:
+        return [printable(piece if isinstance(piece, Markup) else join(piece)) for piece in self._render()]
 
-@dataclass
-class _Updates:
+
+class Feed(Resource):
     """The slots of one drawing of a page, and the conditions on which it must be drawn again."""
 
-    slots: list[_Slot] = field(default_factory=list)
-    redraw_conditions: list[Callable[[], bool]] = field(default_factory=list)
+    def __init__(self) -> None:
+        super().__init__()
+        self.slots: list[Slot] = []
+        self.redraw_conditions: list[Callable[[], bool]] = []
+        self._seen = -1
 
-    def poll(self) -> bytes:
+    def read(self, query: Mapping[str, str]) -> bytes:
+        """Wait until something may have changed since the last call, and return what has."""
+        ACTIVITY.wait(self._seen, _TICK_SECONDS)
+        self._seen = ACTIVITY.count
         # Asked first, so that the end of a run's output goes out with it.
         is_outdated = any(is_due() for is_due in self.redraw_conditions)
-        return encode({"slots": [slot.update() for slot in self.slots], "isOutdated": is_outdated})
+        news = [slot.news() for slot in self.slots]
+        return encode({"slots": list(filter(None, news)), "isOutdated": is_outdated})
 
 
-@contextmanager
-def serving() -> Iterator[None]:
-    """Collect what is live on the page that is drawn inside, and serve its updates. With nothing live, none polls."""
-    updates = _Updates()
-    st.session_state[_UPDATES] = updates
-    try:
-        yield
-    except Exception:
-        _serve(None)
-        raise
-    _serve(Download(updates.poll) if updates.redraw_conditions else None)
+def start() -> None:
+    """Begin to collect what is live on the page that is about to be drawn."""
+    st.session_state[_COLLECTING] = Feed()
 
 
-def _serve(download: Download | None) -> None:
-    """Replace the updates of the drawing before. Those are served until now, so a stream goes on during a rerun."""
-    if before := st.session_state.get(_DOWNLOAD):
+def finish() -> Json | None:
+    """Serve what has been collected, and describe it to the browser. With nothing live, that asks for nothing.
+
+    The feed of the drawing before is served until now, so a stream goes on during a rerun.
+    """
+    if before := st.session_state.get(_SERVED):
         before.withdraw()
-    st.session_state[_DOWNLOAD] = download
-    if download:
-        with st.container(key="feed"):
-            st.html(Markup('<script>followFeed("{}")</script>').format(download.url), unsafe_allow_javascript=True)
+    feed = _collecting()
+    st.session_state[_SERVED] = feed
+    if not feed.redraw_conditions:
+        return None
+    return {"url": feed.url, "slots": [slot.id for slot in feed.slots]}
 
 
-def show(render: Renderer) -> None:
-    """Draw HTML that is kept up to date."""
-    slot = _Slot(render, list(render()))
-    st.session_state[_UPDATES].slots.append(slot)
-    markup.show(tag("div", None, *(tag("div", None, piece) for piece in slot.pieces), id=slot.id))
+def add_slot(render: Renderer) -> Slot:
+    slot = Slot(render)
+    _collecting().slots.append(slot)
+    return slot
 
 
 def redraw_when(is_due: Callable[[], bool]) -> None:
-    st.session_state[_UPDATES].redraw_conditions.append(is_due)
+    """Draw the page again once a condition holds. It is checked whenever something happens to a run."""
+    _collecting().redraw_conditions.append(is_due)
+
+
+def redraw_when_done(future: Future[Any]) -> None:
+    future.add_done_callback(lambda _: ACTIVITY.report())
+    redraw_when(future.done)
 
 
 def live_runs(live_now: Callable[[], set[str]]) -> set[str]:
@@ -93,3 +102,8 @@ def live_runs(live_now: Callable[[], set[str]]) -> set[str]:
     if drawn:
         redraw_when(lambda: live_now() != drawn)
     return drawn
+
+
+def _collecting() -> Feed:
+    feed: Feed = st.session_state[_COLLECTING]
+    return feed

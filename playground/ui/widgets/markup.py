@@ -12,6 +12,8 @@ _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 
 def show(*content: str, width: Literal["stretch", "content"] = "stretch") -> None:
     """Draw rendered HTML. A plain string is escaped."""
+    if not any(content):
+        return
     source = str(html.tag("div", "pg", *content))
     # Streamlit dedents what it is given, which would empty lines that hold only spaces.
     st.html(html.printable(source).replace("\n", "&#10;"), width=width)

@@ -2,56 +2,56 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
 import streamlit as st
 
-from playground.render.run_rows import run_row
-from playground.runs.run_summary import RunSummary
-from playground.ui.widgets import markup
+from playground.render.controls import row
+from playground.ui.widgets import html_view
 
 T = TypeVar("T")
 
 _ROWS = 20
 
 
-def page(name: str, length: int, size: int) -> range:
-    """Let the user choose a page of a list, and return the indexes on it."""
+def page(name: str, length: int, size: int, first_shown: int = 0) -> range:
+    """Let the user choose a page of a list, and return the indexes on it. It starts with the page of `first_shown`."""
     pages = math.ceil(length / size)
     number = 1
     if pages > 1:
-        number = st.pagination(pages, key=f"page-{name}-{pages}", max_visible_pages=5)
+        default = first_shown // size + 1
+        number = st.pagination(pages, default=default, key=f"page-{name}-{pages}", max_visible_pages=5)
     return range((number - 1) * size, min(number * size, length))
 
 
-@contextmanager
-def row(key: str, is_open: bool, choose: Callable[[], None], label: str = "Show details") -> Iterator[None]:
-    """Make a row of what is drawn inside. The style sheet spreads its button over all of it."""
-    with st.container(key=f"row-{'open' if is_open else 'shut'}-{key}", gap=None):
-        yield
-        st.button("Hide details" if is_open else label, f"open-{key}", on_click=choose)
-
-
-def choosable(name: str, items: Sequence[T], describe: Callable[[T], str], *, first_open: bool = False) -> Iterator[T]:
+def choosable(name: str, items: Sequence[T], describe: Callable[[T], str]) -> Iterator[T]:
     """Draw the rows, and yield the open one at the point where its details belong."""
-    state_key = f"open row {name}"
-
-    def choose(index: int | None) -> None:
-        st.session_state[state_key] = index
-
-    chosen = st.session_state.get(state_key, 0 if first_open else None)
+    chosen = st.session_state.get(_state_key(name))
     for index in page(name, len(items), _ROWS):
         is_open = index == chosen
-        with row(f"{name}-{index}", is_open, partial(choose, None if is_open else index)):
-            markup.show(describe(items[index]))
+        html = row("toggle", describe(items[index]), is_open=is_open)
+        actions = {"toggle": partial(_open, name, None if is_open else index)}
+        html_view.draw(f"row-{name}-{index}", html, actions=actions, revealed=".open")
         if is_open:
             yield items[index]
 
 
-def runs(summaries: list[RunSummary], chosen: str | None, choose: Callable[[str], None]) -> None:
-    """Draw recorded runs as rows. `choose` is given the key of the one that is clicked."""
-    for summary in summaries:
-        with row(f"run-{summary.key}", summary.key == chosen, partial(choose, summary.key), "Open this run"):
-            markup.show(run_row(summary))
+def one_of(name: str, items: Sequence[T], describe: Callable[[T], str], classes: str) -> T | None:
+    """Draw the rows in one piece, and return the open one, which is the first until the user chooses."""
+    chosen = st.session_state.get(_state_key(name), 0)
+    indexes = page(name, len(items), _ROWS)
+    if not indexes:
+        return None
+    entries = [row(str(index), describe(items[index]), is_open=index == chosen) for index in indexes]
+    actions = {str(index): partial(_open, name, None if index == chosen else index) for index in indexes}
+    html_view.draw(f"rows-{name}", *entries, actions=actions, classes=classes)
+    return items[chosen] if chosen in indexes else None
+
+
+def _state_key(name: str) -> str:
+    return f"open row {name}"
+
+
+def _open(name: str, index: int | None) -> None:
+    st.session_state[_state_key(name)] = index

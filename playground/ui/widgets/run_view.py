@@ -13,7 +13,7 @@ from playground.render.http import raw_body, request_head, response_head
 from playground.runs.costs import Costs
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.run import Run
-from playground.ui.widgets import changes_view, json_view, live_updates, markup, rows, section, status_view, turns_view
+from playground.ui.widgets import changes_view, html_view, json_view, markup, rows, section, status_view, turns_view
 
 TABS = ["Response", "Events", "Raw", "Headers", "Sent"]
 
@@ -35,19 +35,18 @@ def draw(
 ) -> None:
     """Draw runs that belong to no pane. `lead_in` draws what comes before the last reply."""
     last = runs[-1]
-    tab, bar = section.bar(name, _PASTED_TABS if last.run.origin == "paste" else TABS)
     is_live = last.run.key in live
-    with section.box(f"{name}-{tab}", follow=is_live):
-        if lead_in and tab == "Response":
-            lead_in()
-            shown = last
-        else:
-            shown = last if is_live else choose(runs, name)
-        show(shown, tab, name, is_live=is_live)
-    if not is_live:
-        with bar:
-            download_buttons(shown, tab, name)
-    status_view.draw(shown, costs, is_live=is_live, is_stale=is_stale)
+    with section.tabbed(name, _PASTED_TABS if last.run.origin == "paste" else TABS) as bar:
+        with section.box(f"{name}-{bar.tab}", follow=is_live):
+            if lead_in and bar.tab == "Response":
+                lead_in()
+                shown = last
+            else:
+                shown = last if is_live else choose(runs, name)
+            show(shown, bar.tab, name, is_live=is_live)
+        if not is_live:
+            add_downloads(bar, shown, name)
+    status_view.draw(shown, name, costs, is_live=is_live, is_stale=is_stale)
 
 
 def choose(runs: list[ParsedRun], name: str) -> ParsedRun:
@@ -63,11 +62,11 @@ def choose(runs: list[ParsedRun], name: str) -> ParsedRun:
 def show(parsed: ParsedRun, tab: str, name: str, *, is_live: bool) -> None:
     """Draw one of a run's tabs."""
     if tab == "Response":
-        turns_view.reply(parsed, is_live=is_live)
+        turns_view.reply(parsed, name, is_live=is_live)
     elif tab == "Sent":
         _sent(parsed.run, name)
     elif is_live:
-        live_updates.show(partial(_live_tail, parsed, tab))
+        html_view.draw_live(f"tail-{name}", partial(_live_tail, parsed, tab))
     elif tab == "Headers":
         markup.show(response_head(parsed.run.attempt))
     elif tab == "Events":
@@ -83,14 +82,14 @@ def paged_events(events: Sequence[Event], name: str) -> None:
     markup.show(*(event_row(events[index]) for index in indexes))
 
 
-def download_buttons(parsed: ParsedRun, tab: str, name: str) -> None:
-    """Draw the buttons for the bytes behind a tab."""
+def add_downloads(bar: section.Bar, parsed: ParsedRun, name: str) -> None:
+    """Add the buttons for the bytes behind the open tab."""
     run = parsed.run
-    if tab == "Sent":
-        json_view.download_buttons(run.request.body, f"sent-{name}", f"{run.request.dialect}-request.json")
-    elif tab != "Response":
+    if bar.tab == "Sent":
+        bar.add_downloads(run.request.body, f"sent-{name}", f"{run.request.dialect}-request.json")
+    elif bar.tab != "Response":
         suffix = "sse" if parsed.parsed_attempts()[-1].is_stream else "json"
-        json_view.download_buttons(run.attempt.body, name, f"{run.request.dialect}-response.{suffix}")
+        bar.add_downloads(run.attempt.body, name, f"{run.request.dialect}-response.{suffix}")
 
 
 def _live_tail(parsed: ParsedRun, tab: str) -> list[Markup]:

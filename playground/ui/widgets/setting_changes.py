@@ -43,7 +43,7 @@ def draw(
 
 def _trial(workspace: OpenWorkspace, preparer: RequestPreparer, pane: Pane, name: str, value: Any) -> PreparedRequest:
     """Write the smallest request in which the pane has this value for the setting."""
-    conversation = workspace.conversation
+    conversation = workspace.offered
     smallest = conversation.replace(messages=[], tools=conversation.tools[:1])
     overrides = pane.overrides | {name: value}
     if name == "output_format":

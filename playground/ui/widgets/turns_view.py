@@ -6,23 +6,24 @@ from functools import partial
 from playground.model.conversation import Audio, Message
 from playground.render.turns import reply_pieces, user_turn
 from playground.runs.parsed_run import ParsedRun
-from playground.ui.widgets import audio, live_updates, markup
+from playground.ui.widgets import audio, html_view, markup
 
 
-def turns(thread: Sequence[Message | ParsedRun]) -> None:
+def turns(thread: Sequence[Message | ParsedRun], name: str) -> None:
     """Draw turns that have ended."""
     for turn in thread:
         if isinstance(turn, Message):
-            markup.show(user_turn(turn, is_sent=True))
+            markup.show(user_turn(turn))
         else:
-            reply(turn, is_live=False)
+            reply(turn, name, is_live=False)
 
 
-def reply(parsed: ParsedRun, *, is_live: bool) -> None:
+def reply(parsed: ParsedRun, name: str, *, is_live: bool) -> None:
+    name = f"reply-{name}-{parsed.run.key}"
     if is_live:
-        live_updates.show(partial(reply_pieces, parsed))
+        html_view.draw_live(name, partial(reply_pieces, parsed), "reply")
     else:
-        markup.show(*reply_pieces(parsed))
+        html_view.draw(name, *reply_pieces(parsed), classes="reply")
         audio_players(parsed)
 
 

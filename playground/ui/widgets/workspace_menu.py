@@ -13,7 +13,7 @@ from playground.scenarios.library import SCENARIOS
 from playground.scenarios.scenario import Scenario
 from playground.ui import tab
 from playground.ui.widgets import actions, binding, dialogs, markup
-from playground.workspaces.manager import WorkspaceManager, first_workspace
+from playground.workspaces.manager import WorkspaceManager
 from playground.workspaces.open_workspace import OpenWorkspace
 
 
@@ -33,7 +33,10 @@ def draw(
     }
     with st.container(key="workspace-bar", horizontal=True, vertical_alignment="center", gap="xxsmall", wrap=False):
         select(workspace, manager, label_visibility="collapsed")
-        entries: dict[str, Callable[[], None]] = {"New": partial(_create, manager)}
+        entries: dict[str, Callable[[], None]] = {
+            "New": lambda: tab.switch(manager.create_empty(workspace.value)),
+            "Duplicate": lambda: tab.switch(manager.duplicate(workspace)),
+        }
         entries |= {f"{title}…": dialogs.opener(title) for title in contents}
         actions.menu("Workspace menu", "icon-workspace", entries, icon=":material/more_horiz:")
         scenarios = {scenario.title: partial(load, manager, scenario) for scenario in SCENARIOS}
@@ -70,10 +73,6 @@ def load(manager: WorkspaceManager, scenario: Scenario) -> None:
     """Open a scenario in this tab, in the view that suits it."""
     tab.switch(manager.open_scenario(scenario.title, scenario.workspace))
     st.session_state["next view"] = "Flow" if scenario.script and scenario.tools else "Split"
-
-
-def _create(manager: WorkspaceManager) -> None:
-    tab.switch(manager.create("Workspace", first_workspace()))
 
 
 def _restore(manager: WorkspaceManager, workspace_id: str) -> None:

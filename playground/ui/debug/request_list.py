@@ -1,0 +1,42 @@
+"""The requests of a batch or a HAR on the Debug page: how each stands, fixing them all, and the mended file."""
+
+from functools import partial
+
+from playground.debug.listing import file_name
+from playground.debug.state import DebugState
+from playground.render import controls, numbers
+from playground.render.listing import entry_row, listing_summary
+from playground.ui.debug import seen
+from playground.ui.widgets import actions, html_view, markup, rows, section
+
+_ROWS = 50
+_WITH_FINDINGS = "With findings"
+
+
+def draw(debug: DebugState) -> None:
+    listing = debug.listing
+    verdicts = debug.verdicts()
+    fixable = sum(verdict.has_safe_fix for verdict in verdicts)
+    url = html_view.download_url("mended", debug.mended_file)
+    buttons = [controls.download_button("Download all", url, file_name(listing))]
+    fix_all = seen.button_key("fix-every-request")
+    if fixable:
+        hint = f"Apply the safe fixes to {numbers.count(fixable, 'request')}. Undo takes them back."
+        buttons.insert(0, controls.button(f"Fix all ({fixable:,})", fix_all, "build", hint))
+    fixes = {fix_all: actions.queued(seen.guarded(debug, debug.fix_all))}
+    html_view.draw("listing-head", listing_summary(verdicts), controls.buttons(*buttons), actions=fixes)
+    if debug.has_placeholders:
+        markup.note("The download has a `$PLAYGROUND_SECRET_…` in place of each secret.")
+    # One that has been mended stays in the list, or it would vanish under the user's hands.
+    notable = [index for index, each in enumerate(verdicts) if each.is_bad or each.warnings or each.is_edited]
+    indexes = list(range(len(verdicts)))
+    if 0 < len(notable) < len(verdicts) and section.tabs(f"listing-{listing.key}", [_WITH_FINDINGS, "All"]) != "All":
+        indexes = notable
+    position = indexes.index(debug.chosen) if debug.chosen in indexes else 0
+    shown = [indexes[number] for number in rows.page(f"listing-{listing.key}", len(indexes), _ROWS, position)]
+    entries = [
+        controls.row(str(index), entry_row(index, listing, verdicts[index]), is_open=index == debug.chosen)
+        for index in shown
+    ]
+    choose = partial(actions.queued, debug.choose, listing)
+    html_view.draw(f"listing-{listing.key}", *entries, actions={str(index): choose(index) for index in shown})

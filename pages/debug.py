@@ -3,7 +3,7 @@
 import streamlit as st
 
 from playground.server.services import services
-from playground.ui.debug import body_view, sources
+from playground.ui.debug import body_view, seen, sources
 from playground.ui.debug.page import DebugPage
 
 app = services()
@@ -18,7 +18,9 @@ page = DebugPage(
     workspaces=app.workspaces,
 )
 
+view = seen.take_view(page.debug)
+
 with st.sidebar:
     sources.draw(page)
 
-body_view.draw(page)
+body_view.draw(page, view)

@@ -39,5 +39,5 @@ def entry_row(index: int, listing: Listing, verdict: Verdict) -> Markup:
     if verdict.is_edited:
         labels.append(chip("Changed", "accent"))
     finding = tag("div", "line note", sentence(verdict.first_finding)) if verdict.is_bad or verdict.warnings else ""
-    title = tag("div", "title", tag("span", "note", place), bold(name), chips(*labels))
+    title = tag("div", "title", tag("span", "note", place), " ", bold(name), chips(*labels))
     return tag("div", "entry", join(title, tag("div", "line note", " · ".join(filter(None, details))), finding))

@@ -148,9 +148,13 @@ class ParsedRun:
     def request_summary(self) -> RequestSummary:
         return summarize_request(self.run)
 
-    @cached_property
+    @property
     def message(self) -> Message | None:
-        """The finished run's reply as a turn to send back, if it said anything."""
+        """The reply as a turn to send back, once the run has ended, and if it said anything."""
+        return self._message if self.run.done else None
+
+    @cached_property
+    def _message(self) -> Message | None:
         choices = self.reply.choices
         if not choices or not choices[0].finished_parts:
             return None

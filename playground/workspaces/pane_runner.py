@@ -251,7 +251,7 @@ class PaneRunner:
                 messages.append(turn)
                 continue
             parsed = self._runner.recorded(turn)
-            if parsed and parsed.run.done and parsed.message:
+            if parsed and parsed.message:
                 messages.append(parsed.message)
         return messages
 

@@ -22,7 +22,18 @@ from playground.store.database import Database
 from playground.store.history import History
 from tests.support.actions import import_body, paste, send
 from tests.support.launch import App, wait_until
-from tests.support.pages import labelled, open_page, open_settings, panes, press, settled, shown, toast, workspace
+from tests.support.pages import (
+    fields,
+    labelled,
+    open_page,
+    open_settings,
+    panes,
+    press,
+    settled,
+    shown,
+    toast,
+    workspace,
+)
 from tests.support.provider import Answer, chat_stream, messages_stream
 
 SECRET = "madeUp0123456789abcdefXYZ"
@@ -142,7 +153,7 @@ def test_a_key_typed_into_debug_is_sent_but_neither_stored_nor_shown(typed, prov
 
 
 def test_a_key_in_an_extra_body_is_sent_but_not_stored(provider, home):
-    labelled(open_settings("More").text_area, "Extra body for pane 1").set_value(json.dumps({"mine": KEY})).run()
+    labelled(fields(open_settings("More")), "Extra body for pane 1").set_value(json.dumps({"mine": KEY})).run()
     press(open_page(), "Run")
     assert provider.at("/chat/completions")[0].json["mine"] == KEY
     assert not is_stored(home)
@@ -176,8 +187,8 @@ def test_a_refused_paste_stays_in_its_field_without_its_key():
     text = f"curl https://example.com -H 'x-api-key: {SECRET}' -H 'Authorization: Bearer {KEY}'"
     page = press(open_page(), "Import a request body")
     labelled(fields(page), "Request body").set_value(text)
-    fields = [labelled(press(page, "Import").text_area, "Request body"), paste(text).text_area[0]]
-    for field in fields:
+    refused = [labelled(fields(press(page, "Import")), "Request body"), fields(paste(text))[0]]
+    for field in refused:
         assert field.value.startswith("curl https://example.com")
         assert SECRET not in field.value
 
@@ -257,7 +268,7 @@ def test_a_captured_request_is_sent_again_byte_for_byte(open_app, provider, home
     httpx.post(f"{screen.app.url}/capture/openai/v1/responses", content=body, headers=headers)
     screen.go("Debug")
     screen.tab("Capture")
-    screen.press("Row")
+    screen.open_row()
     expect(screen.pane("body")).to_contain_text(f'"prompt_cache_key": "{session}"')
     screen.settle()
     assert f"sk-toggleable__label-arrow'> /sessions/{session}/log".encode() in screen.download(screen.pane("body"))
@@ -298,14 +309,14 @@ def test_at_most_a_third_of_a_key_is_recorded_however_a_stream_is_cut(delta_ends
 
 
 def test_only_a_secret_that_was_entered_can_be_corrected(provider, restart):
-    def fields(page):
+    def secret_fields(page):
         return [field for field in page.text_input if field.label.startswith("Secret at")]
 
-    assert fields(paste(json.dumps(BODIES["token in a query"]))) == []
+    assert secret_fields(paste(json.dumps(BODIES["token in a query"]))) == []
     restart()
     page = open_page("debug")
     for secret in ("mistyped", SECRET):
-        fields(page)[0].set_value(secret)
+        secret_fields(page)[0].set_value(secret)
         send(press(page, "Use it"))
     tokens = [sent.json["tools"][0]["server_url"].rpartition("=")[2] for sent in provider.received]
     assert tokens == ["mistyped", SECRET]

@@ -11,6 +11,7 @@ from playground.model import edits
 from playground.server.services import services
 from tests.support.actions import paste, send
 from tests.support.bodies import long_run
+from tests.support.components import controls, rows
 from tests.support.launch import wait_until
 from tests.support.pages import bodies, fields, labelled, open_page, panes, press, shown, workspace
 from tests.support.provider import STALL, Answer, messages_stream, stream_for
@@ -114,7 +115,7 @@ def test_what_cannot_be_read_says_why():
 
 def test_one_of_several_requests_is_chosen():
     page = paste("\n".join(json.dumps(BODY | {"model": model}) for model in ("first", "second")))
-    labelled(page.selectbox, "2 requests found").set_value(1).run()
+    choose(page, 1)
     assert services().debug.diagnosis.body["model"] == "second"
 
 
@@ -166,7 +167,7 @@ def test_a_har_opens_on_the_request_that_was_refused_with_its_error():
     refusal = {"error": {"message": f"Not with {KEY}.", "param": "messages[0].content"}}
     har = {"log": {"entries": [entry({"model": "fine"}, 200, {}), entry({"model": "refused"}, 400, refusal)]}}
     page = open_page()
-    labelled(press(page, "Import a request body").text_area, "Request body").set_value(json.dumps(har))
+    labelled(fields(press(page, "Import a request body")), "Request body").set_value(json.dumps(har))
     assert "the provider's error points here" in shown(press(page, "Import"))
     assert services().debug.input.error == "400: Not with ********. (messages[0].content)"
     assert labelled(page.selectbox, "2 requests found").options == ["1. fine, 1 message", "2. [400] refused, 1 message"]
@@ -231,7 +232,7 @@ def test_a_reply_to_a_fixed_body_is_stale_once_the_fix_is_undone(provider):
 def test_a_stream_cannot_be_sent_twice_and_ends_when_another_request_takes_its_place(provider):
     provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:2], STALL])
     page = press(paste(asking("Apples")), "Send")
-    assert labelled(page.button, "Send").disabled and not labelled(page.button, "Stop").disabled
+    assert "Send" not in [button.label for button in page.button] and labelled(page.button, "Stop")
     (request,) = wait_until(lambda: provider.received)
     paste(asking("Bananas"), page)
     assert request.hung_up.wait(10)
@@ -262,8 +263,9 @@ def batch_of(bodies):
 
 
 def choose(page, index):
-    next(box for box in page.selectbox if box.label.endswith("requests found")).set_value(index).run()
-    return page.run()
+    if any(control.label == "All" for control in controls(page)):
+        press(page, "All")
+    return next(row for row in rows(page) if row.label.startswith(f"line {index + 1} ")).click().run()
 
 
 def edit(page, text):
@@ -277,7 +279,7 @@ def test_a_fix_to_one_request_of_a_batch_is_kept_on_choosing_another():
     assert "Lint finds nothing" in shown(choose(page, 16))
     for _ in range(3):
         press(page, "Undo")
-    assert labelled(page.selectbox, "20 requests found").value == 16 and "legacy-max-tokens" in shown(page)
+    assert services().debug.chosen == 16 and "legacy-max-tokens" in shown(page)
 
 
 def test_the_bad_lines_of_a_batch_are_listed_and_open_for_mending():
@@ -285,9 +287,9 @@ def test_the_bad_lines_of_a_batch_are_listed_and_open_for_mending():
     batch[1] = batch[1].replace('", "messages', '" "messages')
     batch[2:] = [line[:-1] for line in batch[2:]]
     page = paste("\n".join(batch))
-    assert labelled(page.selectbox, "6 requests found").options[1] == "2. row-1: unreadable, line 2"
-    assert "Line 6 (row-5): Not valid JSON" in shown(page)
-    assert labelled(choose(page, 1).text_area, "Raw body").value == json.dumps(BODY).replace('", "mes', '" "mes')
+    assert "line 2 row-1 1 error Not valid JSON" in shown(page)
+    assert "line 6 row-5 1 error 1 warning" in shown(page)
+    assert labelled(fields(choose(page, 1)), "Raw body").value == json.dumps(BODY).replace('", "mes', '" "mes')
     text = shown(press(choose(page, 2), "Apply"))
     assert "not in the body shown here: Not valid JSON at line 3" in text and "finds nothing" not in text
 
@@ -305,7 +307,7 @@ def test_a_broken_body_that_speaks_of_headers_opens_for_mending():
     schema = {"properties": {"headers": {"type": "object"}, "password": {"type": "string"}}, "required": ["headers"]}
     body = CLAUDE | {"system": "Explain HTTP headers: briefly", "tools": [{"name": "f", "input_schema": schema}]}
     broken = json.dumps(body).replace(",", "", 1)
-    assert labelled(paste(broken).text_area, "Raw body").value == broken
+    assert labelled(fields(paste(broken)), "Raw body").value == broken
 
 
 def test_a_header_inside_a_broken_body_is_sent_but_not_stored(provider, home):
@@ -328,7 +330,7 @@ def test_lint_assumes_the_version_that_send_sends(provider, version, is_refused)
     page = send(paste(json.dumps(CLAUDE | {"temperature": 0.5})))
     sent = provider.received[0].headers["anthropic-version"]
     assert labelled(page.selectbox, "API version").options[0] == f"Connection's: {sent}"
-    assert (f"errorAPI version {sent} refuses temperature" in shown(page)) == is_refused
+    assert (f"error API version {sent} refuses temperature" in shown(page)) == is_refused
     assert ("Lint finds nothing" in shown(page)) != is_refused
 
 
@@ -364,10 +366,10 @@ def test_send_just_after_typing_sends_what_was_typed(provider):
     assert [request.body.decode() for request in provider.received] == [asking("Plums")]
 
 
-def test_the_remarks_on_a_paste_go_when_it_is_undone():
+def test_the_faults_of_a_paste_go_when_it_is_undone():
     body = {"model": "gpt-5.4", "messages": [{"role": "user", "content": "Hi"}]}
     line = json.dumps({"custom_id": "a", "url": "/v1/chat/completions", "body": body})
     page = paste(f"{line}\nnot JSON", paste(json.dumps(body)))
-    assert "Line 2" in shown(page)
-    assert "Line 2" not in shown(press(page, "Undo"))
-    assert "Line 2" in shown(press(page, "Redo"))
+    assert "Not valid JSON at line 2" in shown(page)
+    assert "Not valid JSON at line 2" not in shown(press(page, "Undo"))
+    assert "Not valid JSON at line 2" in shown(press(page, "Redo"))

@@ -11,7 +11,7 @@ from playground.runs import retries
 from playground.scenarios.library import SCENARIOS
 from playground.server.services import services
 from playground.workspaces.importing import with_body
-from tests.support.pages import fields, labelled, open_page, panes, pick, press, shown, workspace
+from tests.support.pages import fields, labelled, open_page, open_row, panes, pick, press, shown, workspace
 
 
 @pytest.fixture(autouse=True)
@@ -26,7 +26,7 @@ def last_replies():
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.title)
 def test_a_scenario_runs_to_its_scripted_end_with_no_key(simulator, scenario):
-    page = press(pick(open_page(), "Scenarios", scenario.title), "Run to the end")
+    page = press(pick(open_page(), "Scenarios", scenario.title), "Run")
     assert [reply.text.removeprefix("(Simulated) ") for reply in last_replies()] == [scenario.script[-1].text] * len(
         panes()
     )
@@ -53,7 +53,7 @@ def test_a_topic_shows_every_dialect_and_its_try_it_runs(simulator, topic):
     assert all(title in shown(page) for title in ("Chat Completions", "Messages", "Responses"))
     press(page, "Try it")
     assert workspace().name == topic.title
-    press(open_page(), "Run to the end" if topic.title != "Tool choice" else "Step")
+    press(open_page(), "Run" if topic.title != "Tool choice" else "First step")
     assert {reply.outcome for reply in last_replies()} == {"error" if topic.title == "Errors" else "complete"}
 
 
@@ -80,7 +80,7 @@ def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_c
 
     page = open_page()
     page.session_state[f"tabs-request-{panes()[1].key}"] = "Changes"
-    press(press(page.run(), "Row", 1), "Edit message #13")
+    open_row(press(page.run(), 1), "Edit message #13")
     assert "Be brief." in [field.value for field in fields(page)]
 
 

@@ -74,7 +74,8 @@ class Document(HTMLParser):
     def handle_starttag(self, tag, attrs):
         self.names.append(tag)
         self.attributes += attrs
-        self.unclosed.append(tag)
+        if tag != "col":  # which has no end tag
+            self.unclosed.append(tag)
 
     def handle_endtag(self, tag):
         assert self.unclosed.pop() == tag

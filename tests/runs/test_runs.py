@@ -111,8 +111,8 @@ def test_each_pane_continues_its_own_thread_and_run_starts_afresh(provider):
     provider.script = lambda request: Answer(
         stream_for(request, f"From {request.path}", call=("get_weather", {"city": "Oslo"}))
     )
-    page = press(open_page(), "Run")
-    send_follow_up(page, "Thanks")
+    page = press(open_page(), "First step")
+    assert "Thanks Not sent yet. It goes with the tool's result" in shown(send_follow_up(page, "Thanks"))
     assert len(provider.received) == 2, "the results come first"
     labelled(page.checkbox, "It failed", 1).check().run()
     page = press(press(page, "Send result", 1), "Send result", 0)

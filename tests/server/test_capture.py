@@ -106,7 +106,7 @@ def test_an_exchange_appears_linted_and_opens_with_one_click(open_app, provider,
     url = f"{screen.app.url}/capture/openai/v1/chat/completions?key=made-up-secret-in-a-query"
     assert OWN_KEY in httpx.post(url, content=BODY, headers={"authorization": f"Bearer {OWN_KEY}"}).text
     expect(screen.page.locator(".entry")).to_contain_text("1 lint error")
-    screen.press("Row")
+    screen.open_row()
     expect(screen.pane("findings")).to_contain_text("legacy-max-tokens")
     assert screen.download(screen.pane("body")) == BODY
     stored = b"".join(file.read_bytes() for file in home.iterdir())
@@ -129,7 +129,7 @@ def test_stop_reaches_the_program_as_a_failure_that_it_does_not_retry(open_app, 
             asked = program.submit(ask)
             expect(screen.page.locator(".entry").first).to_contain_text(state)
             screen.settle()
-            screen.press("Row")
+            screen.open_row()
             screen.press("Stop")
             assert asked.exception(15) and len(provider.received) == number
 
@@ -137,6 +137,6 @@ def test_stop_reaches_the_program_as_a_failure_that_it_does_not_retry(open_app, 
     ask()  # the SDK hangs up at the last event
     expect(screen.page.locator(".entry").first).to_contain_text("200 stop")
     screen.settle()
-    screen.press("Row")
+    screen.open_row()
     expect(screen.pane("body")).to_contain_text("All of it.")
     expect(screen.pane("body")).not_to_contain_text("Stopped")

@@ -27,7 +27,7 @@ def test_only_the_link_lets_a_browser_in(keyless_app):
         assert "img-src 'self'" in page.headers["content-security-policy"]
         assert "HttpOnly" in page.history[0].headers["set-cookie"]
         assert list(client.cookies) == [f"playground-{keyless_app.port}"]
-        assert client.get(f"{keyless_app.url}/downloads/none").status_code == 404
+        assert client.get(f"{keyless_app.url}/resources/none").status_code == 404
         assert client.get(keyless_app.url, headers={"origin": "http://127.0.0.1:1"}).status_code == 403
 
 

@@ -210,7 +210,7 @@ def test_a_run_that_a_kill_cut_is_listed_as_interrupted(provider, restart):
     provider.script = lambda request: Answer([*stream_for(request, "So far", "!")[:3], STALL])
     killed = services()
     workspace().pane_runner.run()
-    wait_until(lambda: len(killed.history.search("Streaming", limit=2)) == 2)
+    wait_until(lambda: [run.state for run in killed.history.search(limit=2)] == ["Streaming"] * 2)
     restart()
     text = shown(open_page("history"))
     assert text.count("Interrupted") >= 2 and "Streaming" not in text

@@ -63,7 +63,7 @@ class Editor(Component):
 
 
 class Control:
-    """A button, tab, switch or row in a view. A row's label is "Row"."""
+    """A button, tab, switch or row in a view."""
 
     disabled = False
 
@@ -71,8 +71,9 @@ class Control:
         self._view = view
         self._action = html.unescape(found[3])
         named = re.search(r'aria-label="([^"]*)"', found[2] + found[4])
-        inner = view.html[found.end() :].partition("</button>")[0]
-        self.label = "Row" if found[1] == "div" else named[1] if named else text_of(inner)
+        self.is_row = found[1] == "div"
+        inner = re.split("</button>|<div[^>]* data-action", view.html[found.end() :])[0]
+        self.label = named[1] if named else text_of(inner)
 
     def click(self):
         return self._view.trigger(self._action)
@@ -91,6 +92,10 @@ def controls(page):
     return [Control(view, found) for view in components(page, "view") for found in _CONTROL.finditer(view.html)]
 
 
+def rows(page):
+    return [control for control in controls(page) if control.is_row]
+
+
 def markup(page):
     """List the HTML that the app has rendered itself, in the order of the page."""
     sources = []
@@ -103,5 +108,5 @@ def markup(page):
 
 
 def text_of(source):
-    spaced = re.sub(r"</(div|dt|dd)>|<div", lambda found: f" {found[0]}", _ICON.sub("", source))
+    spaced = re.sub(r"</(div|dt|dd|button)>|<div|<span class=.chip", r" \g<0>", _ICON.sub("", source))
     return " ".join(html.unescape(re.sub(r"<[^>]*>", "", spaced)).split())

@@ -7,7 +7,7 @@ from pathlib import Path
 from streamlit.testing.v1 import AppTest
 
 from playground.server.services import services
-from tests.support.components import components, controls, editors, markup, text_of
+from tests.support.components import components, controls, editors, markup, rows, text_of
 from tests.support.launch import wait_until
 
 _SENDING = (
@@ -57,6 +57,10 @@ def labelled(widgets, label, index=0):
 def press(page, label, index=0):
     labelled(buttons(page), label, index).click().run()
     return settled(page) if label in _SENDING else page
+
+
+def open_row(page, index=0):
+    return rows(page)[index].click().run()
 
 
 def settled(page):

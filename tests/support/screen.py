@@ -95,6 +95,9 @@ class Screen:
     def press(self, name, within=None, index=0):
         (within or self.page).get_by_role("button", name=name).nth(index).click()
 
+    def open_row(self, within=None, index=0):
+        (within or self.page).locator(".row").nth(index).click()
+
     def tab(self, name, within=None):
         (within or self.page).locator("[role=tab], [role=radio]").filter(has_text=name).last.click()
 

@@ -251,7 +251,7 @@ def test_a_real_model_finishes_a_tool_loop_in_every_dialect(open_app, pytestconf
         screen.choose("Connection", "Real")
         expect(screen.request(pane)).to_contain_text(model)
         screen.press(title, screen.pane(pane))
-    screen.press("Run to the end")
+    screen.press("Run")
     for pane in panes:
         expect(screen.pane(pane).locator(".node.calls").first).to_contain_text("get_weather", timeout=120_000)
         expect(screen.pane(pane).locator(".node.results").first).to_contain_text("light rain", timeout=120_000)

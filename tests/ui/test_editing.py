@@ -51,8 +51,8 @@ def test_undo_and_redo_walk_the_edits_and_typing_in_one_field_is_one_step():
     fields(page)[0].set_value("one").run()
     fields(page)[1].set_value("t").run()
     fields(page)[1].set_value("two").run()
-    assert [area.value[:4] for area in press(page, "Undo").text_area] == ["one", "Do I"]
-    assert [area.value for area in press(page, "Redo").text_area] == ["one", "two"]
+    assert [area.value[:4] for area in fields(press(page, "Undo"))] == ["one", "Do I"]
+    assert [area.value for area in fields(press(page, "Redo"))] == ["one", "two"]
 
 
 def test_a_number_out_of_range_is_shown_sent_and_warned_of():
@@ -65,7 +65,7 @@ def test_a_setting_is_unset_until_set_and_names_the_panes_that_refuse_it():
     assert all(field.value is None for field in page.number_input)
     assert "Not for gpt-6-luna" in shown(page)
     labelled(page.number_input, "Seed").set_value(0).run()
-    assert "Not for claude-haiku-5-5Messages has no seed." in shown(page)
+    assert "Not for claude-haiku-5-5 Messages has no seed." in shown(page)
     assert [body.get("seed") for body in bodies()] == [0, None]
     labelled(page.number_input, "Seed").set_value(None).run()
     assert "seed" not in bodies()[0]
@@ -138,7 +138,7 @@ def test_a_long_conversation_shows_only_the_page_being_edited():
     workspace().edit(lambda conversation: conversation.replace(messages=messages))
     page = open_page()
     assert len(fields(page)) == 6
-    assert "1,994 more items" in shown(page) and "number 1999." in shown(page)
+    assert "1,993 more items" in shown(page) and "number 1999." in shown(page)
     page.session_state["tab"].state["editor page"] = 1
     assert "number 0." in shown(page.run()) and "number 1999." not in shown(page)
     assert len(bodies()[0]["messages"]) == 2000
@@ -215,10 +215,10 @@ def test_two_tools_cannot_be_given_one_name_and_imported_twins_are_pointed_out()
 
 def test_a_pasted_tool_replaces_an_unfinished_schema_until_it_is_undone():
     page = press(open_page("tools"), "Add tool")
-    press(page, "get\\_\u2060weather")
+    press(page, "get_weather")
     labelled(fields(page), "Parameters (JSON Schema)").set_value('{"type": "obj').run()
     pasted = {"name": "get_weather", "input_schema": {"type": "object", "properties": {"place": {}}}}
-    labelled(press(page, "Paste definitions").text_area, "Definitions").set_value(json.dumps(pasted))
+    labelled(fields(press(page, "Paste definitions")), "Definitions").set_value(json.dumps(pasted))
     press(page, "Add them")
     assert "place" in labelled(fields(page), "Parameters (JSON Schema)").value
-    assert labelled(press(page, "Undo").text_area, "Parameters (JSON Schema)").value == '{"type": "obj'
+    assert labelled(fields(press(page, "Undo")), "Parameters (JSON Schema)").value == '{"type": "obj'

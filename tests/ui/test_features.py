@@ -8,6 +8,7 @@ from playground.model import edits
 from playground.model.workspace import Pane
 from playground.server.services import services
 from playground.ui.compare.importing import open_in_editor
+from tests.support.components import markup
 from tests.support.launch import wait_until
 from tests.support.pages import (
     bodies,
@@ -15,6 +16,7 @@ from tests.support.pages import (
     follow_up,
     labelled,
     open_page,
+    open_row,
     open_settings,
     panes,
     pick,
@@ -133,9 +135,7 @@ def test_every_choice_is_shown_with_its_probabilities(simulated):
     labelled(page.toggle, "Log probabilities").set_value(True).run()
     labelled(page.number_input, "Alternatives to each token").set_value(2).run()
     assert "Choice 2" in shown(press(page, "Run")) and shown(page).count("Green is likely") == 2
-    assert any(
-        "--chance" in element.proto.body and "&#x27; the&#x27;" in element.proto.body for element in page.get("html")
-    )
+    assert any("--chance" in source and "&#x27; the&#x27;" in source for source in markup(page))
     press(page, "Add to conversation")
     assert bodies()[0]["messages"][-1]["content"].startswith("**Simulated")
 
@@ -176,9 +176,7 @@ def test_a_pane_overrides_a_setting_and_patches_its_body():
     labelled(page.number_input, "Token limit").set_value(100).run()
     choose(page, "Scope", panes()[1].key)
     labelled(page.number_input, "Token limit").set_value(7).run()
-    labelled(open_settings("More", page).text_area, "Extra body for pane 2").set_value(
-        '{"new": 1, "stream": null}'
-    ).run()
+    labelled(fields(open_settings("More", page)), "Extra body for pane 2").set_value('{"new": 1, "stream": null}').run()
     chat, messages = bodies()
     assert (chat["max_completion_tokens"], messages["max_tokens"], messages["new"], "stream" in messages) == (
         100,
@@ -205,7 +203,7 @@ def test_choosing_a_change_shows_its_place_on_both_sides():
     page.session_state[f"tabs-converted-request-{panes()[0].key}"] = "Changes"
     losses = shown(page.run()).partition("The model is")[0].count("dropped")
     assert losses == shown(page).count("dropped") > 0
-    marked = [element.proto.body.split("<mark")[1:] for element in press(page, "Row", losses).get("html")]
+    marked = [source.split("<mark")[1:] for source in markup(open_row(page, losses))]
     before, after = next(filter(None, marked))
     assert "gpt-6-luna" in before.partition("</mark>")[0] and "claude-haiku-5-5" in after.partition("</mark>")[0]
 

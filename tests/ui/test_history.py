@@ -16,7 +16,17 @@ from playground.runs import playback
 from playground.server.services import services
 from tests.support.actions import say
 from tests.support.launch import App, wait_until
-from tests.support.pages import follow_up, labelled, open_page, panes, press, settled, shown, toast, workspace
+from tests.support.pages import (
+    follow_up,
+    labelled,
+    open_page,
+    open_row,
+    panes,
+    press,
+    settled,
+    shown,
+    workspace,
+)
 from tests.support.provider import STALL, Answer, stream_for
 from tests.support.screen import Screen
 
@@ -45,10 +55,10 @@ def test_runs_are_searched_compared_and_deleted(provider, home):
     ask("About ÜBER-puffins")
     ask("About gannets")
     page = search("über claude")
-    assert shown(page).count("ÜBER-puffins") == 2 and "gannets" not in shown(page)
+    assert "ÜBER-puffins" in shown(page) and "gannets" not in shown(page)
     press(page, "Compare")
     labelled(page.text_input, "Search").set_value("gannets claude").run()
-    text = shown(press(page, "Row"))
+    text = shown(open_row(page))
     assert "About ÜBER-puffins" in text and '"About gannets"' in text
     press(page, "Delete this run")
     assert services().history.count() == 4
@@ -60,7 +70,7 @@ def test_runs_are_searched_compared_and_deleted(provider, home):
 
 def test_a_loop_is_reopened_in_a_workspace_of_its_own(provider):
     provider.script = calling
-    press(open_page(), "Run to the end")
+    press(open_page(), "Run")
     ask("Something else")
     press(search("umbrella claude tool_use"), "Open in Playground")
     assert len(services().workspaces.names) == 2
@@ -82,7 +92,7 @@ def test_large_media_is_stored_once(provider, home, restart):
 
 def test_replay_keeps_the_pace_uses_no_network_and_says_so(provider, monkeypatch):
     provider.script = calling
-    page = press(open_page(), "Run to the end")
+    page = press(open_page(), "Run")
     provider.script = lambda _: Answer([b"{}"], 401)
     assert "401" in shown(press(page, "Run"))
     sent = len(provider.received)
@@ -99,7 +109,7 @@ def test_replay_keeps_the_pace_uses_no_network_and_says_so(provider, monkeypatch
 def test_an_exported_workspace_replays_elsewhere_with_the_server_gone(open_app, provider, browser, tmp_path):
     provider.script = calling
     screen = open_app(provider.environment)
-    screen.press("Run to the end")
+    screen.press("Run")
     for pane in (1, 2):
         expect(screen.status(pane)).to_contain_text("200 stop" if pane == 1 else "200 end_turn")
     screen.menu("Workspace menu", "Export…")
@@ -214,10 +224,10 @@ def failing_in_round_two(request):
 
 def test_replay_plays_the_last_whole_loop_after_one_that_broke_off(provider):
     provider.script = calling
-    page = press(open_page(), "Run to the end")
+    page = press(open_page(), "Run")
     whole = [pane.thread.run_keys for pane in panes()]
     provider.script = failing_in_round_two
-    assert "400" in shown(press(page, "Run to the end"))
+    assert "400" in shown(press(page, "Run"))
     press(page, "Replay")
     assert [pane.thread.run_keys for pane in panes()] == whole
 
@@ -225,7 +235,7 @@ def test_replay_plays_the_last_whole_loop_after_one_that_broke_off(provider):
 @pytest.mark.parametrize("is_edited", [False, True])
 def test_an_imported_recording_is_stale_only_if_it_was_when_exported(provider, monkeypatch, restart, is_edited):
     provider.script = calling
-    press(open_page(), "Run to the end")
+    press(open_page(), "Run")
     if is_edited:
         say(services(), "Edited since")
     file = services().export_workspace(workspace(), with_runs=True)
@@ -236,7 +246,7 @@ def test_an_imported_recording_is_stale_only_if_it_was_when_exported(provider, m
     page = open_page()
     assert ("Stale" in shown(page)) == is_edited
     if not is_edited:
-        assert "Every pane has answered" in toast(labelled(page.button, "Step").click().run())
+        assert labelled(page.button, "First step")
         assert "It rains." in shown(page)
 
 

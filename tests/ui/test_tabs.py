@@ -9,8 +9,10 @@ from playwright.sync_api import expect
 
 from playground.server.services import services
 from playground.workspaces.manager import first_workspace
+from tests.support.components import components
 from tests.support.launch import PLAYGROUND, App, free_port
 from tests.support.pages import (
+    buttons,
     fields,
     follow_up,
     labelled,
@@ -83,14 +85,14 @@ def test_an_edit_stays_in_its_own_copy_of_a_scenario():
     assert workspace_of(second).value == before
 
 
-@pytest.mark.parametrize("button", ["Run", "Step", "Run to the end", "Ask again", "Add to conversation", "Undo"])
+@pytest.mark.parametrize("button", ["Run", "First step", "Ask again", "Add to conversation", "Undo"])
 def test_a_button_is_refused_once_if_another_tab_changed_the_workspace(provider, button):
     page = open_page()
     fields(page)[0].set_value("Mine").run()
     press(page, "Run")
     fields(open_page())[1].set_value("Theirs").run()
     before = workspace_of(page).value
-    assert "nothing was done" in toast(labelled(page.button, button).click().run())
+    assert "nothing was done" in toast(labelled(buttons(page), button).click().run())
     assert (workspace_of(page).value, len(provider.received)) == (before, 2)
     press(page, button)
     assert workspace_of(page).value != before
@@ -100,7 +102,7 @@ def test_a_follow_up_that_is_refused_goes_back_into_its_field(provider):
     page = open_page()
     fields(open_page())[1].set_value("Theirs").run()
     send_follow_up(page, "More")
-    assert page.chat_input[0].proto.value == "More"
+    assert components(page, "follow-up")[0].data["refused"]["text"] == "More"
     assert not provider.received
     follow_up(page, "More")
     assert b"Theirs" in provider.received[0].body

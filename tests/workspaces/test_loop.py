@@ -38,15 +38,16 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     expect(page.get_by_label("Only when").nth(1)).to_have_value('city = "atlantis"')
     screen.go("Playground")
 
-    screen.press("Step")
+    screen.tab("Flow")
+    screen.press("First step")
     for pane in (1, 2, 3):
         expect(screen.pane(pane).locator(".node.calls .line > code")).to_have_count(2)
         expect(screen.pane(pane).locator(".node.next")).to_contain_text("error Atlantis is under water")
-    screen.press("Step")
+    screen.press("Next step")
     for pane in (1, 2, 3):
         expect(screen.pane(pane).locator(".node.answer b")).to_have_text("Answer")
         expect(screen.pane(pane).locator("blockquote").last).to_contain_text("Atlantis is under water")
-    screen.press("Row", screen.pane(1), 2)
+    screen.open_row(screen.pane(1), 2)
     for pane, mark in enumerate(('"role": "tool"', '"is_error": true', '"function_call_output"'), 1):
         expect(screen.pane(pane).locator("pre.added").last).to_contain_text(mark)
 
@@ -57,7 +58,7 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     expect(screen.status(2)).to_contain_text("200")
     expect(screen.pane(1)).not_to_contain_text("heatwave")
 
-    screen.press("Row", screen.pane(1), 2)
+    screen.open_row(screen.pane(1), 2)
     screen.tab("Edit", screen.pane(3))
     screen.pane(3).get_by_label(re.compile("Result for .*Paris")).fill("A blizzard")
     screen.press("In every pane", screen.pane(3))
@@ -73,14 +74,13 @@ def test_a_loop_with_parallel_calls_and_a_failing_tool_is_stepped_through_every_
     assert [request.lint_options.lint(json.loads(request.body)) for request in requests] == [[]] * 10
 
 
-def test_run_to_the_end_finishes_and_the_summary_compares(simulator):
-    page = press(load(AGENT), "Run to the end")
+def test_run_goes_on_to_the_answer_and_the_summary_compares(simulator):
+    page = press(load(AGENT), "Run")
     assert rounds() == [4, 4, 4] and shown(page).count("I have refunded") >= 3
     page.session_state["view"] = "Summary"
     text = shown(page.run())
     assert "the same" in text and text.count('refund_item {"order_id":"A-1042","sku":"LAMP-2"}') == 3
-    assert "Every pane has answered" in labelled(page.button, "Step").click().run().toast[0].value
-    press(page, "Run")
+    press(page, "First step")
     assert rounds() == [1, 1, 1]
     workspace().steps.undo()
     assert rounds() == [4, 4, 4]
@@ -88,24 +88,24 @@ def test_run_to_the_end_finishes_and_the_summary_compares(simulator):
 
 def test_step_asks_again_after_a_cut_reply_and_runs_none_of_its_calls(provider):
     provider.script = lambda request: Answer(stream_for(request, call=("get_weather", {"city": "Oslo"}))[:-3])
-    press(press(open_page(), "Step"), "Step")
+    press(press(open_page(), "First step"), "Next step")
     assert rounds() == [1, 1] and provider.at("/messages")[1].body == provider.at("/messages")[0].body
 
 
 def test_an_endless_loop_stops_at_the_limit_and_can_go_on(provider):
     provider.script = lambda request: Answer(stream_for(request, call=("get_weather", {"city": "Oslo"})))
-    page = press(open_page(), "Run to the end")
+    page = press(open_page(), "Run")
     assert rounds() == [8, 8] and "Stopped at the limit of 8 rounds" in shown(page)
-    press(page, "Step")
+    press(page, "Next step")
     assert rounds() == [9, 9]
 
 
 def test_with_no_mock_the_pane_asks(simulator):
     workspace().update(lambda workspace: replace(workspace, mocks={}))
-    page = press(open_page(), "Run to the end")
-    assert rounds() == [1, 1] and "no mock" in labelled(page.button, "Step").click().run().toast[0].value
-    labelled(fields(page), r"Result of get\_" + "\u2060weather").set_value("Hail").run()
-    assert "Hail" in shown(press(page, "Step")) and rounds() == [2, 1]
+    page = press(open_page(), "Run")
+    assert rounds() == [1, 1] and "no mock" in labelled(page.button, "Next step").click().run().toast[0].value
+    labelled(fields(page), "Result of get_weather").set_value("Hail").run()
+    assert "Hail" in shown(press(page, "Next step")) and rounds() == [2, 1]
 
 
 @pytest.mark.parametrize(
@@ -114,9 +114,9 @@ def test_with_no_mock_the_pane_asks(simulator):
 )
 def test_a_malformed_call_is_shown_and_answered_with_an_error(provider, call, complaint):
     provider.script = lambda request: Answer(stream_for(request, call=call))
-    page = press(open_page(), "Step")
+    page = press(open_page(), "First step")
     assert complaint in shown(page)
-    press(page, "Step")
+    press(page, "Next step")
     (result,) = provider.at("/messages")[1].json["messages"][-1]["content"]
     assert result["is_error"] and complaint in result["content"]
 
@@ -125,7 +125,7 @@ def test_an_edited_mock_is_quoted_in_place_of_the_script(simulator):
     page = load(PARALLEL_CALLS)
     workspace().set_mocks("get_weather", (Mock("Frogs fall on {{city}}"),))
     page.run()
-    text = shown(press(page, "Run to the end"))
+    text = shown(press(page, "Run"))
     assert text.count("returned: Frogs fall on Lisbon") == 2 and "sunny" not in text
 
 
@@ -172,7 +172,7 @@ def test_tool_definitions_are_pasted_in_any_form(text):
 
 
 def test_a_typed_follow_up_is_never_lost(simulator):
-    page = press(open_page(), "Run to the end")
+    page = press(open_page(), "Run")
     press(page, "Replay")
     follow_up(page, "And tomorrow?")
     assert rounds() == [3, 3]
@@ -193,9 +193,8 @@ def revise_in_every_pane(page, text):
 
 
 def test_in_every_pane_sends_one_round_and_is_one_undo_step(simulator):
-    page = press(load(AGENT), "Run to the end")
-    workspace().pane_runner.retry(panes()[0].key)
-    press(page.run(), "Run to the end")  # the other panes have answered, so they have no use for its rounds
+    page = press(load(AGENT), "Run")
+    press(page, "Ask again")
     threads = [pane.thread for pane in panes()]
     recorded = services().history.count()
     revise_in_every_pane(page, '{"orders": ["A-1042", "A-0977"]}')
@@ -206,7 +205,7 @@ def test_in_every_pane_sends_one_round_and_is_one_undo_step(simulator):
 
 def test_the_rounds_of_a_loop_that_failed_are_not_spent_later(provider):
     provider.script = lambda request: always_calling(request) if b"rain" not in request.body else Answer([b"No"], 400)
-    page = press(open_page(), "Run to the end")
+    page = press(open_page(), "Run")
     provider.script = always_calling
     revise_in_every_pane(page, "Hail")
     assert rounds() == [2, 2]
@@ -214,10 +213,10 @@ def test_the_rounds_of_a_loop_that_failed_are_not_spent_later(provider):
 
 def test_a_waiting_call_keeps_its_mock_when_its_tool_is_renamed(provider, restart):
     provider.script = always_calling
-    press(open_page(), "Step")
+    press(open_page(), "First step")
     labelled(open_page("tools").text_input, "Name").set_value("forecast").run()
     restart()
-    press(open_page(), "Step")
+    press(open_page(), "Next step")
     assert "light rain" in provider.at("/chat/completions")[1].json["messages"][-1]["content"]
 
 
@@ -228,7 +227,7 @@ def test_the_pane_says_which_mock_answers(provider, cities, remark):
     provider.script = always_calling
     mocks = tuple(Mock("Fine", {"city": city}) for city in cities)
     workspace().set_mocks(workspace().conversation.tools[0].key, mocks)
-    labels = [re.sub("[\\\\\u2060]", "", area.label) for area in press(open_page(), "Run").text_area]
+    labels = [field.label for field in fields(press(open_page(), "First step"))]
     assert labels.count(f"Result of get_weather ({remark})") == 2
 
 
@@ -241,9 +240,9 @@ def test_panes_ask_for_each_result_once_however_often_they_are_drawn(provider, m
 
     monkeypatch.setattr(MockExecutor, "execute", execute)
     provider.script = always_calling
-    page = press(open_page(), "Run")
+    page = press(open_page(), "First step")
     open_page()
-    press(page.run(), "Step")
+    press(page.run(), "Next step")
     assert len(asked) == len(set(asked)) == 4
 
 
@@ -251,7 +250,7 @@ def test_a_waiting_call_gets_a_mock_that_is_added_later(provider):
     provider.script = always_calling
     tool_key = workspace().conversation.tools[0].key
     workspace().set_mocks(tool_key, ())
-    page = press(open_page(), "Step")
+    page = press(open_page(), "First step")
     workspace().set_mocks(tool_key, (Mock("Sleet"),))
-    press(page.run(), "Step")
+    press(page.run(), "Next step")
     assert b"Sleet" in provider.received[-1].body

@@ -111,7 +111,7 @@ def run_in_every_dialect(scenario, tool, index, **edit):
     mocks = list(opened.value.mocks[tool])
     mocks[index] = replace(mocks[index], **edit)
     opened.set_mocks(tool, tuple(mocks))
-    return shown(press(page.run(), "Run to the end"))
+    return shown(press(page.run(), "Run"))
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,14 @@ from playground.dialects.shared.schema_check import check, faults
 from playground.model import edits
 from playground.model.conversation import Message, Text, ToolCall
 from playground.model.reply import Choice, Reply, Usage
+from tests.support.components import markup
 from tests.support.pages import open_page, pick, press, shown, workspace
 from tests.support.provider import Answer, chat_stream, messages_stream, stream_for, typed
 
 
 def markup_of(page):
     assert not page.exception
-    return " ".join(element.proto.body for element in page.get("html"))
+    return " ".join(markup(page))
 
 
 def green(page):
@@ -50,7 +51,7 @@ def calling(in_chat, in_messages):
     return script
 
 
-def summary(button="Step"):
+def summary(button="First step"):
     return view(press(open_page(), button), "Summary")
 
 
@@ -163,6 +164,6 @@ def test_a_reply_that_was_cut_off_is_not_said_to_have_failed(provider):
 
 
 def test_the_flow_says_which_mock_gave_each_result(simulator):
-    page = view(press(open_page(), "Run to the end"), "Flow")
+    page = view(press(open_page(), "Run"), "Flow")
     assert "node answer" in markup_of(page)
     assert shown(page).count("from its mock") >= 2

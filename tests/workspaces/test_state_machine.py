@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
 
 from playground.server.services import services
-from tests.support.pages import fields, follow_up, labelled, open_page, pick, press, workspace_of
+from tests.support.pages import buttons, fields, follow_up, labelled, open_page, pick, press, workspace_of
 from tests.support.provider import Answer, stream_for
 
 tabs = st.integers(0, 1)
@@ -83,7 +83,7 @@ def machine(provider, restart, new_home):
         @rule(tab=tabs)
         def add_message(self, tab):
             if len(workspace_of(self.pages[tab]).conversation.messages) < 6:  # the editor shows six at a time
-                self.act(tab, lambda page: press(page, "Add message").text_area[-1].set_value(word()).run())
+                self.act(tab, lambda page: fields(press(page, "Add message"))[-1].set_value(word()).run())
 
         @rule(tab=tabs)
         def run(self, tab):
@@ -95,7 +95,7 @@ def machine(provider, restart, new_home):
 
         @rule(tab=tabs)
         def ask_again(self, tab):
-            if any(button.label == "Ask again" for button in self.pages[tab].button):
+            if any(button.label == "Ask again" for button in buttons(self.pages[tab])):
                 self.send(tab, lambda page: press(page, "Ask again"), 1)
 
         @rule(tab=tabs, button=st.sampled_from(["Undo", "Redo"]))

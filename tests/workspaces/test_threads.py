@@ -65,7 +65,7 @@ def test_a_follow_up_typed_in_mid_stream_waits_for_the_reply(provider):
 
 def test_asking_again_keeps_a_held_follow_up_back_and_can_be_undone(provider):
     provider.script = lambda request: Answer(stream_for(request, "Good one", call=("get_weather", {})))
-    page = follow_up(press(open_page(), "Run"), "Held")
+    page = follow_up(press(open_page(), "First step"), "Held")
     provider.script = lambda request: Answer([b"Broken"], 400)
     page = press(page, "Ask again")
     assert said(provider.at("/chat/completions")[1]) == []
@@ -108,7 +108,7 @@ def test_a_turn_that_keeps_pausing_waits_for_the_user(provider):
 
 def add_messages(page, *texts):
     for text in texts:
-        press(page, "Add message").text_area[-1].set_value(text).run()
+        fields(press(page, "Add message"))[-1].set_value(text).run()
     return page
 
 

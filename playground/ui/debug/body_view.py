@@ -7,7 +7,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from playground.connections.vault import Vault
 from playground.debug.diagnosis import PROVIDER_ERROR, DebugInput, Diagnosis
-from playground.debug.state import DebugState
+from playground.debug.state import DebugState, View
 from playground.dialects.api import convert
 from playground.dialects.registry import DIALECTS
 from playground.model.errors import InputError
@@ -46,9 +46,8 @@ _SERVERS = {False: "The vendor's rules", True: "A compatible server"}
 _EXAMPLE = "orphan-tool-result"
 
 
-def draw(page: DebugPage) -> None:
+def draw(page: DebugPage, view: View) -> None:
     debug = page.debug
-    view = seen.take_view(debug)
     diagnosis = view.diagnosis
     with st.container(key="remarks", gap=None):
         _troubles(navigation.paste_troubles(debug))

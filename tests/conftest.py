@@ -140,4 +140,4 @@ def open_app(browser, home):
             return screen
 
         yield open_app
-    assert not [line for app in apps for line in app.output if "Traceback" in line], apps[-1].output
+    assert not [line for app in apps for line in app.output if "Traceback" in line], "".join(apps[-1].output)

@@ -42,7 +42,7 @@ def run_group(group: RunGroup, chosen: str | None, dollars: list[float | None]) 
         is_in_loop = run.key in followed or rounds[run.key] > 1
         entry = _group_entry(run, rounds[run.key] if is_in_loop else None, runs[0].question, group.matches.get(run.key))
         entries.append(row(run.key, entry, is_open=run.key == chosen))
-    question = tag("div", "question", runs[0].question or "No question", title=runs[0].question)
+    question = tag("div", "group-title", runs[0].question or "No question", title=runs[0].question)
     return tag("div", "group", question, _totals(runs, dollars), *entries)
 
 

@@ -118,7 +118,7 @@ def _recital(turn: Turn) -> str:
         elif isinstance(part, Image | Document | Audio):
             form = part.source.media_type if isinstance(part.source, Blob) else "by reference"
             paragraphs.append(f"I received the {part.kind} ({form}).")
-    paragraphs.append("No model wrote this. Add a key on the Connections page to hear from a real one.")
+    paragraphs.append("No model wrote this. Add a key to hear from a real one.")
     return "\n\n".join(paragraphs)
 
 

@@ -144,7 +144,7 @@ def test_a_reply_that_repeats_the_servers_url_is_stored_without_its_short_passwo
 def test_a_key_typed_into_debug_is_sent_but_neither_stored_nor_shown(typed, provider, home):
     provider.script = echo
     page = open_editor(paste(json.dumps(CHAT))).set_value(typed).run()
-    assert open_editor(page).value == typed  # replacing it would interrupt the typing
+    assert open_editor(page).data["revision"] == 0  # a new one would replace the text, and interrupt the typing
     page = open_page("debug")
     assert SECRET not in open_editor(page).value
     assert SECRET not in shown(send(page))

@@ -170,7 +170,8 @@ def test_a_har_opens_on_the_request_that_was_refused_with_its_error():
     labelled(fields(press(page, "Import a request body")), "Request body").set_value(json.dumps(har))
     assert "the provider's error points here" in shown(press(page, "Import"))
     assert services().debug.input.error == "400: Not with ********. (messages[0].content)"
-    assert labelled(page.selectbox, "2 requests found").options == ["1. fine, 1 message", "2. [400] refused, 1 message"]
+    fine, refused = [row.label for row in rows(press(page, "All")) if row.label.startswith("#")]
+    assert re.match(r"#1 Привет, 世界 200 .*fine", fine) and re.match(r"#2 Привет, 世界 400 .*refused", refused)
 
 
 def test_a_fix_shows_what_it_leaves_alone_and_makes_the_response_stale(provider):
@@ -288,7 +289,7 @@ def test_the_bad_lines_of_a_batch_are_listed_and_open_for_mending():
     batch[2:] = [line[:-1] for line in batch[2:]]
     page = paste("\n".join(batch))
     assert "line 2 row-1 1 error Not valid JSON" in shown(page)
-    assert "line 6 row-5 1 error 1 warning" in shown(page)
+    assert "line 6 row-5 2 errors" in shown(page)
     assert labelled(fields(choose(page, 1)), "Raw body").value == json.dumps(BODY).replace('", "mes', '" "mes')
     text = shown(press(choose(page, 2), "Apply"))
     assert "not in the body shown here: Not valid JSON at line 3" in text and "finds nothing" not in text

@@ -124,7 +124,7 @@ def test_a_pane_sends_nothing_past_a_bad_certificate_and_says_why(open_app, serv
     for pane in (1, 2):
         expect(screen.response(pane)).to_contain_text("certificate verify failed")
         expect(screen.response(pane)).to_contain_text(reason)
-    expect(screen.page.get_by_role("button", name="Stop")).to_be_disabled()  # the retries are over too
+    expect(screen.page.get_by_role("button", name="Stop")).to_have_count(0)  # the retries are over too
     assert not provider.received
 
 

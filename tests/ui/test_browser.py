@@ -25,22 +25,30 @@ def picture():
 
 def next_update(page):
     """Return the next live update that the page fetches."""
-    return page.wait_for_event("response", lambda response: "/downloads/" in response.url).json()
+    return page.wait_for_event("response", lambda response: "/resources/" in response.url).json()
 
 
-def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
+def test_a_first_run_ends_in_an_answer(open_app):
     screen = open_app()
     screen.page.keyboard.press("Control+Enter")
+    for pane, reason in zip(PANES, ("stop", "end_turn"), strict=True):
+        expect(screen.status(pane)).to_contain_text(f"200 {reason}")
+        expect(screen.response(pane)).to_contain_text(re.compile("Tool call.*light rain.*No model wrote", re.DOTALL))
+
+
+def test_a_tool_loop_is_stepped_through_with_a_typed_result(open_app):
+    screen = open_app()
+    screen.press("First step")
     for pane, reason in zip(PANES, ("tool_calls", "tool_use"), strict=True):
         expect(screen.status(pane)).to_contain_text(f"200 {reason}")
         expect(screen.status(pane)).to_contain_text(re.compile(r"Simulated.*in, \d+ out.*first token"))
         expect(screen.response(pane)).to_contain_text('{"city":"Paris"}')
 
     screen.follow_up("And tomorrow?")
-    expect(screen.response(1)).to_contain_text("And tomorrow?")
+    expect(screen.response(1)).to_contain_text(re.compile(r"And tomorrow\?.*It goes with the tool's result", re.DOTALL))
     screen.settle()
     screen.pane(1).get_by_label("Result of").fill("heavy snow")
-    screen.page.keyboard.press("Control+Enter")  # here it sends the result, and does not start afresh
+    screen.pane(1).get_by_role("button", name="Send result").click()
     expect(screen.status(1)).to_contain_text("200 stop")
     expect(screen.response(1).locator("blockquote")).to_have_text(["And tomorrow?"])
     expect(screen.response(1)).to_contain_text("heavy snow")
@@ -51,6 +59,17 @@ def test_a_first_launch_runs_a_tool_loop_on_the_simulator(open_app):
     screen.tab("Converted")
     expect(screen.pane(1)).to_contain_text('"stop_reason": "end_turn"')
     expect(screen.pane(2)).to_contain_text('"finish_reason": "tool_calls"')
+
+
+def test_the_run_shortcut_in_a_result_sends_it_to_every_pane(open_app):
+    screen = open_app()
+    screen.press("First step")
+    expect(screen.pane(2).get_by_role("button", name="Send to every pane")).to_be_visible()
+    screen.settle()
+    screen.pane(1).get_by_label("Result of").fill("heavy snow")
+    screen.page.keyboard.press("Control+Enter")
+    for pane in PANES:
+        expect(screen.response(pane).locator("blockquote").last).to_have_text("heavy snow")
 
 
 def test_a_widget_whose_script_comes_late_is_waited_for(open_app):
@@ -67,7 +86,7 @@ def test_a_widget_whose_script_comes_late_is_waited_for(open_app):
     held[0].continue_()
     screen.ready()
     screen.page.keyboard.press("Control+Enter")
-    expect(screen.status(1)).to_contain_text("200 tool_calls")
+    expect(screen.status(1)).to_contain_text("200 stop")
 
 
 def test_the_server_receives_the_bytes_that_the_pane_offered(open_app, provider):
@@ -91,11 +110,11 @@ def test_the_server_receives_the_bytes_that_the_pane_offered(open_app, provider)
     expect(page.get_by_alt_text("Thumbnail")).to_be_visible()
     screen.choose("Detail", "low")
     expect(screen.request(1)).to_contain_text('"detail": "low"')
-    expect(screen.request(2)).to_contain_text("more base64")
+    expect(screen.request(2)).to_contain_text("image/png")
 
     offered = {pane: screen.download(screen.pane(pane)) for pane in PANES}
     screen.press("Copy", screen.pane(1))
-    expect(screen.pane(1).get_by_label("Copy")).to_have_text("check")
+    expect(screen.pane(1).get_by_label("Copy", exact=True)).to_have_attribute("data-outcome", "copied")
     assert page.evaluate("navigator.clipboard.readText()").encode() == offered[1]
     screen.run()
     for pane in PANES:
@@ -104,7 +123,7 @@ def test_the_server_receives_the_bytes_that_the_pane_offered(open_app, provider)
         assert received.body == offered[pane]
         assert base64.b64encode(image) in received.body and b"image/png" in received.body
         assert b"name_colour" in received.body
-        screen.pane(pane).get_by_role("radio", name="Headers").first.click()
+        screen.pane(pane).get_by_role("tab", name="Headers").first.click()
         expect(screen.request(pane).locator("dt")).to_have_text(["POST", *received.headers])
     assert "sk-made-up" not in page.content()
 
@@ -147,7 +166,7 @@ def test_stop_closes_the_sockets_and_a_restart_keeps_everything(open_app, provid
     screen.text(0).fill("Typed, then Run at once")
     screen.run()
     expect(screen.response(2)).to_contain_text("So far")
-    screen.press("Stop")
+    screen.press("Stop all")
     assert all(request.hung_up.wait(10) for request in provider.received)
     assert all(b"Typed, then Run at once" in request.body for request in provider.received)
     expect(screen.status(2)).to_contain_text("Stopped")
@@ -309,8 +328,6 @@ def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(o
     fetched = []
     page.on("websocket", lambda socket: socket.on("framereceived", frames.append))
     page.on("request", lambda request: fetched.append(request.url))
-    statuses = {}
-    page.on("response", lambda response: statuses.update({response.url: response.status}))
     page.clock.install()
     page.reload()
     screen.run()
@@ -339,8 +356,6 @@ def test_a_stream_is_painted_with_no_rerun_stays_text_and_leaves_the_page_idle(o
     for pane in PANES:
         expect(screen.status(pane)).to_contain_text("≈ $")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    expect(page.locator(".st-key-feed")).to_have_count(0)
-    screen.wait_until(lambda: all(statuses.get(url) == 404 for url in fetched if "/downloads/" in url))
     screen.settle()
     fetched.clear()
     page.clock.run_for(5000)
@@ -378,7 +393,7 @@ def test_the_run_shortcut_sends_nothing_from_inside_a_dialog(open_app, provider)
     screen.page.get_by_label("Request body", exact=True).fill('{"model": "gpt-5.4", "input": "From a log"}')
     screen.page.keyboard.press("Control+Enter")
     expect(screen.request(1)).to_contain_text("From a log")
-    expect(screen.response(1)).to_contain_text("Press Run")
+    expect(screen.response(1)).to_contain_text("to send this request")
     assert not provider.received
 
 

@@ -63,7 +63,7 @@ def test_runs_are_searched_compared_and_deleted(provider, home):
     press(page, "Delete this run")
     assert services().history.count() == 4
     press(page, "Delete it")
-    assert services().history.count() == 3 and "Press Run" in shown(open_page())
+    assert services().history.count() == 3 and "Run goes on to the answer" in shown(open_page())
     services().delete_runs(None)
     assert not any(b"puffins" in file.read_bytes() for file in home.iterdir())
 

@@ -20,8 +20,8 @@ def visit_everything(screen, look):
             screen.tab(name, container)
             look()
 
-    views(screen.pane(1).locator('[class*="st-key-bar-request"]'), ["Headers", "Changes", "Lint", "Code"])
-    views(screen.pane(1).locator('[class*="st-key-bar-response"]'), ["Events", "Raw", "Headers", "Sent"])
+    views(screen.pane(1).locator('[class*="st-key-view-bar-request"]'), ["Headers", "Changes", "Lint", "Code"])
+    views(screen.pane(1).locator('[class*="st-key-view-bar-response"]'), ["Events", "Raw", "Headers", "Sent"])
     views(screen.page.locator(".st-key-view"), ["Converted", "Flow", "Summary"])
     for title in ("Tools", "Debug", "History", "Differences", "Connections"):
         screen.go(title)
@@ -44,7 +44,7 @@ def test_made_up_secrets_go_through_every_feature_and_turn_up_nowhere(open_app, 
         seen.append(response.body())
         route.fulfill(response=response)
 
-    page.route("**/downloads/*", record)
+    page.route("**/resources/*", record)
     page.reload()
 
     def look():

@@ -181,10 +181,11 @@ def test_a_tab_goes_on_after_a_restart(browser, home, provider):
         screen = Screen(browser, app.link)
         screen.text(1).fill("Before the restart")
         expect(screen.request(1)).to_contain_text("Before the restart")
-        field = screen.text(1).element_handle()
+        before = screen.pane(1).get_by_label("Download").get_attribute("href")
         app.process.send_signal(signal.SIGTERM)
     with App(home, provider.environment, command):
-        field.wait_for_element_state("hidden", timeout=90_000)  # the tab has drawn itself again
+        old_link = screen.page.locator(f'a[href="{before}"]')
+        expect(old_link).to_have_count(0, timeout=90_000)  # the tab has drawn itself again
         screen.settle()
         expect(screen.text(1)).to_have_value("Before the restart")
         screen.text(1).fill("After the restart")

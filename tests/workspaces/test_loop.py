@@ -13,7 +13,7 @@ from playground.scenarios.library import AGENT, PARALLEL_CALLS
 from playground.server.services import services
 from playground.store.database import Database
 from playground.store.history import History
-from tests.support.pages import fields, follow_up, labelled, open_page, panes, pick, press, shown, workspace
+from tests.support.pages import fields, follow_up, labelled, open_page, panes, pick, press, settled, shown, workspace
 from tests.support.provider import Answer, stream_for
 
 
@@ -186,6 +186,7 @@ def always_calling(request):
 
 
 def revise_in_every_pane(page, text):
+    page.session_state["view"] = "Flow"
     page.session_state["flow step"] = 2
     page.session_state[f"tabs-round-{panes()[0].key}"] = "Edit"
     next(area for area in fields(page.run()) if area.label.startswith("Result for")).set_value(text)
@@ -194,7 +195,8 @@ def revise_in_every_pane(page, text):
 
 def test_in_every_pane_sends_one_round_and_is_one_undo_step(simulator):
     page = press(load(AGENT), "Run")
-    press(page, "Ask again")
+    workspace().pane_runner.retry(panes()[0].key)
+    press(settled(page), "Run to the end")  # the other panes have answered, so they have no use for its rounds
     threads = [pane.thread for pane in panes()]
     recorded = services().history.count()
     revise_in_every_pane(page, '{"orders": ["A-1042", "A-0977"]}')

@@ -122,7 +122,7 @@ def _header(workspace: OpenWorkspace, message: Message, number: int) -> None:
         }
         actions.menu(badge, f"role-{key}", roles, disabled=message.role == "tool")
         part_keys = " ".join(part.key for part in message.parts)  # a dialect may write each part as an item of its own
-        markup.show(tag("div", "note", f"\xa0#{number}", data_subject=part_keys))
+        markup.show(tag("div", "note number", f"#{number}", data_subject=part_keys))
         actions.menu("Add part", f"icon-add-{key}", _additions(workspace, message), icon=":material/add:")
         entries = {
             "Move up": partial(workspace.edit, edits.move_message, key, -1),

@@ -5,6 +5,7 @@ import { editors, isReceived, nextNumber, noteReceived } from "./edits.js";
 const PAUSE_MS = 250;
 const LONGEST_WAIT_MS = 2000;
 const MAX_KEPT_EDITORS = 60;
+const MIN_LONG_TEXT = 400; // from here on, the button for the large editor is always in view
 const MAX_SPELLCHECKED = 10_000; // checking more delays each keystroke
 const STORED = "editors";
 
@@ -184,6 +185,7 @@ class Editor {
   showText() {
     const isCode = this.root.classList.contains("code");
     this.field.spellcheck = !isCode && this.field.textLength <= MAX_SPELLCHECKED;
+    this.window.classList.toggle("long", this.field.textLength >= MIN_LONG_TEXT);
     if (this.root.classList.contains("numbered")) this.numberLines();
     if (!this.isDirty) this.showSize();
   }

@@ -25,6 +25,8 @@ def draw(debug: DebugState) -> None:
         buttons.insert(0, controls.button(f"Fix all ({fixable:,})", fix_all, "build", hint))
     fixes = {fix_all: actions.queued(seen.guarded(debug, debug.fix_all))}
     html_view.draw("listing-head", listing_summary(verdicts), controls.buttons(*buttons), actions=fixes)
+    if undecided := sum(verdict.is_bad and not verdict.has_safe_fix for verdict in verdicts):
+        markup.note(f"No safe fix for {numbers.count(undecided, 'bad request')}. Open each to decide.")
     if debug.has_placeholders:
         markup.note("The download has a `$PLAYGROUND_SECRET_…` in place of each secret.")
     # One that has been mended stays in the list, or it would vanish under the user's hands.

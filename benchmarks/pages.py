@@ -47,7 +47,7 @@ def run(baselines: Path | None) -> None:
             ]
             # The sizes take turns at each action, so that a busy moment hits them alike.
             times = defaultdict[str, list[tuple[Timing, ...]]](list)
-            for turn in zip(*map(_actions, pages, scales.values()), strict=True):
+            for turn in zip(*map(_actions, pages, scales.values(), strict=False), strict=True):
                 actions, timings = zip(*turn, strict=True)
                 times[actions[0]].append(timings)
         for action, turns in times.items():

@@ -1,7 +1,16 @@
 """Read, write, convert and lint the requests and replies of OpenAI's and Anthropic's APIs."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+# Lazy, so that the app can start listening before they are all loaded.
+lazy from playground.dialects.api import convert, read_reply, read_request, write_reply, write_request, write_stream
+lazy from playground.model.changes import Change, Conversion
+lazy from playground.model.conversation import Conversation
+lazy from playground.model.errors import PlaygroundError
+lazy from playground.model.findings import Finding
+lazy from playground.model.reply import Reply
+lazy from playground.paste.api import find_requests
+lazy from playground.paste.found import Found
+lazy from playground.rules.fixing import fix
+lazy from playground.rules.linting import lint
 
 __all__ = [
     "Change",
@@ -21,27 +30,3 @@ __all__ = [
     "write_request",
     "write_stream",
 ]
-
-if TYPE_CHECKING:
-    from playground.dialects.api import convert, read_reply, read_request, write_reply, write_request, write_stream
-    from playground.model.changes import Change, Conversion
-    from playground.model.conversation import Conversation
-    from playground.model.errors import PlaygroundError
-    from playground.model.findings import Finding
-    from playground.model.reply import Reply
-    from playground.paste.api import find_requests
-    from playground.paste.found import Found
-    from playground.rules.fixing import fix
-    from playground.rules.linting import lint
-else:
-
-    def __getattr__(name: str) -> object:
-        """Import a public name on its first use, so that the app can start listening before they are all loaded."""
-        homes = ("model.errors", "model.changes", "dialects.api", "rules.linting", "rules.fixing", "paste.api")
-        if name in __all__:
-            for home in homes:
-                module = import_module(f"playground.{home}")
-                if hasattr(module, name):
-                    globals()[name] = getattr(module, name)
-                    return globals()[name]
-        raise AttributeError(f"module 'playground' has no attribute {name!r}")

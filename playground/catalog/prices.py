@@ -2,14 +2,14 @@
 
 from datetime import UTC, datetime
 
+lazy import genai_prices
+
 from playground import catalog
 from playground.model.reply import Usage
 
 
 def estimate(model: str, url: str, usage: Usage, when: float) -> float | None:
     """Return the cost in US dollars, or None for a model with no known price. The first call takes over a second."""
-    import genai_prices
-
     counted = genai_prices.Usage(
         input_tokens=usage.input_tokens,
         output_tokens=usage.output_tokens,
@@ -23,6 +23,6 @@ def estimate(model: str, url: str, usage: Usage, when: float) -> float | None:
             price = genai_prices.calc_price(counted, model, provider_id=facts.vendor, genai_request_timestamp=time)
         else:
             price = genai_prices.calc_price(counted, model, provider_api_url=url, genai_request_timestamp=time)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         return None
     return float(price.total_price)

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from playground.model.errors import NetworkError
+lazy from playground.server.launch import serve
 
 
 def _app_folder() -> Path:
@@ -15,8 +16,6 @@ def _app_folder() -> Path:
 
 
 def start(port: int | None, no_browser: bool) -> None:
-    from playground.server.launch import serve
-
     if home := os.environ.get("PLAYGROUND_HOME"):
         os.environ["PLAYGROUND_HOME"] = str(Path(home).expanduser().resolve())
     if no_browser:

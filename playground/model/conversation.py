@@ -209,7 +209,7 @@ class ToolResult(Node):
     """The answer to the tool call with the id `call_id`."""
 
     call_id: str
-    content: "list[Part]"
+    content: list[Part]
     is_error: bool = False
     kind: Literal["result"] = "result"
 
@@ -313,7 +313,7 @@ class Conversation(BaseModel):
     extra: Extra | None = None
     origin: SourceBody | None = None
 
-    def replace(self, **changes: Any) -> "Conversation":
+    def replace(self, **changes: Any) -> Conversation:
         return self.model_copy(update=changes)
 
     def contexts(self) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 from playground.model.conversation import (
     AnyTool,
@@ -28,8 +28,6 @@ from playground.model.conversation import (
 from playground.model.errors import InputError
 from playground.model.settings import NamedTool
 
-N = TypeVar("N", bound=Node)
-
 
 def _index(nodes: Sequence[Node], key: str) -> int:
     for index, node in enumerate(nodes):
@@ -38,7 +36,7 @@ def _index(nodes: Sequence[Node], key: str) -> int:
     raise InputError("That was deleted in another tab.")
 
 
-def _spliced(nodes: list[N], key: str, change: Callable[[N], Sequence[N]]) -> list[N]:
+def _spliced[N: Node](nodes: list[N], key: str, change: Callable[[N], Sequence[N]]) -> list[N]:
     """Return the nodes with the one that has this key replaced by what `change` makes of it."""
     index = _index(nodes, key)
     return [*nodes[:index], *change(nodes[index]), *nodes[index + 1 :]]

@@ -98,7 +98,7 @@ def parse_object(text: str) -> Json | None:
     text = text.strip(" \t\r\n")
     try:
         value, end = _decoder.raw_decode(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     is_whole = end == len(text) and is_shallow(value, text)
     return value if is_whole and isinstance(value, dict) else None

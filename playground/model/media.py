@@ -36,7 +36,7 @@ def sniff_image(data: str) -> str | None:
 def _sniff(data: str, signatures: dict[str, re.Pattern[bytes]]) -> str | None:
     try:
         head = base64.b64decode(data[:16])
-    except (binascii.Error, ValueError):
+    except binascii.Error, ValueError:
         return None
     return next((media_type for media_type, signature in signatures.items() if signature.match(head)), None)
 

@@ -4,13 +4,11 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Generic, TypeVar
 
-T = TypeVar("T")
 _SAME_TYPING_SECONDS = 2.5
 
 
-class UndoStack(Generic[T]):
+class UndoStack[T]:
     """Undo and Redo over steps of type T, each of which says how to go back.
 
     Reverting a step returns the step that leads forward again, made from the state as it is at that moment. So Redo

@@ -27,7 +27,7 @@ class Thread:
         return [turn for turn in self.turns if isinstance(turn, str)]
 
     @property
-    def sent(self) -> "Thread":
+    def sent(self) -> Thread:
         """The thread up to its last run."""
         end = max((number for number, turn in enumerate(self.turns, 1) if isinstance(turn, str)), default=0)
         return replace(self, turns=self.turns[:end])
@@ -36,10 +36,10 @@ class Thread:
     def unsent(self) -> tuple[Message, ...]:
         return tuple(turn for turn in self.turns[len(self.sent.turns) :] if isinstance(turn, Message))
 
-    def before(self, position: int) -> "Thread":
+    def before(self, position: int) -> Thread:
         return replace(self, turns=self.turns[:position])
 
-    def then(self, *turns: Message | str) -> "Thread":
+    def then(self, *turns: Message | str) -> Thread:
         return replace(self, turns=(*self.turns, *turns))
 
 
@@ -96,18 +96,18 @@ class Workspace:
     def pane(self, key: str) -> Pane | None:
         return next((pane for pane in self.panes if pane.key == key), None)
 
-    def with_pane(self, key: str, **fields: Any) -> "Workspace":
+    def with_pane(self, key: str, **fields: Any) -> Workspace:
         return replace(self, panes=tuple(replace(pane, **fields) if pane.key == key else pane for pane in self.panes))
 
-    def with_new_pane(self, pane: Pane) -> "Workspace":
+    def with_new_pane(self, pane: Pane) -> Workspace:
         if len(self.panes) >= MAX_PANES:
             raise InputError(f"There is room for {MAX_PANES} panes. Remove one first.")
         return replace(self, panes=(*self.panes, pane))
 
-    def without_pane(self, key: str) -> "Workspace":
+    def without_pane(self, key: str) -> Workspace:
         return replace(self, panes=tuple(pane for pane in self.panes if pane.key != key) or self.panes)
 
-    def without_unused_tool_data(self) -> "Workspace":
+    def without_unused_tool_data(self) -> Workspace:
         """Return a copy without the mocks, drafts and typed results of tools that no longer exist."""
         keys = {tool.key for tool in self.conversation.tools}
         names = {tool.name for tool in self.conversation.tools}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, TypeVar
+from typing import Any
 
 from playground import catalog
 from playground.dialects.registry import DIALECTS, detect
@@ -100,7 +100,6 @@ class OtherLine:
 
 
 Item = Found | Unread | OtherLine
-AnyRequest = TypeVar("AnyRequest", bound=PastedRequest)
 
 
 def found_in(body: Json, context: Context) -> Found:
@@ -123,7 +122,7 @@ def unread_in(text: str, context: Context, reason: str, rule: str | None = None)
     return placed(Unread(detect(_outline(text)).name, text, reason, rule), context)
 
 
-def placed(request: AnyRequest, context: Context) -> AnyRequest:
+def placed[AnyRequest: PastedRequest](request: AnyRequest, context: Context) -> AnyRequest:
     """Fill in what a request lacks from its context. The context's dialect wins over the request's."""
     return replace(
         request,
@@ -134,7 +133,7 @@ def placed(request: AnyRequest, context: Context) -> AnyRequest:
     )
 
 
-def with_finding(request: AnyRequest, finding: Finding) -> AnyRequest:
+def with_finding[AnyRequest: PastedRequest](request: AnyRequest, finding: Finding) -> AnyRequest:
     return replace(request, findings=[*request.findings, finding])
 
 

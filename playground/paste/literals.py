@@ -88,7 +88,7 @@ def read_loosely(text: str, start: int) -> tuple[Any, int]:
             tree = ast.parse(source, mode="eval").body
         values = _Values(strings)
         value = values.arguments(tree) if isinstance(tree, ast.Call) else values.of(tree)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         raise Unreadable(end) from None
     return value, end
 
@@ -149,7 +149,7 @@ def _as_python(text: str, start: int) -> tuple[str, list[str], int]:
         if kind == "string":
             try:
                 string = unquoted(written)
-            except (SyntaxError, ValueError):
+            except SyntaxError, ValueError:
                 break
             # Python joins neighbouring strings. In JSON's quotes that would hide a missing comma.
             if written[0] != '"':

@@ -69,7 +69,7 @@ def _meaning(text: str) -> Json | None:
         return None
     try:
         value, end = read_loosely(text, 0)
-    except (Unreadable, InputError):
+    except Unreadable, InputError:
         return None
     is_whole = text[end:] in ("", ",")
     is_guessed = MARK.encode() in encode(value)

@@ -32,7 +32,7 @@ def are_same(before: Any, after: Any) -> bool:
     if isinstance(before, dict) and isinstance(after, dict):
         return before == after and all(are_same(item, after[name]) for name, item in before.items())
     if isinstance(before, list) and isinstance(after, list):
-        return before == after and all(map(are_same, before, after))
+        return before == after and all(map(are_same, before, after, strict=True))
     return bool(before == after) and isinstance(before, bool) == isinstance(after, bool)
 
 

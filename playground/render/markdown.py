@@ -3,15 +3,13 @@
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
+lazy from markdown_it import MarkdownIt
+lazy from pygments import formatters, highlight, lexers, util
 
 from playground.render import pieces
 from playground.render.html import join, tag
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
 
 _MIN_BLOCK_LENGTH = 1500
 _MAX_BLOCK_LENGTH = 4000
@@ -68,8 +66,6 @@ def with_footnotes(block: Markup) -> Markup:
 
 def highlighted(code: str, language: str) -> Markup:
     """Colour source code. Very long code, and code in an unknown language, stays plain."""
-    from pygments import formatters, highlight, lexers, util
-
     if len(code) > _MAX_HIGHLIGHTED:
         return join(code)
     try:
@@ -164,9 +160,7 @@ def _finished_block(text: str) -> Markup:
 
 
 @cache
-def _parser(*, highlight: bool) -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
+def _parser(*, highlight: bool) -> MarkdownIt:
     options = {"html": False, "breaks": True, "highlight": _fenced_code if highlight else None}
     return MarkdownIt("commonmark", options).enable(["table", "strikethrough"]).disable("image")
 

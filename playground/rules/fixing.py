@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
 
+lazy import jsonpatch
+
 from playground.dialects.registry import detect
 from playground.model.errors import InputError
 from playground.model.findings import Finding, Fix
@@ -16,8 +18,6 @@ _MAX_FOLLOW_UPS = 4
 
 def apply(body: Json, fixes: Iterable[Fix]) -> Json:
     """Return a copy with the fixes applied. A fix that touches a place which an earlier one touched is skipped."""
-    import jsonpatch
-
     touched: set[str] = set()
     above: set[str] = set()
     patches: list[Json] = []

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
+lazy from PIL import GifImagePlugin, JpegImagePlugin, PngImagePlugin
+
 from playground.dialects.shared.body_index import Media
 from playground.model import media
 from playground.model.findings import Fix, safe, setting
@@ -140,8 +142,6 @@ def _max_images(context: LintContext) -> int:
 
 def _longest_side(data: str) -> int:
     """Return an image's longer side in pixels, or 0 if it cannot be read. Only the header is decoded."""
-    from PIL import GifImagePlugin, JpegImagePlugin, PngImagePlugin
-
     readers: dict[str, Any] = {
         "image/png": PngImagePlugin.PngImageFile,
         "image/jpeg": JpegImagePlugin.JpegImageFile,

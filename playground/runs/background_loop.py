@@ -7,19 +7,15 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from contextlib import closing
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 from playground.model.reply import ProviderError
 from playground.runs.redaction import Redactor
 from playground.runs.request import Headers
 from playground.runs.run import Attempt
-
-if TYPE_CHECKING:
-    from playground.runs.transport import Transport
+lazy from playground.runs.transport import Transport
 
 logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
 
 
 class BackgroundLoop:
@@ -33,10 +29,8 @@ class BackgroundLoop:
         threading.Thread(target=self._run_loop, name="playground-background", daemon=True).start()
 
     @cached_property
-    def transport(self) -> "Transport":
+    def transport(self) -> Transport:
         """The transport. It is imported on first use, so that httpx does not delay the launch."""
-        from playground.runs.transport import Transport
-
         return Transport(self._read_timeout)
 
     def warm_up(self) -> None:
@@ -68,10 +62,10 @@ class BackgroundLoop:
 
         self._loop.call_soon_threadsafe(cancel)
 
-    def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
+    def submit[T](self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
 
-    def in_thread(self, work: Callable[[], T]) -> Future[T]:
+    def in_thread[T](self, work: Callable[[], T]) -> Future[T]:
         """Start blocking work on a worker thread."""
         return self.submit(asyncio.to_thread(work))
 

@@ -2,9 +2,8 @@
 
 import gzip
 import zlib
+from compression import zstd
 from io import BytesIO
-
-import zstandard
 
 from playground.model.errors import InputError
 
@@ -13,7 +12,7 @@ def unpacked(body: bytes, coding: str, max_bytes: int) -> bytes:
     """Return a body without its `content-encoding`."""
     try:
         data = _unpacked(body, coding.strip().lower(), max_bytes + 1)
-    except (OSError, EOFError, zlib.error, zstandard.ZstdError):
+    except OSError, EOFError, zlib.error, zstd.ZstdError:
         raise InputError("it cannot be unpacked") from None
     if len(data) > max_bytes:
         raise InputError(f"it unpacks to over {max_bytes // 10**6} MB")
@@ -29,5 +28,5 @@ def _unpacked(body: bytes, coding: str, size: int) -> bytes:
         case "deflate":
             return zlib.decompressobj().decompress(body, size)
         case "zstd":
-            return zstandard.ZstdDecompressor().stream_reader(body, read_across_frames=True).read(size)
+            return zstd.ZstdFile(BytesIO(body)).read(size)
     raise InputError("its coding is not gzip, deflate or zstd")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
 
 from playground.connections.connection import Endpoint
 from playground.dialects.registry import DIALECTS
@@ -17,8 +16,6 @@ from playground.runs.parsed_run import ParsedAttempt
 from playground.runs.prepared import PreparedRequest
 from playground.runs.redaction import Redactor
 from playground.runs.request import wire_headers
-
-T = TypeVar("T")
 
 _MAX_PAGES = 50
 _TIMEOUT_SECONDS = 15
@@ -62,7 +59,7 @@ def _read_count(answer: Json) -> int | None:
     return count if isinstance(count, int) else None
 
 
-def _ask(
+def _ask[T](
     background: BackgroundLoop,
     endpoint: Endpoint,
     url: str,

@@ -48,5 +48,5 @@ def _number(text: str | None) -> float:
 def _seconds_until(http_date: str | None) -> float:
     try:
         return parsedate_to_datetime(http_date or "").timestamp() - time.time()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return math.nan

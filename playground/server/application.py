@@ -4,7 +4,6 @@ import threading
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
-from typing import TYPE_CHECKING
 
 from starlette.concurrency import run_in_threadpool
 from starlette.middleware import Middleware
@@ -15,9 +14,8 @@ from playground.server import auth
 from playground.server.address import app_port
 from playground.server.guard import Guard
 from playground.server.shutdown import when_told_to_stop
-
-if TYPE_CHECKING:
-    from playground.server.services import Services
+lazy from playground.server import capture, log, resources, simulator
+lazy from playground.server.services import Services, services
 
 _loaded = threading.Event()
 
@@ -29,8 +27,6 @@ def wait_until_loaded() -> None:
 
 @cache
 def _router() -> Router:
-    from playground.server import capture, resources, simulator
-
     return Router([*simulator.routes(), *capture.ROUTES, *resources.ROUTES])
 
 
@@ -49,8 +45,6 @@ MIDDLEWARE = [Middleware(Guard, auth.TOKENS, app_port)]
 
 def _load(load_pages: Callable[[], object]) -> None:
     try:
-        from playground.server import log
-
         log.start()
         load_pages()
         _router()
@@ -58,10 +52,8 @@ def _load(load_pages: Callable[[], object]) -> None:
         _loaded.set()
 
 
-def _services() -> "Services":
+def _services() -> Services:
     wait_until_loaded()
-    from playground.server.services import services
-
     return services()
 
 

@@ -10,7 +10,7 @@ from starlette.routing import Route
 
 from playground.model.conversation import new_key
 
-_resources: WeakValueDictionary[str, "Resource"] = WeakValueDictionary()
+_resources: WeakValueDictionary[str, Resource] = WeakValueDictionary()
 
 
 class Resource(ABC):

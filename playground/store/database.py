@@ -92,7 +92,7 @@ class Database:
             yield
         except (sqlite3.Error, OSError) as error:
             raise StorageError(f"{self.path} cannot be used: {error}.") from None
-        except (ValueError, LookupError, TypeError):
+        except ValueError, LookupError, TypeError:
             raise StorageError(f"{self.path} holds a damaged record.") from None
 
 

@@ -5,14 +5,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING
+
+lazy import keyring  # finding a backend takes a quarter of a second, which a start without keys need not wait for
+lazy from keyring.backend import KeyringBackend
 
 from playground.connections.connection import Credentials
 from playground.model.errors import StorageError
 from playground.store.records import dump, load
-
-if TYPE_CHECKING:
-    from keyring.backend import KeyringBackend
 
 logger = logging.getLogger(__name__)
 
@@ -81,9 +80,7 @@ class Keyring:
         raise StorageError(f"{self._failure} Anything that it holds for `{username}` is still there.")
 
     @cached_property
-    def _backend(self) -> "KeyringBackend | None":
-        import keyring  # finding a backend takes a quarter of a second, which a start without keys need not wait for
-
+    def _backend(self) -> KeyringBackend | None:
         with self._guarded():
             chosen = keyring.get_keyring()
             backends = getattr(chosen, "backends", [chosen])

@@ -3,13 +3,11 @@
 import json
 from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import TypeAdapter
 
 from playground.model.jsontext import encode
-
-T = TypeVar("T")
 
 _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
@@ -24,12 +22,12 @@ def dump(value: object) -> str:
     return encode(plain(value)).decode()
 
 
-def build(kind: type[T], fields: Any) -> T:
+def build[T](kind: type[T], fields: Any) -> T:
     """Make a value from dicts and lists, checking its fields."""
     value: T = _adapter(kind).validate_python(fields)
     return value
 
 
-def load(kind: type[T], text: str) -> T:
+def load[T](kind: type[T], text: str) -> T:
     """Make a value from JSON text, checking its fields."""
     return build(kind, json.loads(text))

@@ -5,10 +5,10 @@ import json
 import re
 import subprocess
 import sys
+from compression import zstd
 
 import httpx
 import pytest
-import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
@@ -243,7 +243,7 @@ def test_a_property_with_the_name_of_a_secret_is_left_alone(field):
 
 
 @pytest.mark.parametrize(
-    ("coding", "pack"), [("gzip", gzip.compress), ("zstd", zstandard.compress), ("br", lambda data: data)]
+    ("coding", "pack"), [("gzip", gzip.compress), ("zstd", zstd.compress), ("br", lambda data: data)]
 )
 def test_a_compressed_body_goes_on_as_it_is_and_is_recorded_without_its_token(coding, pack, provider, home):
     body = pack(json.dumps(BODIES["token in a query"]).encode())

@@ -80,7 +80,7 @@ def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_c
 
     page = open_page()
     page.session_state[f"tabs-request-{panes()[1].key}"] = "Changes"
-    open_row(press(page.run(), 1), "Edit message #13")
+    press(open_row(page.run(), 1), "Edit message #13")
     assert "Be brief." in [field.value for field in fields(page)]
 
 

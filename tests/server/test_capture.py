@@ -130,7 +130,7 @@ def test_stop_reaches_the_program_as_a_failure_that_it_does_not_retry(open_app, 
             expect(screen.page.locator(".entry").first).to_contain_text(state)
             screen.settle()
             screen.open_row()
-            screen.press("Stop")
+            screen.page.get_by_role("button", name="Stop", exact=True).click()
             assert asked.exception(15) and len(provider.received) == number
 
     provider.script = lambda _: Answer([*chat_stream("All of it."), STALL])

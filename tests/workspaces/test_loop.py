@@ -196,7 +196,7 @@ def revise_in_every_pane(page, text):
 def test_in_every_pane_sends_one_round_and_is_one_undo_step(simulator):
     page = press(load(AGENT), "Run")
     workspace().pane_runner.retry(panes()[0].key)
-    press(settled(page), "Run to the end")  # the other panes have answered, so they have no use for its rounds
+    settled(page)
     threads = [pane.thread for pane in panes()]
     recorded = services().history.count()
     revise_in_every_pane(page, '{"orders": ["A-1042", "A-0977"]}')

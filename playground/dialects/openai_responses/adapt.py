@@ -1,7 +1,6 @@
 """Changing what Responses can say but an OpenAI model would refuse."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from playground.dialects.openai_responses.constraints import IDS, MIN_TOKENS
 from playground.dialects.openai_responses.field_map import CACHE_LIFETIMES, DIALECT, VENDOR_TOOLS
@@ -12,8 +11,6 @@ from playground.dialects.shared.openai import adapt as openai_adapt
 from playground.dialects.shared.openai import constraints as openai_constraints
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Conversation, Extra, Message, Node, Part, Text, Thinking, VendorTool
-
-N = TypeVar("N", bound=Node)
 
 
 def adapt(conversation: Conversation, context: WriteContext) -> Conversation:
@@ -83,7 +80,7 @@ def _without_item_id(part: Part, context: WriteContext) -> Part:
     return _without_id(part, context)
 
 
-def _without_id(node: N, context: WriteContext) -> N:
+def _without_id[N: Node](node: N, context: WriteContext) -> N:
     if node.extra is None or "/id" not in node.extra.fields:
         return node
     context.dropped(node.key, "An item's id ties it to reasoning that is not sent.", "/id")

@@ -1,14 +1,12 @@
 """How readers take what they know from a body and keep the rest, so that no field needs code to survive."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from playground.dialects.shared.wrong_types import meaning
 from playground.model.conversation import DialectName, Extra
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, step
-
-T = TypeVar("T")
 
 NUMBER = (int, float)
 
@@ -16,7 +14,7 @@ FieldMap = Mapping[str, tuple[str, tuple[type, ...]]]
 """For each neutral name, the field's JSON Pointer and the types that it may have."""
 
 
-def take(rest: dict[Any, Any], name: str, kind: type[T]) -> T | None:
+def take[T](rest: dict[Any, Any], name: str, kind: type[T]) -> T | None:
     """Remove an optional field. One of another type stays, and so travels as an extra."""
     return rest.pop(name) if type(rest.get(name)) is kind else None
 

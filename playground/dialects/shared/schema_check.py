@@ -7,16 +7,16 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic_core import SchemaError, SchemaValidator, core_schema
+lazy from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
+lazy from jsonschema.exceptions import best_match
+lazy from referencing import Registry
 
 from playground.dialects.shared.schemas import NOT_AT_OPENAIS_ROOT
 from playground.model.errors import InputError
 from playground.model.jsontext import Json, parse, step
-
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
 
 _MAX_ERRORS = 5
 _MAX_REFERENCES = 20_000
@@ -45,9 +45,6 @@ class InvalidSchemaError(InputError):
 
 def read_schema(text: str) -> Json | None:
     """Parse and check a JSON Schema. None for a blank text."""
-    from jsonschema import Draft202012Validator
-    from jsonschema.exceptions import best_match
-
     if not text.strip():
         return None
     schema = parse(text)
@@ -94,9 +91,6 @@ def faults(text: str, schema: Json) -> list[str]:
 
 def check(text: str, schema: Json, *, with_formats: bool = True) -> SchemaCheck:
     """Check a JSON text against a schema. A remote `$ref` is never fetched."""
-    from jsonschema import Draft202012Validator, FormatChecker, validators
-    from referencing import Registry
-
     try:
         value = parse(text)
     except InputError as error:
@@ -135,10 +129,8 @@ class _Keywords:
         if isinstance(value, _SKIPPED[keyword]):
             self.skipped.add(f"`{keyword}`")
 
-    def _pattern(self, validator: Any, pattern: str, value: Any, schema: Json) -> "Iterator[ValidationError]":
+    def _pattern(self, validator: Any, pattern: str, value: Any, schema: Json) -> Iterator[ValidationError]:
         """Match with Pydantic's engine, which takes linear time on any pattern but cannot read a lookahead."""
-        from jsonschema import ValidationError
-
         if not isinstance(value, str):
             return
         try:
@@ -182,5 +174,5 @@ def _without_dialects(value: Any) -> Any:
     return [*map(_without_dialects, value)] if isinstance(value, list) else value
 
 
-def _pointer(error: "ValidationError") -> str:
+def _pointer(error: ValidationError) -> str:
     return "".join(map(step, error.absolute_path)) or "/"

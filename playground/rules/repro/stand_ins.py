@@ -5,6 +5,8 @@ import string
 from functools import cache
 from io import BytesIO
 
+lazy from PIL import Image
+
 from playground import catalog
 from playground.catalog.models import MODELS
 from playground.model import gaps, media
@@ -101,8 +103,6 @@ def _media(data: str) -> list[str]:
 
 @cache
 def _blank_image(media_type: str, width: int) -> str:
-    from PIL import Image
-
     file = BytesIO()
     Image.new("L", (width, 1)).save(file, media_type.removeprefix("image/"))
     return base64.b64encode(file.getvalue()).decode()

@@ -48,16 +48,16 @@ _BEYOND_THE_SCHEMAS = {
 class Vocabulary:
     """What any of the APIs has a word for at one place. The items of an array share the array's vocabulary."""
 
-    fields: dict[str, "Vocabulary"] = field(default_factory=dict)
+    fields: dict[str, Vocabulary] = field(default_factory=dict)
     words: set[str] = field(default_factory=set)
-    others: "Vocabulary | None" = None
+    others: Vocabulary | None = None
     """For the values of keys that the author chooses, as under a schema's `properties`."""
 
-    def below(self, key: str) -> "Vocabulary":
+    def below(self, key: str) -> Vocabulary:
         """The vocabulary of a key's value."""
         return self.fields.get(key) or self.others or NO_WORDS
 
-    def add_field(self, name: str) -> "Vocabulary":
+    def add_field(self, name: str) -> Vocabulary:
         return self.fields.setdefault(name, Vocabulary())
 
 

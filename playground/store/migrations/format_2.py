@@ -89,7 +89,7 @@ def _upgrade_workspace_rows(sql: sqlite3.Connection, workspace_id: str, contexts
 def _readable_run(sql: sqlite3.Connection, key: str) -> Run | None:
     try:
         return read_run(sql, key)
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         return None
 
 

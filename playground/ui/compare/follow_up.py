@@ -21,11 +21,12 @@ def _name(workspace: OpenWorkspace) -> str:
     return f"follow-up {workspace.opened_id}"
 
 
-def _send(workspace: OpenWorkspace, text: str) -> None:
+def _send(workspace: OpenWorkspace, text: str | None) -> None:
+    if not text or text.isspace():
+        return
     try:
         tab.require_seen(workspace)
     except InputError:
         st.session_state[_name(workspace)] = {"key": new_key(), "text": text}  # back into the field, to be sent again
         raise
-    if text.strip():
-        workspace.pane_runner.follow_up(text)
+    workspace.pane_runner.follow_up(text)

@@ -5,6 +5,8 @@ import warnings
 from functools import lru_cache
 from io import BytesIO
 
+lazy from PIL import Image, ImageOps
+
 from playground.model import media
 from playground.model.conversation import Blob
 from playground.model.errors import InputError
@@ -26,8 +28,6 @@ def read(data: bytes) -> Blob:
 @lru_cache(maxsize=16)
 def thumbnail(encoded: str) -> str:
     """Return a small copy of a base64 image, as a data URL."""
-    from PIL import Image, ImageOps
-
     too_large = InputError(f"The image has over {MAX_PIXELS // 1_000_000} million pixels. Scale it down.")
     small = BytesIO()
     try:
@@ -39,6 +39,6 @@ def thumbnail(encoded: str) -> str:
         ImageOps.exif_transpose(picture).convert("RGBA").save(small, "PNG")
     except Image.DecompressionBombError:
         raise too_large from None
-    except (OSError, SyntaxError, ValueError):
+    except OSError, SyntaxError, ValueError:
         raise InputError("The image is damaged or incomplete.") from None
     return media.to_url(Blob("image/png", base64.b64encode(small.getvalue()).decode()))

@@ -1,7 +1,7 @@
 """The parts of the page that run in the browser. Each owns its DOM and its style sheet, and has no build step."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -35,13 +35,14 @@ def mount(
     """Draw the component whose script is `kind`.js. It keeps its DOM for as long as it keeps its `name`.
 
     `on_event` gets each value that the script triggers as "event", and `on_state` each that it sets as "state".
+    They get None for one that comes after the component has left the page.
     """
     key = f"{kind}-{name}".replace("_", "-")  # Streamlit refuses two underscores in a row
     callbacks: dict[str, Any] = {}
     if on_event:
-        callbacks["on_event_change"] = lambda: on_event(st.session_state[key]["event"])
+        callbacks["on_event_change"] = partial(_report, key, "event", on_event)
     if on_state:
-        callbacks["on_state_change"] = lambda: on_state(st.session_state[key].get("state"))
+        callbacks["on_state_change"] = partial(_report, key, "state", on_state)
     # In a list, since Streamlit loads pandas to look for tables among the values of a dict.
     _component(kind)(key=key, data=[data], width=width, **callbacks)
 
@@ -50,6 +51,10 @@ def mount(
 def style_sheet() -> str:
     """Return the style sheets of all components as one."""
     return "\n".join(file.read_text(encoding="utf-8") for file in sorted(FOLDER.glob("*.css")))
+
+
+def _report(key: str, name: str, callback: Callable[[Any], None]) -> None:
+    callback(st.session_state.get(key, {}).get(name))
 
 
 @cache

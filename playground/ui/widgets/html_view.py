@@ -51,8 +51,8 @@ def download_buttons(data: bytes | Callable[[], bytes], name: str, file_name: st
 
 
 def _mount(name: str, data: Json, actions: Actions, width: components.Width) -> None:
-    def act(action: str) -> None:
-        if action in actions:  # or else its button has gone since the click
+    def act(action: str | None) -> None:
+        if action and action in actions:  # or else its button has gone since the click
             actions[action]()
 
     components.mount("view", name, data, on_event=act if actions else None, width=width)

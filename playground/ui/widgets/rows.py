@@ -3,14 +3,11 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import TypeVar
 
 import streamlit as st
 
 from playground.render.controls import row
 from playground.ui.widgets import html_view
-
-T = TypeVar("T")
 
 _ROWS = 20
 
@@ -25,7 +22,7 @@ def page(name: str, length: int, size: int, first_shown: int = 0) -> range:
     return range((number - 1) * size, min(number * size, length))
 
 
-def choosable(name: str, items: Sequence[T], describe: Callable[[T], str]) -> Iterator[T]:
+def choosable[T](name: str, items: Sequence[T], describe: Callable[[T], str]) -> Iterator[T]:
     """Draw the rows, and yield the open one at the point where its details belong."""
     chosen = st.session_state.get(_state_key(name))
     for index in page(name, len(items), _ROWS):
@@ -37,7 +34,7 @@ def choosable(name: str, items: Sequence[T], describe: Callable[[T], str]) -> It
             yield items[index]
 
 
-def one_of(name: str, items: Sequence[T], describe: Callable[[T], str], classes: str) -> T | None:
+def one_of[T](name: str, items: Sequence[T], describe: Callable[[T], str], classes: str) -> T | None:
     """Draw the rows in one piece, and return the open one, which is the first until the user chooses."""
     chosen = st.session_state.get(_state_key(name), 0)
     indexes = page(name, len(items), _ROWS)

@@ -165,7 +165,7 @@ def _place(text: str, pointer: str | None) -> Json | None:
         json.loads(text)
     except json.JSONDecodeError as error:
         return {"line": error.lineno, "column": error.colno, "message": explained(error)}
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     if not pointer:
         return None

@@ -15,12 +15,15 @@ FOLDER = Path(__file__).parent
 Width = Literal["stretch", "content"]
 
 # Streamlit sends a component's source with each use, so the source only loads a module that the browser keeps.
+# Drawings wait on one promise, since two imports of a module can end in either order, and the older drawing would stay.
 _LOADER = """
+const modules = {};
 export default async (component) => {
-  const module = await import(`${location.origin}URL`);
+  modules[component.name] ??= import(`${location.origin}PATH/${component.name}.js`);
+  const module = await modules[component.name];
   module.default(component.parentElement, component.data[0], component);
 };
-"""
+""".replace("PATH", SCRIPTS_PATH)
 
 
 def mount(
@@ -59,5 +62,4 @@ def _report(key: str, name: str, callback: Callable[[Any], None]) -> None:
 
 @cache
 def _component(kind: str) -> Callable[..., object]:
-    source = _LOADER.replace("URL", f"{SCRIPTS_PATH}/{kind}.js")
-    return st.components.v2.component(kind, js=source, isolate_styles=False)
+    return st.components.v2.component(kind, js=_LOADER, isolate_styles=False)

@@ -1,25 +1,20 @@
 // Brings news to the views between reruns. widgets/live_updates.py is its other half.
 const LAST_WORDS_MS = 120; // a rerun holds the page up, so panes that end together all get to finish first
 
-let slots = new Map();
 let following;
+let brought = new Map(); // all news so far by slot, since a view may be drawn late, or again
 
-const slotFor = (id) => {
-  if (!slots.has(id)) slots.set(id, { backlog: [] });
-  return slots.get(id);
-};
-
-// Gives a slot's news to `patch`, starting with any that came before the view was drawn.
-export const subscribe = (id, patch) => {
-  const slot = slotFor(id);
-  slot.patch = patch;
-  slot.backlog.splice(0).forEach(patch);
+// Returns a slot's pieces as they are now, given those with which it was drawn.
+export const withNews = (id, pieces) => {
+  const { length, changed } = brought.get(id) ?? { length: pieces.length, changed: new Map() };
+  return Array.from({ length }, (_, index) => changed.get(index) ?? pieces[index]);
 };
 
 const deliver = (news) => {
-  const slot = slotFor(news.id);
-  if (slot.patch) slot.patch(news);
-  else slot.backlog.push(news);
+  const changed = brought.get(news.id)?.changed ?? new Map();
+  for (const [index, html] of news.changed) changed.set(index, html);
+  brought.set(news.id, { length: news.length, changed });
+  document.querySelector(`[data-slot="${news.id}"]`)?.onnews(news);
 };
 
 // The app holds each request until it has news. The next is made only once those are painted, so a slow machine
@@ -38,12 +33,11 @@ const read = async (url, signal, rerun) => {
 };
 
 // Follows the feed of a new drawing of the page, if it has one, in place of the last.
-export const follow = (feed, rerun) => {
-  if (feed && feed.url === following?.url) return;
+export const follow = (url, rerun) => {
+  if (url === following?.url) return;
   following?.controller.abort();
-  slots = new Map([...slots].filter(([id]) => feed?.slots.includes(id)));
-  following = feed && { url: feed.url, controller: new AbortController() };
-  if (!feed) return;
+  following = { url, controller: new AbortController() };
+  brought = new Map();
   const { signal } = following.controller;
-  read(feed.url, signal, rerun).catch(() => signal.aborted || rerun()); // news was lost, so the page starts afresh
+  if (url) read(url, signal, rerun).catch(() => signal.aborted || rerun()); // news was lost, so the page starts afresh
 };

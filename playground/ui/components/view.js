@@ -1,7 +1,7 @@
 // HTML that Python has rendered, in pieces, with its buttons and tabs. widgets/html_view.py is its other half.
 import { copy, fromHtml, isSelecting, morph, reveal, rootIn } from "./dom.js";
 import { allDrawn, isAllDrawn } from "./edits.js";
-import { subscribe } from "./feed.js";
+import { withNews } from "./feed.js";
 
 const ARROWS = { ArrowLeft: "previousElementSibling", ArrowRight: "nextElementSibling" };
 
@@ -56,9 +56,10 @@ const listen = (root, trigger) => {
 export default (parent, { pieces, classes, slot, revealed }, { setTriggerValue }) => {
   const root = rootIn(parent);
   root.className = `pg ${classes}`;
-  root.slotId = slot;
-  const hasChanged = patch(root, { length: pieces.length, changed: [...pieces.entries()] });
-  if (slot) subscribe(slot, (news) => root.slotId === slot && patch(root, news));
+  root.dataset.slot = slot ?? "";
+  root.onnews = (news) => patch(root, news);
+  const current = withNews(slot, pieces);
+  const hasChanged = patch(root, { length: current.length, changed: [...current.entries()] });
   if (revealed && hasChanged) requestAnimationFrame(() => reveal(root.querySelector(revealed)));
   listen(root, (action) => setTriggerValue("event", action));
 };

@@ -66,8 +66,8 @@ def start() -> None:
     st.session_state[_COLLECTING] = Feed()
 
 
-def finish() -> Json | None:
-    """Serve what has been collected, and describe it to the browser. With nothing live, that asks for nothing.
+def finish() -> str | None:
+    """Serve what has been collected, and return its URL. With nothing live there is none.
 
     The feed of the drawing before is served until now, so a stream goes on during a rerun.
     """
@@ -75,9 +75,7 @@ def finish() -> Json | None:
         before.withdraw()
     feed = _collecting()
     st.session_state[_SERVED] = feed
-    if not feed.redraw_conditions:
-        return None
-    return {"url": feed.url, "slots": [slot.id for slot in feed.slots]}
+    return feed.url if feed.redraw_conditions else None
 
 
 def add_slot(render: Renderer) -> Slot:

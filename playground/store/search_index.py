@@ -17,9 +17,10 @@ _QUOTED_OR_WORD = re.compile(r'"([^"]+)"|(\S+)')
 
 
 def words_of(search: str) -> list[str]:
-    """Split a search into its words. Those in double quotes stay together."""
+    """Split a search into its words. Those in double quotes stay together, and stray punctuation is passed over."""
     words = [quoted or word for quoted, word in _QUOTED_OR_WORD.findall(_storable(search))]
-    return words[:_MAX_WORDS]
+    indexed = list(filter(_TOKEN.search, words))
+    return (indexed or words)[:_MAX_WORDS]
 
 
 def phrase(word: str) -> str:

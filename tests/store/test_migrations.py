@@ -7,6 +7,7 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import product
 
 import pytest
 
@@ -35,8 +36,10 @@ def dump(file):
         return [sql.execute("PRAGMA user_version").fetchone(), *sql.iterdump()]
 
 
-@pytest.mark.parametrize("name", ["format-1-thinking", "format-2"])
-@pytest.mark.parametrize("source", ["database", "export"])
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [*product(["format-1-thinking", "format-2"], ["database", "export"]), ("format-3", "database")],
+)
 def test_signed_thinking_and_typed_text_are_kept(home, provider, name, source):
     if source == "database":
         install(name, home)
@@ -52,12 +55,23 @@ def test_signed_thinking_and_typed_text_are_kept(home, provider, name, source):
     assert all(words in request.body for words in (*THOUGHTS, b"Typed result", b"iVBOR"))
 
 
-@pytest.mark.parametrize("name", ["format-1-thinking", "format-2"])
+@pytest.mark.parametrize("name", ["format-1-thinking", "format-2", "format-3"])
 def test_thinking_that_was_edited_stays_edited(home, provider, name):
     install(name, home)
     open_named("Edited")
     press(open_page(), "Send result")
     assert not any(words in provider.received[0].body for words in THOUGHTS)
+
+
+@pytest.mark.parametrize("name", ["format-1-thinking", "format-2", "format-3"])
+def test_old_runs_are_searched_and_can_be_deleted_from_the_index(home, name):
+    install(name, home)
+    history = services().history
+    found = history.search('"second thought"', limit=99)
+    assert 0 < len(found) < history.count()
+    for run in found:
+        services().delete_runs(run.key)
+    assert not history.search('"second thought"', limit=99)
 
 
 def test_a_run_that_was_left_streaming_is_listed_as_interrupted(home):

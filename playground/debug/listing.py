@@ -1,16 +1,15 @@
-"""The requests of one paste, such as a batch or a HAR, and the file that they make once they are mended."""
+"""The requests of one paste, such as a batch or a HAR."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from playground.connections.vault import Vault
 from playground.debug.diagnosis import DebugInput, debug_input_of
-from playground.dialects.batches import new_envelope, rewrapped, unwrap
+from playground.dialects.batches import rewrapped, unwrap
 from playground.model.conversation import new_key
 from playground.model.jsontext import Json, encode, parse_object
 from playground.model.secret_text import without_keys
 from playground.paste.api import Paste
-from playground.paste.found import Found, Item, OtherLine, Unread
+from playground.paste.found import KEY_REMOVED, Found, Item, OtherLine, Unread
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +23,8 @@ class Entry:
     """Its batch line, with an empty body."""
     status: int | None = None
     """The status with which a HAR says that it was answered."""
+    envelope_fault: str = ""
+    """What a batch API refuses in its envelope, which no change to the body can mend."""
 
     @property
     def was_accepted(self) -> bool:
@@ -39,9 +40,18 @@ class Listing:
     """The requests of one paste. It is stored."""
 
     entries: list[Entry] = field(default_factory=list)
-    lines: list[str] = field(default_factory=list)
-    """If the paste was JSON Lines: all of its lines, without their secrets."""
+    lines: list[str | None] = field(default_factory=list)
+    """If the paste was JSON Lines: all of its lines, without their secrets. None stands for an unstored one."""
+    unstored_lines: dict[int, str] = field(default_factory=dict)
+    """The lines that hold more than a request, by their number. They may hold a secret in any form."""
+    other_lines: list[str] = field(default_factory=list)
+    """If the paste was a batch in another form: its requests for other APIs."""
     key: str = field(default_factory=new_key)
+
+    @property
+    def lost_lines(self) -> list[int]:
+        """The numbers of the unstored lines that went with a restart."""
+        return [number for number, line in enumerate(self.lines, 1) if line is None and not self.unstored_lines]
 
 
 def is_listed(item: Item) -> bool:
@@ -49,63 +59,63 @@ def is_listed(item: Item) -> bool:
     return isinstance(item, Found) or (isinstance(item, Unread) and bool(item.text or item.rule))
 
 
+def remarks_beside_the_list(paste: Paste) -> list[str]:
+    """Return the remarks on a paste that neither its list of requests nor their findings show."""
+    items = []
+    for item in paste.items:
+        if isinstance(item, OtherLine) or not is_listed(item):
+            items.append(item)
+        elif removals := [finding for finding in item.findings if finding.rule == KEY_REMOVED]:
+            items.append(replace(item, findings=removals))
+    return replace(paste, items=items).remarks
+
+
 def listing_of(paste: Paste, vault: Vault) -> Listing:
-    requests = [item for item in paste.items if is_listed(item) and not isinstance(item, OtherLine)]
+    lines = [vault.hide_in(without_keys(line)) for line in paste.lines]
     entries = []
-    for request in requests:
-        envelope = request.envelope if isinstance(request, Found) else None
-        given = debug_input_of(request, request.refusal)
-        debug_input = replace(given, error=vault.masked(given.error, given.text)) if given.error else given
-        emptied = rewrapped(envelope, {}) if envelope else None
-        entries.append(Entry(debug_input, request.line, request.custom_id, emptied, request.status))
-    return Listing(entries, [without_keys(vault.hide_in(line)) for line in paste.lines])
+    other_lines = []
+    custom_ids: set[str | None] = set()
+    for item in paste.items:
+        if isinstance(item, OtherLine):
+            other_lines.append(vault.hide_in(without_keys(encode(item.envelope).decode())))
+        elif is_listed(item):
+            envelope = item.envelope if isinstance(item, Found) else _unclosed_envelope(item, lines)
+            entries.append(_entry(item, envelope, _envelope_fault(item, envelope, custom_ids), vault))
+        custom_ids.add(item.custom_id)
+    if not lines:
+        return Listing(entries, other_lines=other_lines)
+    whole = {item.line for item in paste.items if _is_whole_line(item, lines[item.line - 1])}
+    unstored = {number: line for number, line in enumerate(lines, 1) if line.strip() and number not in whole}
+    return Listing(entries, [None if number in unstored else line for number, line in enumerate(lines, 1)], unstored)
 
 
-def file_name(listing: Listing) -> str:
-    return "mended.json" if _is_anthropic_batch(listing) else "mended.jsonl"
+def _entry(request: Found | Unread, envelope: Json | None, envelope_fault: str, vault: Vault) -> Entry:
+    debug_input = debug_input_of(request, request.refusal)
+    if debug_input.error:
+        debug_input = replace(debug_input, error=vault.masked(debug_input.error, debug_input.text))
+    if envelope_fault:
+        debug_input = replace(debug_input, paste_fault=f"{debug_input.paste_fault} {envelope_fault}".strip())
+    emptied = rewrapped(envelope, {}) if envelope else None
+    return Entry(debug_input, request.line, request.custom_id, emptied, request.status, envelope_fault)
 
 
-def mended_file(listing: Listing, edits: Mapping[int, DebugInput]) -> bytes:
-    """Write the requests with their edits, each in its envelope if it has one.
-
-    JSON Lines keep every line that was not edited as it was. Other pastes give one request to a line, except for the
-    body of a request for one of Anthropic's batches, which keeps its form.
-    """
-    if listing.lines:
-        return _joined(_mended_lines(listing, edits))
-    lines = [_line(entry, edits.get(index, entry.input)) for index, entry in enumerate(listing.entries)]
-    if _is_anthropic_batch(listing):
-        return _joined(['{"requests": [', ",\n".join(filter(None, lines)), "]}"])
-    return _joined([line for line in lines if line])
+def _unclosed_envelope(request: Unread, lines: list[str]) -> Json | None:
+    """Return the envelope of a batch line that lacks only its last brace."""
+    envelope = parse_object(f"{lines[request.line - 1]}}}") if lines else None
+    _, dialect = unwrap(envelope) or (None, None)
+    return envelope if dialect and parse_object(request.text) is not None else None
 
 
-def _mended_lines(listing: Listing, edits: Mapping[int, DebugInput]) -> list[str]:
-    edited_lines = {listing.entries[index].line for index in edits}
-    rewritten: dict[int, list[str]] = {}
-    for index, entry in enumerate(listing.entries):
-        if entry.line in edited_lines:
-            rewritten.setdefault(entry.line, []).append(_line(entry, edits.get(index, entry.input)))
-    return ["\n".join(rewritten.get(number, [line])) for number, line in enumerate(listing.lines, 1)]
+def _envelope_fault(request: Item, envelope: Json | None, earlier_ids: set[str | None]) -> str:
+    if request.custom_id is not None and request.custom_id in earlier_ids:
+        return "An earlier request has the same `custom_id`."
+    if envelope and envelope.get("method", "POST") != "POST":
+        return "The `method` of a batch line must be POST."
+    return ""
 
 
-def _line(entry: Entry, debug_input: DebugInput) -> str:
-    """Write one request on one line. A body that is still not JSON stays as it is, so that nothing is lost."""
-    body = parse_object(debug_input.text)
-    text = " ".join(debug_input.text.splitlines()) if body is None else encode(body).decode()
-    envelope = entry.envelope
-    if envelope is None and entry.custom_id is not None:
-        envelope = new_envelope(entry.custom_id, debug_input.dialect)
-    if envelope is None:
-        return text
-    gap = new_key()
-    return encode(rewrapped(envelope, gap)).decode().replace(f'"{gap}"', text or "null")
-
-
-def _is_anthropic_batch(listing: Listing) -> bool:
-    wrappings = {unwrap(entry.envelope) for entry in listing.entries if entry.envelope}
-    return not listing.lines and wrappings == {("params", "anthropic")}
-
-
-def _joined(lines: list[str]) -> bytes:
-    text = "\n".join(lines).rstrip("\n") + "\n"
-    return text.encode(errors="backslashreplace")
+def _is_whole_line(item: Item, line: str) -> bool:
+    """Return whether a line holds nothing but this item, in which all secrets have been found."""
+    if isinstance(item, Found):
+        return parse_object(line) == (item.envelope or item.body)
+    return isinstance(item, OtherLine) and parse_object(line) == item.envelope

@@ -2,25 +2,25 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from playground.connections.connection import SIMULATOR, Endpoint, header_value
 from playground.connections.registry import ConnectionRegistry
 from playground.connections.vault import Vault
 from playground.debug.diagnosis import DebugInput, Diagnosis, debug_input_of
-from playground.debug.listing import Listing, is_listed, listing_of, mended_file
+from playground.debug.listing import Listing, is_listed, listing_of, remarks_beside_the_list
+from playground.debug.snapshot import Exchanges, Snapshot
 from playground.debug.stored import Edits, Work
-from playground.debug.verdicts import Verdict, safely_fixed, verdict_on
+from playground.debug.verdicts import Verdict, most_in_need, safely_fixed, verdict_on
 from playground.dialects.registry import DIALECTS
 from playground.model.conversation import DialectName
 from playground.model.errors import InputError
 from playground.model.findings import Fix
 from playground.model.jsontext import encode
-from playground.model.secret_text import PLACEHOLDER, placeholder_names
+from playground.model.secret_text import placeholder_names
 from playground.model.undo import UndoStack
 from playground.paste.api import Paste, read_paste
-from playground.paste.found import KEY_REMOVED, OtherLine
 from playground.paste.places import named_in
 from playground.paste.responses import MAX_ERROR_LENGTH
 from playground.providers.registry import vendor_of
@@ -39,28 +39,6 @@ def _as_run(dialect: DialectName, data: bytes) -> ParsedRun:
     return ParsedRun(
         Run(request, origin="paste", attempts=[Attempt(status=200, chunks=[(0, data)], seconds=0)], done=True)
     )
-
-
-@dataclass
-class Exchanges:
-    """What belongs to one request through all its edits. Undo brings it back with the request."""
-
-    connection: str | None = None
-    sent: list[str] = field(default_factory=list)
-    answered: str = ""
-    """The body as it stood for the last of them."""
-    pasted: ParsedRun | None = None
-    """A response that was pasted."""
-
-
-@dataclass(frozen=True)
-class _Snapshot:
-    """All that one step of Undo brings back."""
-
-    work: Work
-    exchanges: Exchanges
-    others: dict[int, Exchanges] = field(default_factory=dict)
-    """Those of the listed requests that have been open, by their index."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +60,7 @@ class DebugState:
         vault: Vault,
         runner: Runner,
     ) -> None:
-        self._snapshot = _Snapshot(work, Exchanges())
+        self._snapshot = Snapshot(work, Exchanges())
         self.revision = 0
         """Grows whenever the request changes or is sent."""
         self._verdicts: dict[int, tuple[DebugInput, object, Verdict]] = {}
@@ -94,6 +72,10 @@ class DebugState:
         self._runner = runner
         self._lock = threading.RLock()
         self.steps = UndoStack(self._set, lambda: self._lock, _MAX_UNDO_STEPS)
+
+    @property
+    def work(self) -> Work:
+        return self._snapshot.work
 
     @property
     def input(self) -> DebugInput:
@@ -116,12 +98,6 @@ class DebugState:
     def request_key(self) -> str:
         """Names the open request through all its edits."""
         return f"{self.listing.key}-{self.chosen}"
-
-    @property
-    def has_placeholders(self) -> bool:
-        """Whether a listed request has a placeholder for a secret."""
-        work = self._snapshot.work
-        return any(PLACEHOLDER.search(work.input_at(index).text) for index in range(len(work.listing.entries)))
 
     @property
     def connection(self) -> str:
@@ -163,13 +139,13 @@ class DebugState:
         names = {connection.title: name for name, connection in self._registry.active.items()}
         exchanges = Exchanges(names.get(request.connection, SIMULATOR), [run] if run else [])
         with self._lock:
-            self._step(_Snapshot(Work(debug_input_of(request, error)), exchanges))
+            self._step(Snapshot(Work(debug_input_of(request, error)), exchanges))
             exchanges.answered = self.input.text
 
     def verdicts(self) -> list[Verdict]:
         """Return what lint says of each listed request. Only those that have changed are linted again."""
         with self._lock:
-            work = self._snapshot.work
+            work = self.work
             options = (self.exchanges.connection, self._registry.active)
             verdicts = {}
             for index, entry in enumerate(work.listing.entries):
@@ -181,17 +157,13 @@ class DebugState:
             self._verdicts = verdicts
             return [verdict for _, _, verdict in verdicts.values()]
 
-    def mended_file(self) -> bytes:
-        work = self._snapshot.work
-        return mended_file(work.listing, _changed_inputs(work))
-
     def choose(self, listing: Listing, index: int) -> None:
-        """Open one of the listed requests, as it was left."""
+        """Open one of the listed requests, as it was left. This is no undo step, so browsing pushes no fix out."""
         with self._lock:
             if listing is not self.listing:
                 raise InputError("Other requests were pasted in another tab. Choose again.")
             if index != self.chosen:
-                self._step(_with_open(self._snapshot, index))
+                self._set(self._snapshot.with_open(index))
 
     def take_requests(self, paste: Paste) -> None:
         """List the requests of a paste. Open the first that is bad, or else the first that has a warning."""
@@ -199,15 +171,16 @@ class DebugState:
         first = listing.entries[0].input
         with self._lock:
             exchanges = Exchanges(None if first.compatible else self.exchanges.connection)
-            self._step(_Snapshot(Work(first, listing), exchanges))
-            self._set(_with_open(self._snapshot, _most_in_need(self.verdicts()) if len(listing.entries) > 1 else 0))
+            self._step(Snapshot(Work(first, listing), exchanges))
+            if len(listing.entries) > 1:
+                self.choose(listing, most_in_need(self.verdicts()))
             if paste.error and not self.input.error:
-                self._set(self._hidden(self._with_input(replace(self.input, error=paste.error))))
+                self._set(self._hidden(self._snapshot.with_input(replace(self.input, error=paste.error))))
 
     def fix_all(self) -> None:
         """Apply the safe fixes to every listed request, as one step."""
         with self._lock:
-            work = self._snapshot.work
+            work = self.work
             inputs = dict(work.edits.inputs)
             fixable = [index for index, verdict in enumerate(self.verdicts()) if verdict.has_safe_fix]
             for index in fixable:
@@ -236,12 +209,13 @@ class DebugState:
                 raise InputError(f"{what}. Paste the request's body. If your SDK does not log it, use Capture.")
         return paste.remarks
 
-    def change(self, **fields: Any) -> None:
+    def change(self, *, typed_in: str | None = None, **fields: Any) -> None:
+        """Change the open request. Typing that goes on in the field `typed_in` is one undo step."""
         with self._lock:
             is_edited = "error" not in fields and (self.input.is_edited or "text" in fields)
             debug_input = replace(self.input, is_edited=is_edited, **fields)
             if debug_input != self.input:
-                self._step(self._with_input(debug_input))
+                self._step(self._snapshot.with_input(debug_input), typed_in)
 
     def apply(self, diagnosis: Diagnosis, fix: Fix | None) -> None:
         """Apply one fix of a verdict, or all its safe ones if none is given."""
@@ -305,20 +279,17 @@ class DebugState:
         options = sent.request.lint_options
         return replace(debug_input, api_version=options.api_version, betas=options.betas)
 
-    def _with_input(self, debug_input: DebugInput) -> _Snapshot:
-        return replace(self._snapshot, work=replace(self._snapshot.work, input=debug_input))
-
-    def _hidden(self, snapshot: _Snapshot) -> _Snapshot:
+    def _hidden(self, snapshot: Snapshot) -> Snapshot:
         """Return a state with no secret in its open request."""
         given = snapshot.work.input
         text = given.text if given.text == self.input.text else self._vault.hide_in(given.text)
         hidden = replace(given, text=text, error=self._vault.masked(given.error, text))
-        return snapshot if hidden == given else replace(snapshot, work=replace(snapshot.work, input=hidden))
+        return snapshot if hidden == given else snapshot.with_input(hidden)
 
-    def _step(self, snapshot: _Snapshot) -> None:
-        self.steps.push(self._set(self._hidden(snapshot)))
+    def _step(self, snapshot: Snapshot, typed_in: str | None = None) -> None:
+        self.steps.push(self._set(self._hidden(snapshot)), typed_in)
 
-    def _set(self, snapshot: _Snapshot) -> _Snapshot:
+    def _set(self, snapshot: Snapshot) -> Snapshot:
         """Make a state the present one, and return the one before."""
         before = self._snapshot
         # A run loses its Stop button when it leaves the page. A captured one is its caller's to end.
@@ -330,41 +301,3 @@ class DebugState:
         self.revision += 1
         self._save(snapshot.work)
         return before
-
-
-def remarks_beside_the_list(paste: Paste) -> list[str]:
-    """Return the remarks on a paste that neither its list of requests nor their findings show."""
-    items = []
-    for item in paste.items:
-        if not is_listed(item) or isinstance(item, OtherLine):
-            items.append(item)
-        elif removals := [finding for finding in item.findings if finding.rule == KEY_REMOVED]:
-            items.append(replace(item, findings=removals))
-    return replace(paste, items=items).remarks
-
-
-def _with_open(snapshot: _Snapshot, index: int) -> _Snapshot:
-    """Return a state with another listed request open.
-
-    One for a compatible server is not offered to the connection that the last one went to.
-    """
-    work = snapshot.work
-    opened = work.input_at(index)
-    edits = work.edits
-    if work.input != (edits.inputs.get(work.chosen) or work.listing.entries[work.chosen].input):
-        edits = Edits(edits.inputs | {work.chosen: work.input})
-    others = snapshot.others | {work.chosen: snapshot.exchanges}
-    exchanges = others.get(index) or Exchanges(None if opened.compatible else snapshot.exchanges.connection)
-    return _Snapshot(Work(opened, work.listing, index, edits), exchanges, others)
-
-
-def _most_in_need(verdicts: list[Verdict]) -> int:
-    """Return the index of the first request that was refused, or else has an error, or else a warning."""
-    needs = [(verdict.is_refused, verdict.is_bad, verdict.is_bad or verdict.warnings > 0) for verdict in verdicts]
-    return needs.index(max(needs))
-
-
-def _changed_inputs(work: Work) -> dict[int, DebugInput]:
-    """Return the listed requests whose text or envelope is no longer as it was pasted."""
-    inputs = work.edits.inputs | {work.chosen: work.input}
-    return {index: each for index, each in inputs.items() if work.listing.entries[index].differs_from(each)}

@@ -1,9 +1,10 @@
 """What the Debug page keeps through a restart."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from playground.debug.diagnosis import DebugInput
 from playground.debug.listing import Listing
+from playground.model.secret_text import PLACEHOLDER
 from playground.store.database import Database
 from playground.store.state import load_state, save_states
 
@@ -31,6 +32,19 @@ class Work:
             return self.input
         return self.edits.inputs.get(index) or self.listing.entries[index].input
 
+    @property
+    def changed_inputs(self) -> dict[int, DebugInput]:
+        """The listed requests whose text or envelope is no longer as it was pasted, by their index."""
+        inputs = self.edits.inputs | {self.chosen: self.input}
+        return {index: each for index, each in inputs.items() if self.listing.entries[index].differs_from(each)}
+
+    @property
+    def has_placeholders(self) -> bool:
+        """Whether the mended file has a placeholder for a secret."""
+        listing = self.listing
+        bodies = [self.input_at(index).text for index in range(len(listing.entries))]
+        return any(map(PLACEHOLDER.search, [*bodies, *listing.unstored_lines.values(), *listing.other_lines]))
+
 
 class WorkFile:
     """Saves only the parts of the work that have changed, since a listing can be large."""
@@ -51,7 +65,10 @@ class WorkFile:
 
     def save(self, work: Work) -> None:
         parts = _parts(work)
-        save_states(self._database, {name: part for name, part in parts.items() if part is not self._saved.get(name)})
+        changed = {name: part for name, part in parts.items() if part is not self._saved.get(name)}
+        if "debug listing" in changed:
+            changed["debug listing"] = replace(work.listing, unstored_lines={})
+        save_states(self._database, changed)
         self._saved = parts
 
 

@@ -48,14 +48,22 @@ def verdict_on(entry: Entry, debug_input: DebugInput) -> Verdict:
     )
 
 
+def most_in_need(verdicts: list[Verdict]) -> int:
+    """Return the index of the first request that was refused, or else has an error, or else a warning."""
+    needs = [(verdict.is_refused, verdict.is_bad, verdict.is_bad or verdict.warnings > 0) for verdict in verdicts]
+    return needs.index(max(needs))
+
+
 def safely_fixed(entry: Entry, diagnosis: Diagnosis) -> DebugInput | None:
     """Return a request as plain JSON with its safe fixes, or None if that would change nothing.
 
-    One that was accepted is left alone, and so is one for a compatible server, whose rules may not be the vendor's.
+    One that was accepted is left alone, and so is a batch line that is broken around its body. One for a compatible
+    server gets none of lint's fixes, since that server's rules may not be the vendor's.
     """
-    if entry.was_accepted:
-        return None
     before = diagnosis.input
+    is_envelope_unread = entry.envelope is None and entry.custom_id is not None and bool(before.paste_fault)
+    if entry.was_accepted or is_envelope_unread:
+        return None
     if diagnosis.repaired:
         diagnosis = Diagnosis(replace(before, text=diagnosis.repaired))
     fixed = diagnosis.input
@@ -65,6 +73,6 @@ def safely_fixed(entry: Entry, diagnosis: Diagnosis) -> DebugInput | None:
         body = fixed.fix(diagnosis.body)
         if body != diagnosis.body:
             fixed = replace(fixed, text=encode(body, indent=2).decode())
-    if entry.custom_id is not None:
-        fixed = replace(fixed, paste_fault="")  # its envelope is written afresh
+    if entry.envelope is not None:
+        fixed = replace(fixed, paste_fault=entry.envelope_fault)  # its envelope is written afresh
     return None if fixed == before else replace(fixed, is_edited=True)

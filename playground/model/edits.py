@@ -235,6 +235,14 @@ def delete_tool(conversation: Conversation, key: str) -> Conversation:
     return conversation.replace(tools=_spliced(conversation.tools, key, lambda _: []))
 
 
+def withhold_tool(conversation: Conversation, key: str) -> Conversation:
+    """Leave a tool out. If it was the only allowed one, the others do not become allowed."""
+    without = delete_tool(conversation, key)
+    if without.tools and conversation.settings.allowed_tools and not without.settings.allowed_tools:
+        return without.replace(settings=replace(without.settings, tool_choice="none"))
+    return without
+
+
 def _with_references(conversation: Conversation, key: str, new_name: str | None) -> Conversation:
     """Make the tool choice and the allowed tools use a tool's new name. None removes the tool from them."""
     old_name = conversation.tools[_index(conversation.tools, key)].name

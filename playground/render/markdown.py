@@ -94,26 +94,27 @@ def _code(opening: re.Match[str], code: str, *, is_growing: bool = False) -> Ite
 
 def _prose(text: str, *, is_growing: bool = False) -> Iterator[Markup]:
     """Render Markdown that has no long code. A long table, list or paragraph is cut between its lines."""
-    while len(text) > _MAX_BLOCK_LENGTH and (table := _long_table(text)):
-        head, end = table
-        yield from _prose(text[: head.start()])
-        yield from _table(head[0], text[head.end() : end])
+    while text.strip():
+        piece, classes = next(pieces.cut(text, cuts_lines=is_growing, length=_MAX_BLOCK_LENGTH, boundary=_OUTER_LINE))
+        is_last = "goes-on" not in classes
+        end = len(piece)
+        if table := _table_across(text, end):
+            head, end = table
+            yield from _prose(text[: head.start()])
+            yield from _table(head[0], text[head.end() : end])
+        elif is_last and is_growing:
+            yield Markup(_parser(highlight=True).render(piece))
+        else:
+            yield _finished_block(piece)
         text = text[end:]
-    if not text.strip():
-        return
-    *finished, last = pieces.cut(text, cuts_lines=is_growing, length=_MAX_BLOCK_LENGTH, boundary=_OUTER_LINE)
-    for piece, _ in finished:
-        yield _finished_block(piece)
-    tail, _ = last
-    yield Markup(_parser(highlight=True).render(tail)) if is_growing else _finished_block(tail)
 
 
-def _long_table(text: str) -> tuple[re.Match[str], int] | None:
-    """Find a long table near the start of a text. Return its first two lines, and where it ends."""
-    for head in _TABLE_HEAD.finditer(text, 0, _MAX_BLOCK_LENGTH):
+def _table_across(text: str, position: int) -> tuple[re.Match[str], int] | None:
+    """Find the table that a cut at this position would break. Return its first two lines, and where it ends."""
+    for head in _TABLE_HEAD.finditer(text, 0, position + _MAX_BLOCK_LENGTH):
         following = _TABLE_END.search(text, head.end() - 1)
         end = following.end() if following else len(text)
-        if end - head.start() > _MAX_BLOCK_LENGTH:
+        if head.start() < position < end:
             return head, end
     return None
 

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from itertools import groupby
 
 from markupsafe import Markup
+lazy from rapidfuzz.distance import Levenshtein
 
 from playground.render import numbers
 from playground.render.html import join, tag
@@ -13,10 +13,10 @@ from playground.render.html import join, tag
 _CONTEXT_WORDS = 12
 _MAX_CHANGED_WORDS = 2000
 _MAX_STRETCHES = 400
-_MAX_COMPARISONS = 2_000_000
+_USUAL_EDITS = 32
+_MAX_ALIGNED_EDITS = 50_000
 # A word with the space after it. Chinese and Japanese have no spaces, so there each character is a word.
 _WORD = re.compile(r"[^\W\u3040-\u9fff]++ ?|\S ?|\s+")
-_SENTENCE_END = re.compile(r"[.!?。] ?|\s*\n\s*")
 
 Words = list[str]
 Stretch = tuple[Words, Words]
@@ -37,42 +37,12 @@ def word_diff(before: str, after: str) -> Markup:
 
 
 def _stretches(old: Words, new: Words) -> Iterator[Stretch]:
-    """Compare sentences first and then the words in those that differ, since comparing all words takes too long."""
-    start = _shared_start(old, new)
-    end = _shared_start(old[start:][::-1], new[start:][::-1])
-    yield old[:start], new[:start]
-    old_sentences = _sentences(old[start : len(old) - end])
-    new_sentences = _sentences(new[start : len(new) - end])
-    for verb, first, last, new_first, new_last in SequenceMatcher(None, old_sentences, new_sentences).get_opcodes():
-        old_words = [word for sentence in old_sentences[first:last] for word in sentence]
-        new_words = [word for sentence in new_sentences[new_first:new_last] for word in sentence]
-        if verb == "replace":
-            yield from _by_words(old_words, new_words)
-        else:
-            yield old_words, new_words
-    yield old[len(old) - end :], new[len(new) - end :]
-
-
-def _shared_start(old: Words, new: Words) -> int:
-    differing = (index for index, (one, other) in enumerate(zip(old, new, strict=False)) if one != other)
-    return next(differing, min(len(old), len(new)))
-
-
-def _sentences(words: Words) -> list[tuple[str, ...]]:
-    sentences = []
-    start = 0
-    for end, word in enumerate(words, 1):
-        if _SENTENCE_END.fullmatch(word) or end == len(words):
-            sentences.append(tuple(words[start:end]))
-            start = end
-    return sentences
-
-
-def _by_words(old: Words, new: Words) -> Iterator[Stretch]:
-    # In a long stretch, the matcher saves time by not starting a match at a common word.
-    matcher = SequenceMatcher(None, old, new, autojunk=len(old) * len(new) > _MAX_COMPARISONS)
-    for _, first, last, new_first, new_last in matcher.get_opcodes():
-        yield old[first:last], new[new_first:new_last]
+    """Align two texts. The time grows with their length times their difference, so very different ones are not."""
+    if Levenshtein.distance(old, new, score_cutoff=_MAX_ALIGNED_EDITS) > _MAX_ALIGNED_EDITS:
+        yield old, new
+        return
+    for step in Levenshtein.opcodes(old, new, score_hint=_USUAL_EDITS):
+        yield old[step.src_start : step.src_end], new[step.dest_start : step.dest_end]
 
 
 def _joined(stretches: Iterator[Stretch]) -> list[Stretch]:

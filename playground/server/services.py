@@ -35,6 +35,8 @@ from playground.workspaces.open_workspace import OpenWorkspace
 
 logger = logging.getLogger(__name__)
 
+_INDEXED_AT_LAUNCH = 50
+
 
 class Services:
     """Everything that the pages and routes of one process share."""
@@ -54,7 +56,10 @@ class Services:
         self.preparer = RequestPreparer(self.registry, self.vault)
         self.workspaces = WorkspaceManager(database, self.notices, self._make_open)
         with self.notices.reading("The list of runs"):
-            self.history.finish_entries()
+            unfinished = self.history.unfinished()
+            self.history.finish_entries(unfinished[:_INDEXED_AT_LAUNCH])
+            if older := unfinished[_INDEXED_AT_LAUNCH:]:
+                self.background.in_thread(partial(self.history.finish_entries, older))
 
     @cached_property
     def debug(self) -> DebugState:

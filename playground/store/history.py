@@ -41,6 +41,8 @@ class History:
         self._database = database
         self.revision = 0
         """Grows with every save, so that a page can tell when to look again."""
+        self.backlog = 0
+        """How many old runs have yet to be indexed."""
 
     def save(self, parsed: ParsedRun) -> None:
         """Save a run as far as it has come, in place of any earlier save of it."""
@@ -53,16 +55,21 @@ class History:
             _write_entry(sql, parsed, summarize_run(parsed), is_done=is_done)
         self.revision += 1
 
-    def finish_entries(self) -> None:
-        """Summarize and index the runs that a killed process or a migration left without that.
+    def unfinished(self) -> list[str]:
+        """List the keys of the runs that a killed process or a migration left unindexed, the newest first."""
+        with self._database.transaction() as sql:
+            return [key for (key,) in sql.execute("SELECT key FROM history WHERE NOT is_done ORDER BY started DESC")]
+
+    def finish_entries(self, keys: list[str]) -> None:
+        """Summarize and index runs.
 
         The runs themselves do not change. If one is still running in another process, its next save corrects the entry.
         """
-        with self._database.transaction() as sql:
-            keys = [key for (key,) in sql.execute("SELECT key FROM history WHERE NOT is_done ORDER BY started")]
+        self.backlog = len(keys)
         for key in keys:
             with suppress(StorageError), self._database.transaction() as sql:  # a damaged one is reported when opened
                 _finish_entry(sql, key)
+            self.backlog -= 1
 
     def load(self, key: str) -> Run | None:
         with self._database.transaction() as sql:
@@ -82,8 +89,10 @@ class History:
         found: dict[str, list[str]] = {}
         with self._database.transaction() as sql:
             query = f"SELECT group_key, key FROM history WHERE {where} ORDER BY started DESC"
-            for group_key, key in sql.execute(query, values).fetchall():
+            for group_key, key in sql.execute(query, values):
                 found.setdefault(group_key, []).append(key)
+                if not words and len(found) == skip + limit:  # only a search needs all the keys of a group
+                    break
             shown = {group_key: found[group_key][:_MAX_GROUP_SIZE] for group_key in list(found)[skip : skip + limit]}
             shown_keys = [key for keys in shown.values() for key in keys]
             matches = search_index.excerpts(sql, shown_keys, words[0]) if words else {}

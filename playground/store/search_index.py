@@ -9,6 +9,7 @@ MATCHING_RUNS = "SELECT run FROM run_texts WHERE text IN (SELECT rowid FROM text
 """A query for the keys of the runs that hold one phrase."""
 
 _MAX_WORDS = 20
+_MIN_PREFIX_LENGTH = 3  # a shorter one begins so many words that the search takes seconds
 _CONTEXT_LENGTH = 40
 _TOKEN = re.compile(r"[^\W_]+")
 # Thai, Lao, Myanmar, Khmer, Chinese and Japanese put no spaces between words, so each character is indexed as one.
@@ -24,9 +25,11 @@ def words_of(search: str) -> list[str]:
 
 
 def phrase(word: str) -> str:
-    """Return the FTS5 query for a word, which also finds longer words that begin with it."""
+    """Return the FTS5 query for a word. Unless it is very short, it also finds the words that begin with it."""
     escaped = _indexed_form(word).replace('"', '""').replace("\0", " ")
-    return f'"{escaped}"*'
+    tokens = _TOKEN.findall(escaped)
+    is_prefix = bool(tokens) and len(tokens[-1]) >= _MIN_PREFIX_LENGTH
+    return f'"{escaped}"*' if is_prefix else f'"{escaped}"'
 
 
 def add_texts(sql: sqlite3.Connection, run_key: str, texts: Iterable[str]) -> None:

@@ -47,7 +47,7 @@ class Document:
             offered = value.conversation
             for tool in value.conversation.tools:
                 if tool.key in value.tools_off:
-                    offered = edits.delete_tool(offered, tool.key)
+                    offered = edits.withhold_tool(offered, tool.key)
             self._offered = (value.conversation, value.tools_off, offered)
         return offered
 

@@ -133,11 +133,11 @@ class PaneLoops:
 
     def revise(self, pane_key: str, position: int, message: Message) -> None:
         """Change the results at a place in a pane's thread, and make one exchange with them."""
-        self._is_stepping = True
+        self._set_stepping(True)
         self._pane_runner.revise(pane_key, position, message)
 
     def revise_everywhere(self, pane_key: str, position: int, message: Message) -> None:
-        self._is_stepping = True
+        self._set_stepping(True)
         revise_everywhere(self._document, self._pane_runner, pane_key, position, message)
 
     def note_change(self, before: Workspace) -> None:
@@ -153,7 +153,11 @@ class PaneLoops:
         """Choose how far loops go by themselves, those that are under way included."""
         self._is_stepping = is_stepping
         for loop in self._loops.values():
-            loop.max_rounds = loop.rounds + self._max_rounds() - 1
+            self._renew_rounds(loop)
+
+    def _renew_rounds(self, loop: ToolLoop) -> None:
+        """Give a loop a full allowance, of which the round that is under way is the first."""
+        loop.max_rounds = loop.rounds + self._max_rounds() - 1
 
     def _max_rounds(self) -> int:
         return 1 if self._is_stepping else self._document.value.max_rounds
@@ -217,7 +221,7 @@ class PaneLoops:
     async def _run_loop(self, loop: ToolLoop, thread: _PaneThread) -> None:
         ending = await loop.run(thread)
         while ending == "answered" and await thread.send([]):  # a follow-up was typed meanwhile
-            loop.max_rounds = loop.rounds + self._max_rounds() - 1
+            self._renew_rounds(loop)
             ending = await loop.run(thread)
         if ending == "out of rounds" and not self._is_stepping:
             self._at_limit[thread.sent.pane_key] = thread.sent.run_key

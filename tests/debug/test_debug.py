@@ -278,8 +278,7 @@ def test_a_fix_to_one_request_of_a_batch_is_kept_on_choosing_another():
     page = press(choose(paste("\n".join(batch_of([BODY] * 20))), 16), "Apply")
     assert "legacy-max-tokens" in shown(choose(page, 3))
     assert "Lint finds nothing" in shown(choose(page, 16))
-    for _ in range(3):
-        press(page, "Undo")
+    press(choose(page, 3), "Undo")
     assert services().debug.chosen == 16 and "legacy-max-tokens" in shown(page)
 
 

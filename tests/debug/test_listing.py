@@ -5,6 +5,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from playground.debug.mended_file import mended_file
 from playground.server.services import services
 from tests.support.actions import paste, send
 from tests.support.pages import open_page, press, shown
@@ -20,6 +21,11 @@ def line(number, **fields):
 
 
 LINES = [line(number, **({"max_tokens": 5} if number in (17, 33) else {})) for number in range(1, 41)]
+
+
+def mended(app=None):
+    work = (app or services()).debug.work
+    return mended_file(work.listing, work.changed_inputs)
 
 
 def assert_is_mended(data):
@@ -54,9 +60,9 @@ def test_a_batch_opens_on_its_first_bad_line_is_fixed_and_downloads_with_its_env
 def test_fixing_all_is_one_undo_step_and_outlasts_a_restart(restart):
     page = press(paste("\n".join(LINES)), "Fix all (2)")
     assert "40 requests 2 bad" in shown(press(page, "Undo"))
-    assert services().debug.mended_file().decode().splitlines() == LINES
+    assert mended().decode().splitlines() == LINES
     press(page, "Redo")
-    assert_is_mended(restart().debug.mended_file())
+    assert_is_mended(mended(restart()))
     assert "40 requests No findings 2 changed" in shown(open_page("debug"))
 
 
@@ -65,15 +71,15 @@ def test_a_fault_with_no_safe_fix_and_lines_that_are_no_request_stay_as_they_wer
     lines = [line(1, max_tokens=5), orphan, "", LINES[2][:60], "# the end"]
     page = press(paste("\n".join(lines)), "Fix all (1)")
     assert "No safe fix for 3 bad requests" in shown(page)
-    assert services().debug.mended_file().decode().splitlines()[1:] == lines[1:]
+    assert mended().decode().splitlines()[1:] == lines[1:]
 
 
 def test_an_anthropic_batch_keeps_its_form():
     params = {"model": "claude-haiku-4-5", "max_tokens": 9, "messages": [{"role": "user", "content": "Hi"}]}
     requests = [{"custom_id": "a", "params": params}, {"custom_id": "b", "params": params | {"stop": ["x"]}}]
     press(paste(json.dumps({"requests": requests}, indent=2)), "Fix all (1)")
-    mended = [requests[0], {"custom_id": "b", "params": params | {"stop_sequences": ["x"]}}]
-    assert json.loads(services().debug.mended_file()) == {"requests": mended}
+    wanted = [requests[0], {"custom_id": "b", "params": params | {"stop_sequences": ["x"]}}]
+    assert json.loads(mended()) == {"requests": wanted}
 
 
 def test_fixing_all_leaves_a_request_that_was_accepted():
@@ -85,8 +91,8 @@ def test_fixing_all_leaves_a_request_that_was_accepted():
     page = paste(json.dumps({"log": {"entries": [entry(1, 200), entry(2, 400)]}}))
     assert "#2 Question 2, für 世界 400 1 error" in shown(page)
     press(page, "Fix all (1)")
-    mended = list(map(json.loads, services().debug.mended_file().splitlines()))
-    assert mended == [body(1, max_tokens=5), body(2, max_completion_tokens=5)]
+    wanted = list(map(json.loads, mended().splitlines()))
+    assert wanted == [body(1, max_tokens=5), body(2, max_completion_tokens=5)]
 
 
 @pytest.mark.parametrize("go_on", [send, lambda page: press(page, "Apply"), lambda page: paste(LINES[0], page)])
@@ -94,3 +100,55 @@ def test_the_banner_of_a_failed_paste_goes_once_it_is_out_of_date(provider, go_o
     page = paste("No body at all", paste(json.dumps(body(1, max_tokens=5))))
     assert "Below is the earlier body" in shown(page.run())
     assert "Below is the earlier body" not in shown(go_on(page))
+
+
+EMBEDDING = json.dumps({"custom_id": "e", "method": "POST", "url": "/v1/embeddings", "body": {"input": "Hi"}})
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        line(2, max_tokens=5) + line(3),
+        line(2, max_tokens=5).replace("}], ", "}]}, "),
+        EMBEDDING[:-1],
+        line(1),
+        line(2).replace("POST", "GET"),
+    ],
+)
+def test_fixing_all_neither_changes_nor_passes_a_line_whose_envelope_is_wrong(broken):
+    page = press(paste(f"{line(1, max_tokens=5)}\n{broken}\n"), "Fix all (1)")
+    assert "No safe fix for 1 bad request" in shown(page)
+    assert mended().decode().splitlines()[1] == broken
+
+
+def test_a_line_that_lacks_its_last_brace_is_closed():
+    assert "No findings" in shown(press(paste(f"{line(1)}\n{line(2)[:-1]}"), "Fix all (1)"))
+    assert json.loads(mended().splitlines()[1]) == json.loads(line(2))
+
+
+def test_a_body_that_is_mended_by_hand_leaves_the_rest_of_its_line():
+    paste(f"{line(1)}\n{line(2)}{line(3)}")
+    services().debug.change(text='{"model": "mended"}')
+    assert mended().decode().splitlines()[1] == line(2).replace(json.dumps(body(2)), '{"model":"mended"}') + line(3)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        json.dumps({"msg": "Authorization: Bearer made-up-secret-0123"}),
+        "curl -H 'Cookie: sid=made-up-secret-0123'",
+        json.dumps({"custom_id": "s", "body": json.dumps(body(3, api_key="made-up-secret-0123"))}),
+    ],
+)
+def test_a_line_that_is_not_plainly_a_request_is_not_stored(home, restart, other):
+    paste(f"{line(1)}\n{other}\n{line(2)}")
+    assert len(mended().splitlines()) == 3
+    assert not any(b"made-up-secret" in file.read_bytes() for file in home.iterdir())
+    assert mended(restart()).decode().splitlines() == [line(1), line(2)]
+    assert "The download lacks 1 line, first line 2" in shown(open_page("debug"))
+
+
+def test_an_array_keeps_its_requests_for_other_apis():
+    items = [json.loads(text) for text in (line(1), line(2), EMBEDDING)]
+    paste(json.dumps(items, indent=1))
+    assert list(map(json.loads, mended().splitlines())) == items

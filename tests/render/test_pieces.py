@@ -53,3 +53,11 @@ def test_what_changes_as_a_block_grows_does_not_grow_with_it(kind):
         after = blocks(text[: end + 200], is_growing=True)
         changed = [piece for index, piece in enumerate(after) if before[index : index + 1] != [piece]]
         assert 0 < len("".join(changed)) < 12_000
+
+
+@pytest.mark.parametrize("rows", [20, 90, 130, 400])
+@pytest.mark.parametrize("lead", ["", "Fares. " * 170 + "\n\n", "A line of prose.\n" * 233, "A line.\n" * 1100])
+def test_no_cut_breaks_a_table(lead, rows):
+    table = "| Stop | Fare |\n|---|---|\n" + "| Lyon Part-Dieu | nineteen euros |\n" * rows
+    rendered = "".join(blocks(f"{lead}{table}\nThe end."))
+    assert "|" not in rendered and rendered.count("<tr>") == rows + 1

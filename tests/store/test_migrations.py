@@ -13,8 +13,9 @@ import pytest
 
 from playground.model.conversation import Blob, Document, Image, Message, Text
 from playground.model.workspace import ResultDraft
+from playground.server import services as services_module
 from playground.server.services import services
-from tests.support.launch import ROOT
+from tests.support.launch import ROOT, wait_until
 from tests.support.pages import open_page, press, shown
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -72,6 +73,16 @@ def test_old_runs_are_searched_and_can_be_deleted_from_the_index(home, name):
     for run in found:
         services().delete_runs(run.key)
     assert not history.search('"second thought"', limit=99)
+
+
+def test_old_runs_beyond_the_newest_are_indexed_in_the_background_and_keep_their_loops(home, monkeypatch):
+    monkeypatch.setattr(services_module, "_INDEXED_AT_LAUNCH", 1)
+    install("format-1-thinking", home)
+    history = services().history
+    wait_until(lambda: not history.unfinished())
+    for group in history.groups(limit=99):
+        assert set(history.loop(group.runs[0].key)) <= {run.key for run in group.runs}
+    assert max(len(group.runs) for group in history.groups(limit=99)) > 1
 
 
 def test_a_run_that_was_left_streaming_is_listed_as_interrupted(home):

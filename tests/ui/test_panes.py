@@ -6,6 +6,7 @@ from unittest.mock import Mock
 from playground.model.workspace import Pane
 from playground.render import status
 from playground.server.services import services
+from tests.support.actions import import_body
 from tests.support.launch import wait_until
 from tests.support.pages import (
     bodies,
@@ -121,3 +122,12 @@ def test_a_simulated_pane_takes_a_key_right_there(os_keyring):
     registry = services().registry
     assert registry.credentials(registry.get("anthropic")).key == "sk-ant-made-up"
     assert [button.label for button in buttons(page)].count("Add a key") == 1
+
+
+def test_switching_off_the_only_allowed_tool_allows_no_other():
+    tools = [{"type": "function", "function": {"name": name}} for name in ("read", "delete")]
+    choice = {"type": "allowed_tools", "allowed_tools": {"mode": "auto", "tools": tools[:1]}}
+    messages = [{"role": "user", "content": "Hi"}]
+    page = import_body({"model": "gpt-5.4", "messages": messages, "tools": tools, "tool_choice": choice})
+    assert "the tool choice is none" in shown(press(page, "read"))
+    assert bodies()[0]["tool_choice"] == "none"

@@ -10,6 +10,10 @@ _SCHEMA = (
     "ALTER TABLE history RENAME COLUMN words TO group_key",
     # A run that is not marked as done is summarized and indexed at the next launch.
     "UPDATE history SET group_key = key, is_done = 0",
+    """WITH RECURSIVE loops (key, first) AS (
+        SELECT key, key FROM history WHERE follows IS NULL OR follows NOT IN (SELECT key FROM history)
+        UNION SELECT history.key, first FROM history JOIN loops ON follows = loops.key
+    ) UPDATE history SET group_key = first FROM loops WHERE loops.key = history.key""",
     "CREATE INDEX history_by_group ON history (group_key, started)",
 )
 

@@ -6,7 +6,8 @@ from functools import partial
 import streamlit as st
 
 from playground.connections.vault import Vault
-from playground.debug.state import DebugState, remarks_beside_the_list
+from playground.debug.listing import remarks_beside_the_list
+from playground.debug.state import DebugState
 from playground.dialects.registry import DIALECTS
 from playground.model.body_secrets import replace_in_body
 from playground.model.errors import InputError

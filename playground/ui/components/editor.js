@@ -201,7 +201,8 @@ class Editor {
     const added = document.createDocumentFragment();
     changed.forEach((line, index) => {
       const row = stale[index] ?? added.appendChild(document.createElement("div"));
-      row.textContent = line;
+      const text = row.firstChild ?? row.appendChild(new Text());
+      text.data = line; // to remove a node would end the browser's undo step at each keystroke
     });
     for (const row of stale.slice(changed.length)) row.remove();
     this.numbered.insertBefore(added, following);

@@ -21,7 +21,9 @@ const deliver = (news) => {
 // skips frames and never falls behind, and a hidden tab asks for nothing.
 const read = async (url, signal, rerun) => {
   let hasRerun = false;
-  const rerunOnce = () => (hasRerun ||= signal.aborted || rerun());
+  const rerunOnce = () => {
+    if (!hasRerun && !signal.aborted) hasRerun = rerun();
+  };
   for (;;) {
     const response = await fetch(url, { signal });
     if (response.status === 404) return; // the page is being drawn again

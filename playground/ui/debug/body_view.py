@@ -247,7 +247,7 @@ def _editor(debug: DebugState, vault: Vault, text: str, pointer: str | None) -> 
 
     def write(typed: str) -> None:
         change = seen.guarded(debug, debug.change)
-        change(text=typed)
+        change(text=typed, typed_in=debug.request_key)
 
     look = text_editor.Look("json", "fills", shows_label=False, marked=pointer)
     text_editor.draw("Raw body", f"raw-{debug.request_key}", text, write, look, scrub=vault.hide_in)

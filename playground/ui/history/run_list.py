@@ -34,6 +34,8 @@ def draw(page: HistoryPage) -> str | None:
     if number and not found:  # its last run was deleted
         _turn_to(number - 1 if page.history.count() else 0)
         st.rerun()
+    if page.history.backlog:
+        markup.note(f"{page.history.backlog:,} older runs are still being indexed, so a search may miss them.")
     groups = found[:_GROUPS_TO_A_PAGE]
     has_older = len(found) > _GROUPS_TO_A_PAGE
     visit = st.session_state["visit"]

@@ -6,7 +6,7 @@ python -m benchmarks [GROUP ...] [--baselines FOLDER]
 import argparse
 from pathlib import Path
 
-from benchmarks import commands, functions, pages, process, streaming
+from benchmarks import commands, functions, pages, process, release, streaming
 
 GROUPS = {
     "functions": functions.run,
@@ -14,6 +14,7 @@ GROUPS = {
     "pages": pages.run,
     "streaming": streaming.run,
     "process": process.run,
+    "release": release.run,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)

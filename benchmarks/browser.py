@@ -13,7 +13,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from tests.support.launch import App, free_port, launch_browser, wait_until
+from tests.support.launch import ROOT, App, free_port, launch_browser, wait_until
 
 Timing = tuple[float, float]
 """When an input came and when its effect was painted, in seconds since the epoch."""
@@ -42,11 +42,13 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def ours(browser: Browser, fill: Callable[[Path], None], environment: dict | None = None) -> Iterator[tuple[Page, App]]:
+def ours(
+    browser: Browser, fill: Callable[[Path], None], environment: dict | None = None, checkout: Path = ROOT
+) -> Iterator[tuple[Page, App]]:
     """Start the playground on a data folder that `fill` prepares, and open its page."""
     with tempfile.TemporaryDirectory() as home:
         fill(Path(home))
-        with App(home, environment) as app, browser.new_page(viewport=VIEWPORT) as page:
+        with App(home, environment, cwd=checkout) as app, browser.new_page(viewport=VIEWPORT) as page:
             page.goto(app.link)
             page.get_by_placeholder("Follow up in every pane").wait_for()
             yield page, app

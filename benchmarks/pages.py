@@ -18,7 +18,7 @@ from tests.support.provider import Provider
 
 REPEATS = 7
 
-_REQUESTS = '[class*="st-key-box-request-"]'
+REQUESTS = '[class*="st-key-box-request-"]'
 _FINDINGS = ".st-key-pane-findings"
 _PAGES = {
     "Tools": (".pg", "Valid JSON Schema"),
@@ -26,14 +26,14 @@ _PAGES = {
     "Differences": (".st-key-panes pre", "POST"),
     "Connections": (".pg", "Key found"),
     "Debug": (".stFileUploader", "HAR"),
-    "Playground": (f"{_REQUESTS}, .stSidebar [class*=st-key-add-other]", "o", 3),  # both requests, and the editor's end
+    "Playground": (f"{REQUESTS}, .stSidebar [class*=st-key-add-other]", "o", 3),  # both requests, and the editor's end
 }
 _VIEWS = {
     "Converted": ('[class*="st-key-box-converted-request"]', "model", 2),
     "Flow": (".node", "Question", 2),
-    "Split": (_REQUESTS, "model", 2),
+    "Split": (REQUESTS, "model", 2),
 }
-_TABS = {"Code": (_REQUESTS, "curl"), "Request": (f"{_REQUESTS} pre.json", '"model"', 2)}
+_TABS = {"Code": (REQUESTS, "curl"), "Request": (f"{REQUESTS} .json-tree", '"model"', 2)}
 
 
 def run(baselines: Path | None) -> None:
@@ -68,15 +68,20 @@ def _naive(chromium: Browser, baselines: Path, messages: int) -> float:
         page.set_default_timeout(300_000)
         page.goto(f"{url}/?messages={messages}&view=code")
         page.locator(".st-key-raw1 code").wait_for()
-        return milliseconds([_edit(page, '[class*="st-key-raw"]', n) for n in range(REPEATS if messages < 2000 else 1)])
+        return milliseconds([edit(page, '[class*="st-key-raw"]', n) for n in range(REPEATS if messages < 2000 else 1)])
 
 
-def _edit(page: Page, boxes: str, number: int) -> Timing:
+def edit(page: Page, boxes: str, number: int) -> Timing:
     def act() -> None:
-        page.locator(".stTextArea textarea").last.fill(f"edit{number}x")
+        page.locator(".stTextArea textarea, .editor textarea").last.fill(f"edit{number}x")
         page.keyboard.press("Tab")
 
     return paint(page, act, boxes, f"edit{number}x", 2)
+
+
+def search(page: Page, word: str, others: str = "") -> Timing:
+    page.get_by_label("Search", exact=True).fill(f"{word} {others}")
+    return paint(page, partial(page.keyboard.press, "Enter"), ".st-key-pane-run", word)
 
 
 def _actions(page: Page, scale: int) -> Iterator[tuple[str, Timing]]:
@@ -93,23 +98,23 @@ def _actions(page: Page, scale: int) -> Iterator[tuple[str, Timing]]:
 
     page.set_default_timeout(120_000)
     for n in range(REPEATS):
-        yield "Edit", _edit(page, _REQUESTS, n)
+        yield "Edit", edit(page, REQUESTS, n)
         for view, shown in _VIEWS.items():
             yield f"Switch to the {view} view", paint(page, page.get_by_role("radio", name=view).first.click, *shown)
         for tab, shown in _TABS.items():
-            button = page.locator(".st-key-pane-1").get_by_role("radio", name=tab)
+            button = page.locator(".st-key-pane-1").get_by_role("tab", name=tab)
             yield f"Switch to the {tab} tab", paint(page, button.click, *shown)
         for title in _PAGES:
             yield f"Switch to {title}", go(title)
     go("History")
     for n in range(REPEATS):
-        yield "Search history", paint(page, partial(enter, "Search", f"run{n}x"), ".st-key-pane-run", f"run{n}x")
+        yield "Search history", search(page, f"run{n}x")
     go("Tools")
-    page.get_by_role("radio", name="As Messages").click()
+    page.get_by_text("As Messages").click()
     for n in range(REPEATS):
-        yield "Rename a tool", paint(page, partial(enter, "Name", f"name{n}x"), "pre.json", f"name{n}x")
+        yield "Rename a tool", paint(page, partial(enter, "Name", f"name{n}x"), ".json, .json-tree", f"name{n}x")
     go("Differences")
-    topics = page.locator(".st-key-list button")
+    topics = page.locator(".stSidebar .row")
     for _ in range(REPEATS):
         yield "Open the checklist", paint(page, topics.last.click, "table", "URL and headers")
         paint(page, topics.first.click, *_PAGES["Differences"])

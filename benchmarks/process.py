@@ -54,7 +54,9 @@ def _launch(chromium: Browser, folder: Path) -> None:
             with App(folder / f"home-{number}") as app:
                 wait_until(partial(browser.is_listening, app.port))
                 page.goto(app.link)
-                page.wait_for_function(_SHOWN, arg=[".st-key-run button", ".st-key-pane-2 pre", ".stSidebar textarea"])
+                page.wait_for_function(
+                    _SHOWN, arg=[".st-key-run button", ".st-key-pane-2 .json-tree", ".stSidebar textarea"]
+                )
                 times["ours"].append(time.perf_counter() - start)
         for name, script in scripts.items():
             file = folder / "plain.py"

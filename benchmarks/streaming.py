@@ -19,7 +19,7 @@ RATE = 1000
 END = "THEEND"
 REPEATS = 5
 
-_RESPONSES = '[class*="st-key-box-response-"]'
+RESPONSES = '[class*="st-key-box-response-"]'
 
 
 def _word(number: int) -> str:
@@ -28,21 +28,26 @@ def _word(number: int) -> str:
     return f"{word}\n\n" if ends_paragraph else word
 
 
-def _paced(request: Received) -> Answer:
+def markdown_reply(request: Received) -> Answer:
     """Answer with about 30 KB of Markdown, at `RATE` deltas a second."""
     words = [*map(_word, range(DELTAS - 1)), END]
     events = [event({"text": word}) for word in words] if "naive" in request.path else stream_for(request, *words)
+    return paced(events, RATE)
+
+
+def paced(events: list[bytes], rate: float) -> Answer:
+    """Answer with `rate` events a second."""
 
     def chunks() -> Iterator[bytes | float]:
         start = time.perf_counter()
         for number, frame in enumerate(events):
-            yield max(start + number / RATE - time.perf_counter(), 0.0)
+            yield max(start + number / rate - time.perf_counter(), 0.0)
             yield frame
 
     return Answer(chunks())
 
 
-def _stream(page: Page, provider: Provider, boxes: str) -> tuple[float, float]:
+def stream(page: Page, provider: Provider, boxes: str) -> tuple[float, float]:
     """Run once. Return the time to the last paint as a multiple of the stream's, and its lag in milliseconds."""
     provider.received.clear()
     clicked, painted = browser.paint(page, page.get_by_role("button", name="Run").last.click, boxes, END, 4)
@@ -54,13 +59,13 @@ def _naive(chromium: Browser, url: str, provider: Provider) -> tuple[float, floa
     with chromium.new_page(viewport=browser.VIEWPORT) as page:
         page.goto(f"{url}/?panes=4&view=code")
         page.locator(".st-key-raw1 code").wait_for()
-        return _stream(page, provider, '[class*="st-key-out"]')
+        return stream(page, provider, '[class*="st-key-out"]')
 
 
 def _stop(page: Page, provider: Provider) -> float:
     provider.received.clear()
     browser.paint(page, page.get_by_role("button", name="Run").last.click, ".status", "Streaming", 4)
-    clicked, _ = browser.paint(page, page.get_by_role("button", name="Stop").click, ".status", "Stopped", 4)
+    clicked, _ = browser.paint(page, page.get_by_role("button", name="Stop all").click, ".status", "Stopped", 4)
     return (max(wait_until(lambda request=request: request.ended) for request in provider.received) - clicked) * 1000
 
 
@@ -69,10 +74,10 @@ def run(baselines: Path | None) -> None:
     streams = {"ours": []}
     fill = partial(inputs.fill_home, shared=first_workspace().conversation, panes=4)
     with browser.chromium() as chromium:
-        provider.script = _paced
+        provider.script = markdown_reply
         for _ in range(REPEATS):
             with browser.ours(chromium, fill, provider.environment) as (page, _):
-                streams["ours"].append(_stream(page, provider, _RESPONSES))
+                streams["ours"].append(stream(page, provider, RESPONSES))
         if baselines:
             naive = browser.other(baselines / "naive_app.py", {"SSE_URL": f"{provider.url}/naive/{{pane}}"})
             with naive as url:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from playground.debug.diagnosis import DebugInput, Diagnosis
 from playground.debug.listing import Entry
 from playground.model.jsontext import encode
+from playground.paste.strict import read_strictly
 from playground.runs.request_summary import question_in
 
 _MAX_TITLE_LENGTH = 200
@@ -64,8 +65,8 @@ def safely_fixed(entry: Entry, diagnosis: Diagnosis) -> DebugInput | None:
     is_envelope_unread = entry.envelope is None and entry.custom_id is not None and bool(before.paste_fault)
     if entry.was_accepted or is_envelope_unread:
         return None
-    if diagnosis.repaired:
-        diagnosis = Diagnosis(replace(before, text=diagnosis.repaired))
+    if diagnosis.body is None and (meant := read_strictly(before.text).value):
+        diagnosis = Diagnosis(replace(before, text=encode(meant, indent=2).decode()))
     fixed = diagnosis.input
     if diagnosis.body is None:
         return None

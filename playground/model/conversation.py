@@ -287,6 +287,10 @@ class Message(Node):
     def digest(self) -> str:
         return digest_of(self)
 
+    @property
+    def is_blank(self) -> bool:
+        return all(isinstance(part, Text) and not part.text.strip() for part in self.parts)
+
     def context_after(self, context: str) -> str:
         """Return the fingerprint of the conversation up to here, given that of all before this message."""
         return fingerprint((context + self.digest).encode())

@@ -1,4 +1,4 @@
-"""Finding text in the keys and values of a JSON value."""
+"""Finding text in the keys and values of a JSON value. Base64 is not searched."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from playground.render.shorten import base64_opening
 
 MAX_MATCHES = 10_000
 
+_AS_SHOWN = re.compile(r'"?(?P<name>[^":]++)"?\s*+(?::\s*+"?(?P<value>[^"]*?)"?,?)?')
+
 
 class Match(NamedTuple):
     """One occurrence of a text."""
@@ -20,14 +22,31 @@ class Match(NamedTuple):
     """How many come before it in the same key or value."""
 
 
-def pattern_for(text: str) -> re.Pattern[str] | None:
-    """Return a pattern that finds the text in any letter case, and keeps it when it splits."""
-    return re.compile(f"({re.escape(text)})", re.IGNORECASE) if text else None
+def search(value: Any, text: str) -> tuple[re.Pattern[str] | None, list[Match]]:
+    """Find a text in any letter case. Return the pattern to mark, and its occurrences in the order of the body.
+
+    A text that occurs nowhere is read as it is shown: `"role"` with its quotes, or `"role": "user"` as a field.
+    """
+    if not text:
+        return None, []
+    pattern = _pattern_for(text)
+    matches = _first(_matches(value, pattern, ""))
+    shown = _AS_SHOWN.fullmatch(text.strip())
+    if matches or shown is None:
+        return pattern, matches
+    pattern = _pattern_for(shown["value"] or shown["name"])
+    found = _matches(value, pattern, "")
+    if shown["value"]:
+        found = (match for match in found if not match.is_in_key and match.pointer.endswith(step(shown["name"])))
+    return pattern, _first(found)
 
 
-def matches_in(value: Any, pattern: re.Pattern[str]) -> list[Match]:
-    """List the occurrences in the order in which they are shown. Base64 is not searched."""
-    return list(islice(_matches(value, pattern, ""), MAX_MATCHES))
+def _pattern_for(text: str) -> re.Pattern[str]:
+    return re.compile(f"({re.escape(text)})", re.IGNORECASE)  # with a group, so that a split keeps the text
+
+
+def _first(matches: Iterator[Match]) -> list[Match]:
+    return list(islice(matches, MAX_MATCHES))
 
 
 def _matches(value: Any, pattern: re.Pattern[str], pointer: str) -> Iterator[Match]:

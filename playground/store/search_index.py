@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterable
 from hashlib import blake2b
+from unicodedata import normalize
 
 MATCHING_RUNS = "SELECT run FROM run_texts WHERE text IN (SELECT rowid FROM text_index WHERE text_index MATCH ?)"
 """A query for the keys of the runs that hold one phrase."""
@@ -14,6 +15,7 @@ _CONTEXT_LENGTH = 40
 _TOKEN = re.compile(r"[^\W_]+")
 # Thai, Lao, Myanmar, Khmer, Chinese and Japanese put no spaces between words, so each character is indexed as one.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]")
+_PLAIN_LETTERS = {code: normalize("NFD", chr(code))[0] for code in range(0xC0, 0x250)}
 _QUOTED_OR_WORD = re.compile(r'"([^"]+)"|(\S+)')
 
 
@@ -73,14 +75,20 @@ def excerpts(sql: sqlite3.Connection, run_keys: list[str], word: str) -> dict[st
 
 
 def _around(word: str, text: str) -> tuple[str, str, str]:
-    pattern = r"[\W_]*".join(_TOKEN.findall(_UNSPACED.sub(r" \g<0> ", word)))
-    found = re.search(rf"(?<![^\W_]){pattern}", text, re.IGNORECASE) or re.search(pattern, text, re.IGNORECASE)
+    pattern = r"[\W_]*".join(_TOKEN.findall(_UNSPACED.sub(r" \g<0> ", _without_accents(word))))
+    plain = _without_accents(text)
+    found = re.search(rf"(?<![^\W_]){pattern}", plain, re.IGNORECASE) or re.search(pattern, plain, re.IGNORECASE)
     start, end = found.span() if found else (0, 0)
     before = text[max(start - _CONTEXT_LENGTH, 0) : start]
     after = text[end : end + _CONTEXT_LENGTH]
     opening = "…" if start > _CONTEXT_LENGTH else ""
     closing = "…" if len(text) > end + _CONTEXT_LENGTH else ""
     return opening + before, text[start:end], after + closing
+
+
+def _without_accents(text: str) -> str:
+    """Return a text of the same length without the accents of Latin letters, which the index ignores."""
+    return text.translate(_PLAIN_LETTERS)
 
 
 def _storable(text: str) -> str:

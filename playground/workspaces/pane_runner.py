@@ -71,12 +71,12 @@ class PaneRunner:
             return False
 
     def is_superseded(self, pane: Pane) -> bool:
-        """Return whether the conversation has gained an answer of its own since the thread began, as Keep gives it."""
+        """Return whether the conversation has gained an answer of its own since the thread began."""
         messages = self._document.conversation.messages
         position = edits.position_of_message(messages, pane.thread.after)
         if position is None:
             return any(message.key in pane.thread.run_keys for message in messages)
-        return any(message.role == "assistant" and not _is_blank(message) for message in messages[position + 1 :])
+        return any(message.role == "assistant" and not message.is_blank for message in messages[position + 1 :])
 
     def waiting_calls(self, pane: Pane) -> list[ToolCall]:
         """List the calls of the last reply, until they are answered."""
@@ -312,7 +312,3 @@ class PaneRunner:
         self._awaited.add(run.key)
         self._set_thread(pane, Thread(self._fresh().after, (*thread.turns, run.key, *held)), is_undoable=is_undoable)
         return Sent(pane.key, run.key, ending)
-
-
-def _is_blank(message: Message) -> bool:
-    return all(isinstance(part, Text) and not part.text.strip() for part in message.parts)

@@ -152,3 +152,14 @@ def test_an_array_keeps_its_requests_for_other_apis():
     items = [json.loads(text) for text in (line(1), line(2), EMBEDDING)]
     paste(json.dumps(items, indent=1))
     assert list(map(json.loads, mended().splitlines())) == items
+
+
+def test_fixing_all_repairs_plain_slips_but_drops_no_text():
+    page = paste(f"{line(1)}\n{line(2).replace('}]}', '}],}')}")
+    typed = json.dumps(body(2)) + ', "temperature": 0.3}'
+    services().debug.change(text=typed)
+    services().debug.choose(services().debug.listing, 0)
+    services().debug.change(text=json.dumps(body(1))[:-1] + ",}")
+    press(page.run(), "Fix all (1)")
+    first, second = mended().decode().splitlines()
+    assert json.loads(first) == json.loads(line(1)) and typed in second

@@ -40,7 +40,7 @@ from playground.render import (
     turns,
 )
 from playground.render.json import folded_json, grown_array, json_block, json_excerpt
-from playground.render.json_search import pattern_for
+from playground.render.json_search import search
 from playground.render.json_tree import Folds, Marks, json_tree
 from playground.render.listing import entry_row
 from playground.render.word_diff import word_diff
@@ -157,7 +157,7 @@ def exhibit(text):
 
 def tree(text):
     value = body(text) | {"tools": [text] * 30, "long": text * 200, "closed": [text]}
-    pattern = pattern_for(text[:2])
+    pattern, _ = search(text, text[:2])
     folds = Folds({"/long": True, "/closed": False})
     return [json_tree(value, folds, Marks(places={text: "/tools"}, pattern=each)) for each in (None, pattern)]
 

@@ -29,8 +29,8 @@ def found(words):
 
 def test_all_of_a_run_is_searched_and_the_match_is_shown(provider):
     provider.script = lambda request: Answer(stream_for(request, "Filler. " * 500, "Gannets dive."))
-    ask("Where do kittiwakes nest?", f"{PROMPT}Mind the puffins.")
-    assert "confirm the date. Mind the puffins." in shown(search("PUFF"))
+    ask("Where do kittiwakes nest?", f"{PROMPT}Mind the püffins.")
+    assert "confirm the date. Mind the püffins." in shown(search("PUFF"))
     assert "Filler. Gannets dive." in shown(search("gannets"))
     assert found("kittiwakes puffins gannets get_weather claude") == ["Where do kittiwakes nest?"]
     assert "No run matches" in shown(search("puffins razorbills"))
@@ -81,11 +81,12 @@ def test_the_runs_of_one_run_are_one_group_with_date_tokens_and_cost(simulator):
     assert shown(press(page, "Delete this run")).count("The second") > shown(open_page("history")).count("The second")
 
 
-def test_a_comparison_shows_the_changed_word_of_a_long_prompt_with_the_older_run_first(provider):
+@pytest.mark.parametrize("model", ["claude", "luna"])
+def test_a_comparison_shows_the_changed_word_of_a_long_prompt_with_the_older_run_first(provider, model):
     ask("Hi", f"{PROMPT}Be brief")
     ask("Hi", f"{PROMPT}Be warm")
     page = press(search("warm claude"), "Compare")
-    labelled(page.text_input, "Search").set_value("brief claude").run()
+    labelled(page.text_input, "Search").set_value(f"brief {model}").run()
     text = shown(open_row(page))
     assert text.index("Older") < text.index("Newer")
     assert re.search(r"4,3\d\d unchanged words .{20,90} Be briefwarm", text)

@@ -65,6 +65,9 @@ def test_it_folds_finds_and_copies_by_keyboard(open_app):
     keyboard.type("paris")
     expect(messages.locator("mark.current")).to_have_text("Paris")  # its fold opens
     keyboard.press("Control+a")
+    keyboard.type('"type": "string"')
+    expect(screen.request(2).get_by_role("status")).to_have_text("1 of 2")
+    keyboard.press("Control+a")
     keyboard.type("euros")
     expect(screen.request(2).get_by_role("status")).to_have_text("1 of 100")
     keyboard.press("Shift+Enter")

@@ -73,7 +73,9 @@ def test_a_reply_that_was_drawn_while_it_streamed_is_sent_back_whole(provider):
 
 def test_one_result_goes_to_every_pane_that_called_the_tool(provider):
     provider.script = calling("get_weather")
-    send_hail_everywhere(press(open_page(), "First step"))
+    page = press(open_page(), "First step")
+    assert "with other arguments" in shown(page) and labelled(page.button, "Send result").proto.type == "primary"
+    send_hail_everywhere(page)
     wait_until(lambda: len(provider.received) == 4)
     assert provider.at("/chat/completions")[1].json["messages"][-1]["content"] == "Hail"
     assert "Hail" in str(provider.at("/messages")[1].json["messages"][-1])
@@ -97,7 +99,7 @@ def test_a_new_workspace_is_empty_and_a_duplicate_is_a_copy_of_its_own():
     assert "umbrella" in original.conversation.messages[1].parts[0].text
     pick(page, "Workspace menu", "New")
     assert [field.value for field in fields(page)] == [""]
-    assert not workspace_of(page).conversation.tools
+    assert not workspace_of(page).conversation.tools and "no message" not in shown(page)
 
 
 def test_a_tool_that_is_switched_off_is_kept_but_not_sent(provider, restart):

@@ -109,6 +109,8 @@ def test_the_large_editor_opens_by_keyboard_and_is_the_same_field(open_app):
     expect(screen.page.get_by_text("2,400 words, 12,")).to_be_visible()
     expect(field).to_be_focused()
     assert field.bounding_box()["width"] > 800
+    for _ in range(4):  # it goes round between Done and the field
+        keyboard.press("Tab")
     keyboard.type(" Thanks.")
     keyboard.press("Escape")
     expect(screen.request(1)).to_contain_text("2,401 words")
@@ -147,7 +149,32 @@ def test_json_that_is_not_in_use_yet_outlasts_a_reload(open_app):
     field = screen.page.get_by_label("Extra body for pane 1")
     field.fill('{"half": ')
     expect(screen.page.get_by_text("This text is not in use")).to_be_visible()
+    expect(screen.pane(1)).to_contain_text("The extra body in Settings has an error")
     screen.page.reload()
     screen.tab("Settings")
     screen.tab("More")
     expect(field).to_have_value('{"half": ')
+
+
+def test_typing_is_undone_after_a_visit_to_settings(open_app):
+    screen = open_app()
+    field = screen.text(1)
+    texts = [field.input_value()]
+    field.press("Control+End")
+    for word in (" Oslo", " Rome"):
+        screen.page.keyboard.type(word)
+        expect(screen.request(1)).to_contain_text(word)
+        texts.append(field.input_value())
+    screen.tab("Settings")
+    expect(screen.page.get_by_label("Top p").first).to_be_visible()
+    screen.settle()
+    screen.tab("Conversation")
+    field.press_sequentially("!")
+    for _ in range(12):  # a slow machine makes more steps of the same typing
+        field.press("Control+z")
+        if field.input_value() == texts[-1]:
+            texts.pop()
+        if not texts:
+            break
+    assert not texts
+    expect(screen.request(1)).not_to_contain_text("Oslo")

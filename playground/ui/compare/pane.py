@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from playground.dialects.registry import DIALECTS
+from playground.model.conversation import Conversation
 from playground.model.errors import InputError
 from playground.model.workspace import Pane
 from playground.providers.registry import vendor_of
@@ -15,9 +16,9 @@ from playground.render.html import callout, chip, sentence, tag
 from playground.render.http import address_line
 from playground.runs.prepared import PreparedRequest
 from playground.simulator.faults import FAULTS
-from playground.ui.compare import add_key, converted_view, flow_view, pane_setup, request_view, thread_view
+from playground.ui.compare import add_key, converted_view, flow_view, pane_setup, request_view, settings, thread_view
 from playground.ui.compare.page import ComparePage
-from playground.ui.widgets import actions, html_view, markup, secrets_form
+from playground.ui.widgets import actions, html_view, markup, secrets_form, text_editor
 
 
 def draw(page: ComparePage, pane: Pane, view: str, live: Collection[str], afterwards: list[Callable[[], None]]) -> None:
@@ -71,9 +72,17 @@ def _warn(page: ComparePage, slot: DeltaGenerator, pane: Pane, prepared: Prepare
         first, *others = prepared.findings
         more = f", with {len(others):,} more" if others else ""
         remarks.append(callout(first.severity, sentence(f"{first.message} See Lint{more}.")))
+    if _is_blank(page.workspace.conversation):
+        remarks = []  # nothing has been typed yet
+    if text_editor.has_refused_json(settings.extra_body_name(pane)):
+        remarks.append(callout("warning", "The extra body in Settings has an error. Its last valid version is sent."))
     with slot:
         markup.show(*remarks)
         secrets_form.draw(prepared.secrets, prepared.conversion.body, pane.key, page.keyring, page.vault)
+
+
+def _is_blank(conversation: Conversation) -> bool:
+    return len(conversation.messages) == 1 and conversation.messages[0].is_blank
 
 
 def _suggest_other_api(page: ComparePage, pane: Pane, shortfall: str) -> None:

@@ -187,6 +187,10 @@ def _others(workspace: OpenWorkspace, settings: Settings) -> None:
         st.button("Unset these", size="small", on_click=unset)
 
 
+def extra_body_name(pane: Pane) -> str:
+    return f"extra-{pane.key}"
+
+
 def _extra_body(workspace: OpenWorkspace, vault: Vault, pane: Pane | None) -> None:
     def read(text: str) -> Json:
         body = parse(vault.hide_in(text)) if text.strip() else {}
@@ -202,5 +206,5 @@ def _extra_body(workspace: OpenWorkspace, vault: Vault, pane: Pane | None) -> No
     for number, shown in enumerate(workspace.value.panes, 1):
         if pane is None or pane.key == shown.key:
             label = f"Extra body for pane {number}"
-            name = f"extra-{shown.key}"
+            name = extra_body_name(shown)
             text_editor.json_object(label, name, shown.extra_body, read, partial(write, shown.key), look, vault.hide_in)

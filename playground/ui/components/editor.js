@@ -4,6 +4,7 @@ import { editors, isReceived, nextNumber, noteReceived } from "./edits.js";
 
 const PAUSE_MS = 250;
 const LONGEST_WAIT_MS = 2000;
+const MAX_EARLIER_TEXTS = 100;
 const MAX_KEPT_EDITORS = 60;
 const MIN_LONG_TEXT = 400; // from here on, the button for the large editor is always in view
 const MAX_SPELLCHECKED = 10_000; // checking more delays each keystroke
@@ -42,6 +43,10 @@ class Editor {
   isDirty = false;
   sent = 0;
   lines = [];
+  // The browser forgets its undo steps when a field leaves the page. The texts at earlier pauses then stand in.
+  earlierTexts = [];
+  lastText = "";
+  textsBeforeLeaving = [];
   scrolled = 0;
 
   constructor() {
@@ -62,6 +67,7 @@ class Editor {
     // The large editor is the same field in the top layer, so its caret and its undo steps carry over.
     part(".editor-enlarge").onclick = () => this.window.showPopover();
     part(".editor-head button").onclick = () => this.window.hidePopover();
+    this.window.onkeydown = (event) => this.keepFocusInside(event);
     this.window.onclick = ({ target, clientX, clientY }) => {
       const { left, right, top, bottom } = this.window.getBoundingClientRect();
       const isBeside = clientX < left || clientX > right || clientY < top || clientY > bottom;
@@ -99,7 +105,7 @@ class Editor {
     if (this.isUnsaved) {
       if (isNewBinding) this.markDirty(0); // the app has restarted, and never got it
     } else if (isNewBinding || data.revision !== before.revision || document.activeElement !== this.field) {
-      this.replaceText(data.text.replace(/\r\n?/g, "\n"), { isFirst: !before });
+      this.takeText(data.text.replace(/\r\n?/g, "\n"), { isFirst: !before });
     }
     if (this.root.parentElement !== parent) this.moveTo(parent);
     if (!before) this.appear();
@@ -115,13 +121,21 @@ class Editor {
     Object.assign(this.field, { ariaLabel: label, placeholder });
   }
 
+  // Shows a text that has changed elsewhere.
+  takeText(text, { isFirst }) {
+    if (this.field.value === text && !isFirst) return;
+    this.replaceText(text);
+    if (isFirst) this.field.setSelectionRange(0, 0);
+    this.earlierTexts = [];
+    this.lastText = text;
+    this.textOnReturn = undefined;
+  }
+
   // Only the stretch that differs is replaced, so the caret stays where it was.
-  replaceText(text, { isFirst = false } = {}) {
+  replaceText(text) {
     const old = this.field.value;
-    if (old === text && !isFirst) return;
     const [start, end] = sharedEnds(old, text);
     this.field.setRangeText(text.slice(start, text.length - end), start, old.length - end, "preserve");
-    if (isFirst) this.field.setSelectionRange(0, 0);
     this.showText();
   }
 
@@ -130,7 +144,11 @@ class Editor {
     const scrolled = this.scrolled;
     // Where the browser has it, `moveBefore` keeps the field's undo steps.
     if (this.root.isConnected && parent.isConnected && parent.moveBefore) parent.moveBefore(this.root, null);
-    else parent.append(this.root);
+    else {
+      parent.append(this.root);
+      this.textOnReturn = this.field.value;
+      this.textsBeforeLeaving = [...this.earlierTexts];
+    }
     if (hadFocus) this.field.focus({ preventScroll: true });
     if (scrolled) this.scrollTo(scrolled);
   }
@@ -170,16 +188,35 @@ class Editor {
     clearTimeout(this.timer);
     this.sent = nextNumber();
     this.send({ number: this.sent, text: this.isDirty ? this.field.value : null, submits });
+    this.earlierTexts = [...this.earlierTexts, this.lastText].slice(-MAX_EARLIER_TEXTS);
+    this.lastText = this.field.value;
     this.isDirty = false;
     this.dirtySince = undefined;
   }
 
   pressed(event) {
     if (event.key === "F8") this.jump();
+    if (event.key === "z" && (event.ctrlKey || event.metaKey) && !event.shiftKey) this.undoEarlierTyping(event);
     if (!isCommandEnter(event)) return;
     this.window.hidePopover();
     this.report({ submits: this.data.submits });
     if (this.data.submits) event.stopPropagation(); // or it would be Run as well
+  }
+
+  undoEarlierTyping(event) {
+    if (this.field.value !== this.textOnReturn || !this.textsBeforeLeaving.length) return;
+    event.preventDefault();
+    this.textOnReturn = this.textsBeforeLeaving.pop();
+    this.replaceText(this.textOnReturn);
+    this.markDirty(0);
+  }
+
+  // Tab goes round inside the large editor, or typing would land in a field behind it.
+  keepFocusInside(event) {
+    if (event.key !== "Tab" || !this.window.matches(":popover-open")) return;
+    event.preventDefault();
+    const stops = [...this.window.querySelectorAll("button, textarea")].filter((stop) => stop.offsetParent);
+    stops.at((stops.indexOf(event.target) + (event.shiftKey ? -1 : 1)) % stops.length).focus();
   }
 
   showText() {

@@ -14,6 +14,7 @@ const follow = () => {
     tops.set(box, box.scrollTop);
   }
 };
+follow();
 new MutationObserver(() => requestAnimationFrame(follow)).observe(document.body, { childList: true, subtree: true });
 document.addEventListener("wheel", ({ target, deltaY }) => {
   const box = target.closest(FOLLOWS);

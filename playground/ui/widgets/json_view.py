@@ -1,12 +1,13 @@
 """A JSON body to fold, search and copy from. components/json.js is its other half."""
 
+import re
 import threading
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from playground.model.jsontext import Json, encode, resolve, within
 from playground.render.html import printable
-from playground.render.json_search import MAX_MATCHES, Match, matches_in, pattern_for
+from playground.render.json_search import MAX_MATCHES, Match, search
 from playground.render.json_tree import Folds, Marks, json_tree
 from playground.server.resources import Resource
 from playground.ui import components, tab
@@ -22,6 +23,7 @@ class _View(Resource):
         self._places: Mapping[str, str] = {}
         self._folds = Folds()
         self._query = ""
+        self._pattern: re.Pattern[str] | None = None
         self._matches: list[Match] = []
         self._position = 0
         self._lock = threading.Lock()
@@ -63,8 +65,7 @@ class _View(Resource):
                 self._unfold_match()
 
     def _search(self) -> None:
-        pattern = pattern_for(self._query)
-        self._matches = matches_in(self._value, pattern) if pattern else []
+        self._pattern, self._matches = search(self._value, self._query)
 
     def _match(self) -> Match | None:
         return self._matches[self._position % len(self._matches)] if self._matches else None
@@ -77,7 +78,7 @@ class _View(Resource):
             }
 
     def _rendered(self) -> Json:
-        marks = Marks(self._focus, self._places, pattern_for(self._query), self._match())
+        marks = Marks(self._focus, self._places, self._pattern, self._match())
         return {"html": printable(json_tree(self._value, self._folds, marks)), "matches": self._count()}
 
     def _count(self) -> str:

@@ -124,6 +124,12 @@ def json_object(
     draw(label, f"json-{name}", text, typed, look or Look("json"), keeps_refused=True, scrub=scrub)
 
 
+def has_refused_json(name: str) -> bool:
+    """Return whether the `json_object` of this name holds text that is not in use, also if it is out of view."""
+    binding: _Binding | None = tab.state().get(f"editor json-{name}")
+    return binding is not None and binding.refusal is not None
+
+
 def last_received() -> int:
     """Return the number of the latest edit that any editor of this tab has sent."""
     number: int = st.session_state.get(_LAST_RECEIVED, 0)

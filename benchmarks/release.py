@@ -24,7 +24,7 @@ from tests.support.provider import Answer, Provider, Received, stream_for
 COMMIT = "6133b69"
 REPEATS = 15
 REPLY_LENGTH = 400_000
-REPLY_SECONDS = 10
+REPLY_SECONDS = 20
 
 # The release writes the data folders, since both versions can open those.
 _FILL = """

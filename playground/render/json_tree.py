@@ -9,13 +9,14 @@ from typing import Any
 
 from markupsafe import Markup
 
-from playground.model.jsontext import encode, step, steps
+from playground.model.jsontext import at, encode, step, steps, within
 from playground.render import numbers, shorten
 from playground.render.json_search import Match
 
 _MAX_INLINE_LENGTH = 160
 _MAX_TEXT_LENGTH = 500_000
 _MAX_ROWS = 4000
+_MAX_OPEN_TOOLS = 3
 _MORE_ITEMS = 50
 
 
@@ -57,11 +58,14 @@ class _Tree:
         self._folds = folds
         self._marks = marks
         self._rows: list[str] = []
+        self._has_many_tools = False
         self._subjects: dict[str, str] = {}
         for key, pointer in marks.places.items():
             self._subjects[pointer] = f"{self._subjects[pointer]} {key}" if pointer in self._subjects else key
 
     def render(self, value: Any) -> Markup:
+        tools = at(value, "tools")
+        self._has_many_tools = isinstance(tools, list) and len(tools) > _MAX_OPEN_TOOLS
         if value and isinstance(value, dict | list):
             opening, closing = _brackets(value)
             self._rows.append(opening)
@@ -127,14 +131,24 @@ class _Tree:
 
     def _holder(self, start: str, label: str, value: dict[str, Any] | list[Any], pointer: str, comma: str) -> None:
         opening, closing = _brackets(value)
-        if self._is_open(pointer, usually=len(self._rows) < _MAX_ROWS):
+        tool_name = self._name_among_many_tools(value, pointer)
+        if self._is_open(pointer, usually=len(self._rows) < _MAX_ROWS and not tool_name):
             self._rows.append(f'{start} aria-expanded="true"><div class="head">{label}{opening}</div>')
             self._members(value, pointer)
             self._rows.append(f"{closing}{comma}</div>")
         else:
             size = _fold(numbers.count(len(value), "field" if isinstance(value, dict) else "item"))
-            head = f'<div class="head">{label}{opening} {size} {closing}{comma}</div>'
+            name = f'<span class="string">{escape(tool_name)}</span> ' if tool_name else ""
+            head = f'<div class="head">{label}{opening} {name}{size} {closing}{comma}</div>'
             self._rows.append(f'{start} aria-expanded="false">{head}</div>')
+
+    def _name_among_many_tools(self, value: Any, pointer: str) -> str:
+        """Return the name of a tool that starts folded, or nothing for any other value."""
+        if not self._has_many_tools or pointer.rpartition("/")[0] != "/tools":
+            return ""
+        if any(within(target, pointer) for target in self._marks.focus):
+            return ""
+        return str(at(value, "function", "name") or at(value, "name") or "")[:_MAX_INLINE_LENGTH]
 
     def _long_text(self, start: str, label: str, text: str, pointer: str, comma: str) -> None:
         """Render a text as one line, or opened with its own line breaks and no escapes."""

@@ -15,7 +15,7 @@ _MIN_BLOCK_LENGTH = 1500
 _MAX_BLOCK_LENGTH = 4000
 _MAX_HIGHLIGHTED = 20_000
 _MAX_COLUMN_WEIGHT = 60
-_CACHED_PIECES = 2048  # four panes of the longest replies that are shown
+CACHED_PIECES = 2048  # four panes of the longest replies that are shown
 # A blank line or a code fence. It begins with a literal, which makes the search many times as fast.
 _BOUNDARY = re.compile(
     r"\n(?=\n\S|(?P<indent>[ \t]*)(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?P<info>.*)(?P<end>\n?))", re.MULTILINE
@@ -142,7 +142,7 @@ def _columns(table: str) -> Markup:
     return tag("colgroup", None, *(tag("col", None, style=f"width: {width / total:.1%}") for width in widths.values()))
 
 
-@lru_cache(maxsize=_CACHED_PIECES)
+@lru_cache(maxsize=CACHED_PIECES)
 def _table_piece(head: str, rows: str, classes: str, columns: str) -> Markup:
     html = _parser(highlight=False).render(head + rows)
     if "continued" in classes:
@@ -150,12 +150,12 @@ def _table_piece(head: str, rows: str, classes: str, columns: str) -> Markup:
     return Markup(html.replace("<table>", f'<table class="long {classes}">{columns}', 1))
 
 
-@lru_cache(maxsize=_CACHED_PIECES)
+@lru_cache(maxsize=CACHED_PIECES)
 def _coloured_code(code: str, language: str) -> Markup:
     return tag("pre", None, tag("code", None, highlighted(code, language)))
 
 
-@lru_cache(maxsize=_CACHED_PIECES)
+@lru_cache(maxsize=CACHED_PIECES)
 def _finished_block(text: str) -> Markup:
     return Markup(_parser(highlight=True).render(text))
 

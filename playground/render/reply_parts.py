@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby, islice
 from typing import Any
 
@@ -68,7 +69,12 @@ def _passage(texts: list[Text], sources: _Sources, *, is_done: bool, is_json: bo
         return
     passage = "".join(_with_citations(text, sources) for text in texts)
     for block in markdown.blocks(passage, is_growing=not is_done):
-        yield tag("div", "prose", markdown.with_footnotes(block) if sources else block)
+        yield _prose(block, has_footnotes=bool(sources))
+
+
+@lru_cache(maxsize=markdown.CACHED_PIECES)
+def _prose(block: Markup, *, has_footnotes: bool) -> Markup:
+    return tag("div", "prose", markdown.with_footnotes(block) if has_footnotes else block)
 
 
 def _with_citations(text: Text, sources: _Sources) -> str:

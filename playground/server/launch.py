@@ -4,6 +4,7 @@ import errno
 import os
 import runpy
 import socket
+import sys
 from pathlib import Path
 
 import uvicorn
@@ -19,6 +20,8 @@ def serve(entry: Path, port: int | None) -> None:
 
     It does not use `st.App.run`, whose socket lacks TCP_NODELAY: each update of a stream would wait 40 ms.
     """
+    # Streamlit would add and remove this folder at each rerun, and an import on another thread can then miss a package.
+    sys.path.append(str(entry.parent))
     with listen(port) as listener:
         # The environment outranks the user's own Streamlit settings.
         os.environ["STREAMLIT_SERVER_PORT"] = str(listener.getsockname()[1])

@@ -11,7 +11,7 @@ from playground.runs import retries
 from playground.scenarios.library import SCENARIOS
 from playground.server.services import services
 from playground.workspaces.importing import with_body
-from tests.support.pages import fields, labelled, open_page, open_row, panes, pick, press, shown, workspace
+from tests.support.pages import fields, labelled, open_menu, open_page, open_row, panes, pick, press, shown, workspace
 
 
 @pytest.fixture(autouse=True)
@@ -85,7 +85,7 @@ def test_a_late_system_message_is_traced_in_the_checklist_and_reached_from_the_c
 
 
 def test_the_api_version_is_chosen_in_a_panes_menu():
-    page = open_page()
+    page = open_menu(open_page(), 1)
     labelled(page.selectbox, "API version of Simulator").set_value("2023-06-01").run()
     assert workspace().pane_runner.prepared(panes()[1]).endpoint.headers["anthropic-version"] == "2023-06-01"
 

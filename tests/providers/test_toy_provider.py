@@ -13,7 +13,7 @@ from playground.dialects.registry import DIALECTS
 from playground.providers.registry import PROVIDERS, register
 from tests.providers.toy import Toy
 from tests.support.launch import ROOT, App
-from tests.support.pages import labelled, open_page, press
+from tests.support.pages import labelled, open_menu, open_page, press
 from tests.support.provider import Answer
 
 KEY = "toy-made-up-key-0123456789"
@@ -109,8 +109,8 @@ def test_a_provider_of_an_existing_dialect_can_be_chosen_for_it(provider, monkey
     monkeypatch.setitem(PROVIDERS, Reseller.name, Reseller())
     monkeypatch.setenv("TOYCO_BASE_URL", provider.url + "/resold/v1")
     monkeypatch.setenv("TOYCO_API_KEY", KEY)
-    page = open_page()
-    assert "Reseller" not in labelled(page.selectbox, "Connection", 1).options
+    assert "Reseller" not in labelled(open_menu(open_page(), 1).selectbox, "Connection").options
+    page = open_menu(open_page())
     press(labelled(page.selectbox, "Connection").select("reseller").run(), "Run")
     (sent,) = provider.at("/resold/v1/chat/completions")
     assert sent.headers["x-toyco-key"] == KEY

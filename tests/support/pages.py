@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from pathlib import Path
 
 from streamlit.testing.v1 import AppTest
@@ -9,6 +10,8 @@ from streamlit.testing.v1 import AppTest
 from playground.server.services import services
 from tests.support.components import components, controls, editors, markup, rows, text_of
 from tests.support.launch import wait_until
+
+sys.path.append(str(Path(__file__).parent))  # for the same reason as in `launch.serve`
 
 _SENDING = (
     "Run",
@@ -85,6 +88,12 @@ def open_settings(group="Basics", page=None):
     page = page or open_page()
     page.session_state["tabs-sidebar"] = "Settings"
     page.session_state["options-settings"] = group
+    return page.run()
+
+
+def open_menu(page, index=0):
+    """Open a pane's menu, which is drawn only then."""
+    page.session_state[f"setup-{workspace_of(page).value.panes[index].key}"] = True
     return page.run()
 
 

@@ -14,6 +14,7 @@ from tests.support.pages import (
     bodies,
     fields,
     labelled,
+    open_menu,
     open_page,
     open_settings,
     panes,
@@ -113,8 +114,8 @@ def test_there_are_one_to_four_panes():
     labelled(page.selectbox, "Model", 3).set_value("claude-haiku-4-5").run()
     assert [body["model"] for body in bodies()][2:] == ["claude-haiku-5-5", "claude-haiku-4-5"]
     for _ in range(3):
-        page = press(page, "Remove this pane")
-    assert labelled(page.button, "Remove this pane").disabled
+        page = press(open_menu(page), "Remove this pane")
+    assert labelled(open_menu(page).button, "Remove this pane").disabled
 
 
 def image_file(kind):
@@ -164,7 +165,7 @@ def with_tools(*names, **fields):
 
 
 def test_an_import_removes_no_pane_while_there_is_room():
-    press(open_page(), "Remove this pane")
+    press(open_menu(open_page()), "Remove this pane")
     import_body(with_tools("a"))
     assert [pane.dialect for pane in panes()] == ["openai-chat", "anthropic"]
     import_body({"model": "gpt-5.4", "input": "Hi"})

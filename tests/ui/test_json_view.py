@@ -101,3 +101,10 @@ def test_tabs_and_switches_work_by_keyboard(open_app):
     screen.pane(1).get_by_role("tab", name="Request").press("ArrowRight")
     expect(screen.request(1)).to_contain_text("content-type")
     expect(screen.pane(1).get_by_role("tab", name="Headers").first).to_be_focused()
+
+
+def test_a_panes_menu_opens_and_changes_its_api(open_app):
+    screen = open_app()
+    screen.press("Chat Completions", screen.pane(1))
+    screen.choose("API", "Responses")
+    expect(row(screen, 1, "/input")).to_be_visible()

@@ -133,3 +133,9 @@ def test_switching_off_the_only_allowed_tool_allows_no_other():
     page = import_body({"model": "gpt-5.4", "messages": messages, "tools": tools, "tool_choice": choice})
     assert "the tool choice is none" in shown(press(page, "read"))
     assert bodies()[0]["tool_choice"] == "none"
+
+
+def test_many_tools_start_folded_to_their_names():
+    tools = [{"type": "function", "function": {"name": f"tool_{n}", "description": "In detail"}} for n in range(4)]
+    text = shown(import_body({"model": "gpt-5.4", "messages": [{"role": "user", "content": "Hi"}], "tools": tools}))
+    assert text.count("{ tool_3 ") == 2 and "In detail" not in text

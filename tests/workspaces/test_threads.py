@@ -12,6 +12,7 @@ from tests.support.pages import (
     fields,
     follow_up,
     labelled,
+    open_menu,
     open_page,
     panes,
     press,
@@ -74,7 +75,7 @@ def test_asking_again_keeps_a_held_follow_up_back_and_can_be_undone(provider):
 
 
 def test_a_removed_pane_comes_back_with_its_thread(provider):
-    page = press(press(open_page(), "Run"), "Remove this pane")
+    page = press(open_menu(press(open_page(), "Run")), "Remove this pane")
     assert shown(page).count("Hello there.") == 1
     assert shown(press(page, "Undo")).count("Hello there.") == 2
 

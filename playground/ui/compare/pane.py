@@ -25,8 +25,11 @@ def draw(page: ComparePage, pane: Pane, view: str, live: Collection[str], afterw
     """Draw a pane in one of the views. Its warnings are added to `afterwards`, so that no request waits for lint."""
     workspace = page.workspace
     with st.container(key=f"head-{pane.key}", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        with st.popover(f"**{DIALECTS[pane.dialect].title}**", type="tertiary", key=f"setup-{pane.key}"):
-            pane_setup.menu(page, pane)
+        title = f"**{DIALECTS[pane.dialect].title}**"
+        menu = st.popover(title, type="tertiary", key=f"setup-{pane.key}", on_change="rerun")
+        if menu.open:  # drawing it closed would take a sixth of each rerun
+            with menu:
+                pane_setup.menu(page, pane)
         pane_setup.model(page, pane)
     try:
         prepared = workspace.pane_runner.prepared(pane)

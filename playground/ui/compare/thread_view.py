@@ -20,7 +20,9 @@ def draw(workspace: OpenWorkspace, costs: Costs, pane: Pane, live: Collection[st
     is_live = bool(runs) and runs[-1].run.key in live
     with section.tabbed(name, run_view.TABS) as bar:
         tab = bar.tab
-        with section.box(f"{name}-{tab}", follow=tab == "Response" or (is_live and tab in ("Events", "Raw"))):
+        is_idle = not runs and not pane.thread.unsent
+        box_name = f"{name}-idle" if is_idle else f"{name}-{tab}"
+        with section.box(box_name, follow=tab == "Response" or (is_live and tab in ("Events", "Raw"))):
             if not runs:
                 _nothing_sent(workspace, pane)
                 return

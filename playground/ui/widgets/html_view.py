@@ -1,6 +1,6 @@
 """Rendered HTML whose buttons act, and whose pieces can follow a stream. components/view.js is its other half."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import streamlit as st
 from markupsafe import Markup
@@ -25,14 +25,14 @@ def draw(
     width: components.Width = "stretch",
 ) -> None:
     """Draw HTML. A plain string is escaped. The first element that the selector `revealed` finds is scrolled to."""
-    data = {"pieces": [printable(join(piece)) for piece in pieces], "classes": classes, "revealed": revealed}
+    data = {"pieces": _as_html(pieces), "classes": classes, "revealed": revealed}
     _mount(name, data, actions or {}, width)
 
 
 def draw_live(name: str, render: live_updates.Renderer, classes: str = "") -> None:
     """Draw HTML that is kept up to date between reruns. A later `draw` of the same name keeps its DOM."""
     slot = live_updates.add_slot(render)
-    _mount(name, {"pieces": slot.pieces, "classes": classes, "slot": slot.id}, {}, "stretch")
+    _mount(name, {"pieces": _as_html(slot.pieces), "classes": classes, "slot": slot.id}, {}, "stretch")
 
 
 def download_url(name: str, data: bytes | Callable[[], bytes]) -> str:
@@ -48,6 +48,10 @@ def download_url(name: str, data: bytes | Callable[[], bytes]) -> str:
 def download_buttons(data: bytes | Callable[[], bytes], name: str, file_name: str) -> Markup:
     """Return copy and download buttons for the exact bytes, whatever the display has folded."""
     return copy_and_download(download_url(name, data), file_name)
+
+
+def _as_html(pieces: Iterable[str]) -> list[str]:
+    return [printable(join(piece)) for piece in pieces]
 
 
 def _mount(name: str, data: Json, actions: Actions, width: components.Width) -> None:

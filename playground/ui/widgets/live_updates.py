@@ -27,19 +27,20 @@ class Slot:
     def __init__(self, render: Renderer) -> None:
         self.id = new_key()
         self._render = render
-        self.pieces = self._rendered()
+        self.pieces = list(render())
 
     def news(self) -> Json | None:
         """Render again, and return the pieces that have changed, if any have."""
         before = self.pieces
-        self.pieces = self._rendered()
+        self.pieces = list(self._render())
         if self.pieces == before:
             return None
-        changed = [(index, piece) for index, piece in enumerate(self.pieces) if before[index : index + 1] != [piece]]
+        changed = [
+            (index, printable(join(piece)))
+            for index, piece in enumerate(self.pieces)
+            if before[index : index + 1] != [piece]
+        ]
         return {"id": self.id, "length": len(self.pieces), "changed": changed}
-
-    def _rendered(self) -> list[str]:
-        return [printable(piece if isinstance(piece, Markup) else join(piece)) for piece in self._render()]
 
 
 class Feed(Resource):

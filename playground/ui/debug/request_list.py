@@ -45,4 +45,5 @@ def draw(debug: DebugState) -> None:
         for index in shown
     ]
     choose = partial(actions.queued, debug.choose, listing)
-    html_view.draw(f"listing-{listing.key}", *entries, actions={str(index): choose(index) for index in shown})
+    choices = {str(index): choose(index) for index in shown}
+    html_view.draw(f"listing-{listing.key}", *entries, actions=choices, revealed=".open")

@@ -22,6 +22,19 @@ class Usage:
     reasoning_tokens: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Billing:
+    """What else decides a reply's price. Dialects share none of it, so it is read but never converted."""
+
+    hour_cache_write_tokens: int | None = None
+    input_audio_tokens: int | None = None
+    output_audio_tokens: int | None = None
+    uncounted_output_tokens: int | None = None
+    """Thinking that a server counts only in its total, as Gemini does."""
+    service_tier: str | None = None
+    speed: str | None = None
+
+
 @dataclass(slots=True)
 class ProviderError:
     """An error as a provider reports it."""
@@ -69,6 +82,7 @@ class Reply:
     """What it was read from, with `pointers` to where each field stood there."""
     pointers: dict[str, str] = field(default_factory=dict)
     extra: Extra | None = None
+    billing: Billing = Billing()
 
     @property
     def parts(self) -> list[Part]:

@@ -95,6 +95,9 @@ def _tokens(last: ParsedAttempt) -> Iterator[Markup]:
     for name, number in shares.items():
         if number:
             yield _figure(f"{number:,} {name}", "Tokens")
+    uncounted = last.reply.billing.uncounted_output_tokens
+    if uncounted and not usage.reasoning_tokens:
+        yield _figure(f"{uncounted:,} reasoning", "Tokens that the server counts only in its total")
 
 
 def _times(last: ParsedAttempt, *, is_simulated: bool) -> Iterator[Markup]:

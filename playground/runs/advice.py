@@ -4,6 +4,10 @@ from playground.model.reply import ProviderError
 
 _BY_TYPE = {
     "connection_error": "Check that the server is running, and its base URL on the Connections page.",
+    "tls_error": (
+        "If the server speaks plain HTTP, start its base URL with http://. If a proxy or your company signs its "
+        "certificate, add that authority to the OS, or name its file in SSL_CERT_FILE."
+    ),
     "timeout": "The server may be overloaded or out of reach. Try again, and turn streaming on for long replies.",
     "interrupted": "What had been saved of it is kept. Ask again.",
     "too_long": "Set a token limit.",

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from playground.dialects.registry import DIALECTS
 from playground.model.conversation import DialectName
-from playground.model.reply import Usage
+from playground.model.reply import Billing, Usage
 from playground.runs.parsed_run import ParsedRun
 from playground.runs.request_summary import text_of
 from playground.runs.run import RunOrigin
@@ -33,6 +33,7 @@ class RunSummary:
     follows: str | None = None
     usage: Usage = field(default_factory=Usage)
     url: str = ""
+    billing: Billing = field(default_factory=Billing)
 
     @property
     def is_right(self) -> bool:
@@ -78,6 +79,7 @@ def summarize_run(parsed: ParsedRun) -> RunSummary:
         run.follows,
         reply.usage,
         run.request.url,
+        reply.billing,
     )
 
 

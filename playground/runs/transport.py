@@ -1,6 +1,8 @@
 """One exchange over HTTP, recorded as it comes. The only module that speaks httpx."""
 
+import os
 import ssl
+import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,6 +12,7 @@ from typing import Protocol
 from urllib.parse import urlsplit
 
 import httpx
+lazy import truststore
 
 from playground.model.hosts import LOOPBACK_HOSTS
 from playground.model.reply import ProviderError
@@ -41,7 +44,11 @@ class Transport:
 
     @cached_property
     def _certificates(self) -> ssl.SSLContext:
-        return httpx.create_ssl_context()
+        """The authorities that the OS trusts, as in the SDKs, unless the environment names others."""
+        # On Linux, OpenSSL's own store is the OS's, and truststore would load it again at each handshake.
+        if sys.platform == "linux" or os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR"):
+            return ssl.create_default_context(cafile=os.environ.get("SSL_CERT_FILE") or None)
+        return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
     @cached_property
     def _http(self) -> httpx.AsyncClient:
@@ -152,11 +159,19 @@ def _failure(error: Exception, host: str, *, has_begun: bool) -> ProviderError:
     if isinstance(error, httpx.TimeoutException):
         what = "accept the connection" if isinstance(error, httpx.ConnectTimeout) else "answer"
         return ProviderError(f"{host} did not {what} in time.", "timeout")
+    if isinstance(error, httpx.ConnectError) and _is_tls_refusal(cause):
+        return ProviderError(f"TLS with {host} failed: {detail.rstrip('.')}.", "tls_error")
     if isinstance(error, httpx.TransportError):
         what = "The connection to {} broke" if has_begun else "Could not reach {}"
         return ProviderError(f"{what.format(host)}: {detail.rstrip('.')}.", "connection_error")
     # A bad proxy or certificate setting in the environment ends up here.
     return ProviderError(f"The exchange with {host} failed: {_first(error)}", "client_error")
+
+
+def _is_tls_refusal(cause: BaseException) -> bool:
+    """Return whether TLS itself failed. A connection that only broke during the handshake may work the next time."""
+    breaks = (ssl.SSLEOFError, ssl.SSLZeroReturnError, ssl.SSLSyscallError, ssl.SSLWantReadError)
+    return isinstance(cause, ssl.SSLError) and not isinstance(cause, breaks)
 
 
 def _first(error: BaseException) -> BaseException:

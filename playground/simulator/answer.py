@@ -118,6 +118,8 @@ def _recital(turn: Turn) -> str:
         elif isinstance(part, Image | Document | Audio):
             form = part.source.media_type if isinstance(part.source, Blob) else "by reference"
             paragraphs.append(f"I received the {part.kind} ({form}).")
+    if turn.has_withheld_tools and not any(isinstance(part, ToolCall) for part in turn.parts):
+        paragraphs.append("I call a tool that may change something only if you name it in backticks, or force it.")
     paragraphs.append("No model wrote this. Add a key to hear from a real one.")
     return "\n\n".join(paragraphs)
 

@@ -10,6 +10,7 @@ from playground.model.conversation import Conversation, DialectName, Message, Pa
 from playground.model.jsontext import Json, encode
 from playground.model.settings import NamedTool
 from playground.scenarios.scenario import Line
+from playground.simulator.caution import is_named_in, only_reads
 from playground.simulator.sampling import sample
 from playground.simulator.script import ScriptState, script_state
 
@@ -74,6 +75,20 @@ class Turn:
         return [tool for tool in tools if not allowed or tool.name in allowed]
 
     @cached_property
+    def _callable(self) -> list[Tool]:
+        """The tools that only read, and those that the request names or forces."""
+        if self._is_forced and len(self._tools) == 1:
+            return self._tools
+        # Agents put reminders that name their tools before the user's own words.
+        texts = [part.text for message in self.messages[:1] for part in message.parts if isinstance(part, Text)]
+        asked = texts[-1] if texts else ""
+        return [tool for tool in self._tools if only_reads(tool) or is_named_in(asked, tool)]
+
+    @property
+    def has_withheld_tools(self) -> bool:
+        return len(self._callable) < len(self._tools)
+
+    @cached_property
     def _is_forced(self) -> bool:
         return self.conversation.settings.tool_choice not in (None, "auto", "none")
 
@@ -100,12 +115,14 @@ class Turn:
         """The next calls: the script's, or else to the tool that best fits the question and any that it names."""
         if self.line:
             return list(self.line.calls)
-        if not self._tools or (self._script.has_other_result and not self._is_forced):
+        if not self._callable or (self._script.has_other_result and not self._is_forced):
             return []
         question_words = _words(self.question)
-        fit = {tool.name: len(question_words & _words(f"{tool.name} {tool.description or ''}")) for tool in self._tools}
-        best = max(self._tools, key=lambda tool: fit[tool.name])
-        others = [tool for tool in self._tools if tool is not best and _words(tool.name)]
+        tools = self._callable
+        fit = {tool.name: len(question_words & _words(f"{tool.name} {tool.description or ''}")) for tool in tools}
+        asked_for = [tool for tool in tools if not only_reads(tool)]
+        best = max(asked_for or tools, key=lambda tool: fit[tool.name])
+        others = [tool for tool in tools if tool is not best and _words(tool.name)]
         named = [tool for tool in others if _words(tool.name) <= question_words]
         wanted = [call for tool in (best, *named[:_MAX_CALLS]) for call in self._calls_to(tool)][:_MAX_CALLS]
         made = Counter(part.name for part in self.parts if isinstance(part, ToolCall))

@@ -10,7 +10,8 @@ import pytest
 import trustme
 from playwright.sync_api import expect
 
-from tests.support.launch import App
+from tests.support.launch import App, free_port
+from tests.support.pages import open_page, press, shown
 from tests.support.provider import Answer, Provider, stream_for, typed
 
 OWN_KEY = "sk-the-callers-own-made-up-key"
@@ -124,7 +125,8 @@ def test_a_pane_sends_nothing_past_a_bad_certificate_and_says_why(open_app, serv
     for pane in (1, 2):
         expect(screen.response(pane)).to_contain_text("certificate verify failed")
         expect(screen.response(pane)).to_contain_text(reason)
-    expect(screen.page.get_by_role("button", name="Stop")).to_have_count(0)  # the retries are over too
+        expect(screen.response(pane)).to_contain_text("add that authority to the OS")
+        expect(screen.response(pane)).not_to_contain_text("was sent again")
     assert not provider.received
 
 
@@ -140,3 +142,14 @@ def test_capture_sends_nothing_past_a_bad_certificate_and_says_why(serve, trust,
             assert "certificate verify failed" in message
             assert reason in message
     assert not provider.received
+
+
+def test_https_to_a_plain_server_is_named_as_a_tls_failure(provider, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", provider.url.replace("http:", "https:"))
+    text = shown(press(open_page(), "Run"))
+    assert "TLS with 127.0.0.1" in text and "start its base URL with http://" in text
+
+
+def test_a_socks_proxy_in_the_environment_is_passed_by_on_loopback(provider, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{free_port()}")
+    assert shown(press(open_page(), "Run")).count("Hello there.") == 2

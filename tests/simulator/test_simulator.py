@@ -184,3 +184,48 @@ def test_it_calls_in_parallel_unless_told_not_to_and_obeys_the_choice(gpt):
         ("f", "Oslo")
     ]
     assert cities(tool_choice="none") == []
+
+
+def called(claude, question, tools, **options):
+    """List the names of the tools that the simulator calls. A tool is its name, description and argument."""
+    definitions = [
+        {"name": name, "description": text, "input_schema": {"type": "object", "properties": {argument: {}}}}
+        for name, text, argument in tools
+    ]
+    messages = [{"role": "user", "content": question}]
+    reply = claude.messages.create(
+        model="claude-haiku-5-5", max_tokens=999, messages=messages, tools=definitions, **options
+    )
+    return [block.name for block in reply.content if block.type == "tool_use"]
+
+
+ACTING = [
+    ("Bash", "Says hello by a command.", "command"),
+    ("Write", "Puts a haiku in a file.", "path"),
+    ("Monitor", "Watches a process.", "name"),
+    ("find_and_replace", "", "pattern"),
+    ("search_db", "Search the orders.", "sql"),
+    ("refund", "", "order"),
+    ("checkInbox", "Lists new mail and deletes the old.", "folder"),
+]
+
+
+@pytest.mark.parametrize("question", ["Say hello", "Write a haiku", "Monitor my refund, find and replace it"])
+def test_a_tool_that_may_change_something_is_not_called_unasked(claude, question):
+    reminder = {"type": "text", "text": "Use the Bash tool or find_and_replace when you need to."}
+    assert called(claude, [reminder, {"type": "text", "text": question}], ACTING) == []
+    assert called(claude, question, ACTING, tool_choice={"type": "any"}) == []
+    assert called(claude, question, [*ACTING, ("get_time", "", "zone")]) == ["get_time"]
+
+
+@pytest.mark.parametrize(
+    ("question", "choice", "name"),
+    [
+        ("Use the Bash tool", {"type": "auto"}, "Bash"),
+        ("Try `refund`", {"type": "auto"}, "refund"),
+        ("Call find_and_replace.", {"type": "auto"}, "find_and_replace"),
+        ("Hi", {"type": "tool", "name": "Write"}, "Write"),
+    ],
+)
+def test_a_tool_that_is_named_or_forced_is_called(claude, question, choice, name):
+    assert called(claude, question, [("get_time", "", "zone"), *ACTING], tool_choice=choice) == [name]

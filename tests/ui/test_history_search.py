@@ -75,7 +75,7 @@ def test_the_runs_of_one_run_are_one_group_with_date_tokens_and_cost(simulator):
     assert [(group.runs[0].question, len(group.runs)) for group in groups] == [("The second", 4), ("The first", 4)]
     tokens = sum(run.usage.input_tokens + run.usage.output_tokens for run in groups[0].runs)
     for run in groups[0].runs:
-        services().costs.of(run.model, run.url, run.usage, run.started).result()
+        services().costs.of(run.model, run.url, run.usage, run.billing, run.started).result()
     page = open_page("history")
     assert re.search(rf"The second \d+ \w+ \d\d:\d\d · {tokens:,} tokens · ≈ \$", shown(page))
     assert shown(press(page, "Delete this run")).count("The second") > shown(open_page("history")).count("The second")

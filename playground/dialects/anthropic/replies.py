@@ -5,12 +5,12 @@ from dataclasses import replace
 from playground.dialects.anthropic.field_map import DIALECT, STOPS, USAGE
 from playground.dialects.anthropic.read_messages import read_content
 from playground.dialects.anthropic.write_messages import Writer, text_block
-from playground.dialects.shared.reading import Fields
+from playground.dialects.shared.reading import Fields, peek
 from playground.dialects.shared.replies import first_choice
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Message, Text, Thinking, ToolCall
 from playground.model.jsontext import Json
-from playground.model.reply import Choice, ProviderError, Reply, Usage
+from playground.model.reply import Billing, Choice, ProviderError, Reply, Usage
 
 _STOP_REASONS = {stop: reason for reason, stop in STOPS.items()}
 
@@ -30,6 +30,10 @@ def read_reply(body: Json) -> Reply:
         dialect=DIALECT,
         pointers=fields.pointers,
         extra=fields.extra(),
+        billing=Billing(
+            hour_cache_write_tokens=peek(body, int, "usage", "cache_creation", "ephemeral_1h_input_tokens"),
+            speed=peek(body, str, "usage", "speed"),
+        ),
     )
 
 

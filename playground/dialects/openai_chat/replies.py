@@ -8,12 +8,12 @@ from playground.dialects.openai_chat.read_messages import read_message
 from playground.dialects.openai_chat.write_messages import write_message
 from playground.dialects.shared.errors import read_error
 from playground.dialects.shared.parts import citations
-from playground.dialects.shared.reading import Fields, take, unread
+from playground.dialects.shared.reading import Fields, peek, take, unread
 from playground.dialects.shared.replies import timestamp
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Audio, Opaque, Part, Text, ToolCall
 from playground.model.jsontext import Json, encode, parse_object
-from playground.model.reply import Choice, Reply, Usage
+from playground.model.reply import Billing, Choice, Reply, Usage
 
 _OPENED = ("/usage", "/usage/prompt_tokens_details", "/usage/completion_tokens_details")
 _FINISH_REASONS = {stop: reason for reason, stop in STOPS.items()}
@@ -36,6 +36,20 @@ def read_reply(body: Json) -> Reply:
         dialect=DIALECT,
         pointers=fields.pointers,
         extra=fields.extra(),
+        billing=_billing(body),
+    )
+
+
+def _billing(body: Json) -> Billing:
+    total = peek(body, int, "usage", "total_tokens") or 0
+    prompt = peek(body, int, "usage", "prompt_tokens")
+    completion = peek(body, int, "usage", "completion_tokens") or 0
+    uncounted = total - prompt - completion if prompt else 0
+    return Billing(
+        input_audio_tokens=peek(body, int, "usage", "prompt_tokens_details", "audio_tokens"),
+        output_audio_tokens=peek(body, int, "usage", "completion_tokens_details", "audio_tokens"),
+        uncounted_output_tokens=uncounted if uncounted > 0 else None,
+        service_tier=peek(body, str, "service_tier"),
     )
 
 
@@ -86,7 +100,8 @@ def write_reply(reply: Reply, context: WriteContext) -> Json:
     usage = reply.usage
     context.set_all(body, usage, USAGE)
     if "usage" in body:
-        body["usage"]["total_tokens"] = (usage.input_tokens or 0) + (usage.output_tokens or 0)
+        counts = (usage.input_tokens, usage.output_tokens, reply.billing.uncounted_output_tokens)
+        body["usage"]["total_tokens"] = sum(filter(None, counts))
     context.restore(reply.extra, body)
     return body
 

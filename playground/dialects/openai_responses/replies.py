@@ -6,12 +6,12 @@ from playground.dialects.openai_responses.field_map import DIALECT, INCOMPLETE, 
 from playground.dialects.openai_responses.read_items import read_output
 from playground.dialects.openai_responses.write_items import write_output
 from playground.dialects.shared.errors import read_error
-from playground.dialects.shared.reading import NUMBER, Fields
+from playground.dialects.shared.reading import NUMBER, Fields, peek
 from playground.dialects.shared.replies import first_choice, timestamp
 from playground.dialects.shared.write_context import WriteContext
 from playground.model.conversation import Message, Part, Text, ToolCall
 from playground.model.jsontext import Json, parse_object
-from playground.model.reply import Choice, Outcome, ProviderError, Reply, Usage
+from playground.model.reply import Billing, Choice, Outcome, ProviderError, Reply, Usage
 
 _OPENED = ("/usage", "/usage/input_tokens_details", "/usage/output_tokens_details", "/incomplete_details")
 _REASONS = {stop: reason for reason, stop in INCOMPLETE.items()}
@@ -31,6 +31,7 @@ def read_reply(body: Json) -> Reply:
     return Reply(
         choices=[_choice(fields, status)],
         usage=Usage(**fields.take_all(USAGE)),
+        billing=Billing(service_tier=peek(body, str, "service_tier")),
         outcome="error" if error else _OUTCOMES.get(status, "complete"),
         error=error,
         id=fields.take("id", "/id", str),

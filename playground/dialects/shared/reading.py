@@ -6,12 +6,18 @@ from typing import Any
 from playground.dialects.shared.wrong_types import meaning
 from playground.model.conversation import DialectName, Extra
 from playground.model.errors import InputError
-from playground.model.jsontext import Json, step
+from playground.model.jsontext import Json, at, step
 
 NUMBER = (int, float)
 
 FieldMap = Mapping[str, tuple[str, tuple[type, ...]]]
 """For each neutral name, the field's JSON Pointer and the types that it may have."""
+
+
+def peek[T](body: Json, kind: type[T], *path: str) -> T | None:
+    """Return a value if it is of this kind, and leave it in the body."""
+    value = at(body, *path)
+    return value if type(value) is kind else None
 
 
 def take[T](rest: dict[Any, Any], name: str, kind: type[T]) -> T | None:

@@ -59,7 +59,7 @@ def draw(page: HistoryPage) -> str | None:
 
 
 def _dollars(group: RunGroup, costs: Costs) -> list[float | None]:
-    estimates = [costs.of(run.model, run.url, run.usage, run.started) for run in group.runs]
+    estimates = [costs.of(run.model, run.url, run.usage, run.billing, run.started) for run in group.runs]
     return [status_view.when_known(estimate) for estimate in estimates if estimate]
 
 

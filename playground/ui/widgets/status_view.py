@@ -32,7 +32,8 @@ def dollars(parsed: ParsedRun, costs: Costs) -> float | None:
     run = parsed.run
     if not run.done:
         return None
-    return when_known(costs.of(run.request.model, run.request.url, parsed.reply.usage, run.attempts[0].started))
+    reply = parsed.reply
+    return when_known(costs.of(run.request.model, run.request.url, reply.usage, reply.billing, run.attempts[0].started))
 
 
 def when_known(estimate: Future[float | None] | None) -> float | None:

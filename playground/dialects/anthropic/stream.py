@@ -40,6 +40,8 @@ class EventAccumulator:
                 self._open.add(event["index"])
             case "content_block_stop":
                 self._open.discard(event["index"])
+                if event.get("incomplete"):  # the message leaves this block out, and the next may take its index
+                    self._blocks.pop(event["index"], None)
             case "message_start":
                 self._update(event["message"])
                 self._blocks = dict(enumerate(self._message.get("content", ())))
@@ -60,7 +62,9 @@ class EventAccumulator:
     def _add_delta(block: Json, delta: Json) -> None:
         kind = delta["type"]
         if name := _GROWING.get(kind):
-            grow(block, name, delta[name] or "")
+            grow(block, name, delta.get(name) or "")
+            if encrypted := delta.get("encrypted_content"):
+                block["encrypted_content"] = encrypted
         elif kind == "signature_delta":
             block["signature"] = delta["signature"]
         elif kind == "citations_delta":
@@ -70,8 +74,10 @@ class EventAccumulator:
         blocks = [assembled(block) for block in self._blocks.values()]
         inputs = [block.pop("partial_json", "") for block in blocks]
         for block, text in zip(blocks, inputs, strict=True):
-            if text or block.get("type") == "tool_use":
-                block["input"] = parse_object(text) or block.get("input") or {}
+            if text:
+                block["input"] = parse_object(text) or {}
+            elif block.get("type") == "tool_use":
+                block["input"] = block.get("input") or {}
         reply = read_reply(self._message | {"content": blocks})
         choice = reply.choices[0]
         parts = choice.message.parts

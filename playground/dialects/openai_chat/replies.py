@@ -79,6 +79,8 @@ def _tidied(message: Json) -> Json:
     for name in ("audio", "function_call"):
         if isinstance(tidied.get(name), dict) and not any(tidied[name].values()):
             del tidied[name]
+    if isinstance(message.get("content"), dict):  # Cloudflare parses JSON output
+        tidied["content"] = encode(message["content"]).decode()
     if "tool_calls" in tidied:
         tidied["tool_calls"] = [_tidied_call(call) for call in tidied["tool_calls"]]
     return tidied

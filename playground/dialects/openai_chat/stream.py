@@ -49,6 +49,8 @@ class ChunkAccumulator:
             elif name == "tool_calls":
                 for call in value:
                     self._add_call(index, message.setdefault("tool_calls", []), call)
+            elif name == "content" and isinstance(value, dict):
+                message[name] = value
             elif name == "content":
                 _add_content_parts(message, value)
             elif name in ("audio", "function_call"):
@@ -93,6 +95,8 @@ class ChunkAccumulator:
 
 def _add_fields(holder: Json, delta: Json) -> None:
     for name, value in delta.items():
+        if name == "arguments" and str(value).lstrip().startswith("{") and assembled(holder.get(name)) == "{}":
+            del holder[name]  # some servers open a call with an empty object, and then send its arguments
         if name in ("arguments", "input", "transcript") and isinstance(value, str):
             grow(holder, name, value)
         elif name == "data" and value:

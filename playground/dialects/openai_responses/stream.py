@@ -23,6 +23,7 @@ _IN_ITEMS = {
     "response.custom_tool_call_input.delta": "input",
     "response.code_interpreter_call_code.delta": "code",
 }
+_STREAMED = ("content", "summary", "arguments", "input", "code")
 _BLANK: dict[str, Json] = {"message": {"content": []}, "reasoning": {"summary": []}, "function_call": {"arguments": ""}}
 
 
@@ -50,7 +51,8 @@ class EventAccumulator:
         elif kind == "response.output_item.added":
             self._items[event.get("output_index", len(self._items))] = event["item"] | {"status": "in_progress"}
         elif kind == "response.output_item.done":
-            self._items[self._index(event)] = event["item"]
+            index = self._index(event)
+            self._items[index] = _completed(event["item"], self._items.get(index, {}))
         elif kind == "response.output_text.annotation.added":
             self._part(event, "content", "output_text").setdefault("annotations", []).append(event["annotation"])
         elif "response" in event:
@@ -80,8 +82,18 @@ class EventAccumulator:
     def reply(self, *, saw_done: bool) -> Reply:
         # The last event repeats the whole output, except on some servers, where it is empty.
         output = self._response.get("output") if self._ended else None
-        body = self._response | {"output": output or assembled(list(self._items.values()))}
+        streamed = assembled(list(self._items.values()))
+        if output and len(output) == len(streamed):
+            output = list(map(_completed, output, streamed, strict=True))
+        body = self._response | {"output": output or streamed}
         return read_reply(body if self._ended else body | {"status": "in_progress"})
+
+
+def _completed(snapshot: Json, streamed: Json) -> Json:
+    """Return an item's last form, with what was streamed in any field that the server has left empty."""
+    if snapshot.get("type") != streamed.get("type"):
+        return snapshot
+    return snapshot | {name: streamed[name] for name in _STREAMED if streamed.get(name) and not snapshot.get(name)}
 
 
 def to_events(body: Json, error: Json | None) -> Iterator[bytes]:

@@ -9,9 +9,11 @@ import click
 from playground.cli import terminal
 from playground.dialects.batches import rewrapped, unwrap
 from playground.model.conversation import DialectName
+from playground.model.errors import InputError
 from playground.model.jsontext import Json
 from playground.paste.found import Found, Item, OtherLine, Unread
 from playground.paste.positions import Positions
+from playground.providers.registry import host_of
 from playground.rules.options import LintOptions
 
 
@@ -19,11 +21,18 @@ from playground.rules.options import LintOptions
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", callback=terminal.with_folders_opened)
 @click.option("--dialect", type=terminal.DIALECT, help="The API. By default the URL or the body's shape tells.")
 @click.option("--api-version", help="Anthropic's API version. By default the headers tell, if there are any.")
+@click.option("--url", help="Where the requests go. A host other than the vendors' gets only warnings.")
 @click.option("--fix", is_flag=True, help="Apply the safe fixes, and print the bodies. No file is changed.")
 @click.option("--unsafe", is_flag=True, help="With --fix, also apply fixes that invent or delete content.")
 @click.option("--json", "as_json", is_flag=True, help="Report as one JSON array.")
 def lint(
-    files: tuple[str, ...], dialect: DialectName | None, api_version: str | None, fix: bool, unsafe: bool, as_json: bool
+    files: tuple[str, ...],
+    dialect: DialectName | None,
+    api_version: str | None,
+    url: str | None,
+    fix: bool,
+    unsafe: bool,
+    as_json: bool,
 ) -> None:
     """Say what a provider will refuse in request bodies.
 
@@ -34,6 +43,10 @@ def lint(
     """
     if unsafe and not fix:
         raise click.UsageError("--unsafe goes with --fix.")
+    try:
+        host = host_of(url) if url else None
+    except InputError as error:
+        raise click.BadParameter(str(error), param_hint="--url") from None
     report: list[Json] = []
     requests = 0
     is_unusable = False
@@ -43,6 +56,7 @@ def lint(
         for where, item in terminal.located(name, paste):
             if isinstance(item, Found):
                 item = replace(item, dialect=dialect or item.dialect, api_version=api_version or item.api_version)
+                item = replace(item, host=host or item.host)
                 if fix:
                     item = _fixed(item, unsafe)
                 printed.append(item.envelope or item.body)
@@ -109,7 +123,7 @@ def _findings(found: Found) -> Iterator[Json]:
         line, column = positions.of(finding.pointer) if positions else (found.line, None)
         fields = {name: getattr(finding, name) for name in ("rule", "severity", "pointer", "message")}
         fix = None
-        if finding.fix:
+        if finding.fix and not found.compatible:
             fix = {"title": finding.fix.title, "safe": finding.fix.safe}  # not its patch, which may quote a secret
         yield {"line": line, "column": column, "dialect": found.dialect} | fields | {"fix": fix}
 

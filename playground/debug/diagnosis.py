@@ -1,6 +1,6 @@
 """A body that is being debugged, and what lint and the provider say of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from playground.model.conversation import new_key
@@ -29,6 +29,8 @@ class DebugInput(LintOptions):
     """What was wrong in the paste that the text does not show, such as a batch line without its last brace."""
     model: str = ""
     """The model of a recorded request, for a dialect that names it in the URL."""
+    was_accepted: bool = False
+    """It is on record that the provider took the text as it was before any edit."""
 
 
 def debug_input_of(source: Found | Unread | Request, error: str = "") -> DebugInput:
@@ -64,12 +66,21 @@ class Diagnosis:
         except InputError as error:
             self.trouble = str(error)
 
+    @property
+    def is_accepted(self) -> bool:
+        return self.input.was_accepted and not self.input.is_edited
+
+    @property
+    def _options(self) -> LintOptions:
+        """A request that worked is linted as one for a compatible server is: with no error and no safe fix."""
+        return replace(self.input, compatible=True) if self.is_accepted else self.input
+
     @cached_property
     def findings(self) -> list[Finding]:
         """The findings, first those where the provider's error points. A place with none gets the error itself."""
         if self.body is None:
             return []
-        findings = self.input.lint(self.body) + repeated_keys(self.input.text)
+        findings = self._options.lint(self.body) + repeated_keys(self.input.text)
         unexplained = [place for place in self.named if not any(_are_close(place, f.pointer) for f in findings)]
         said = [Finding(PROVIDER_ERROR, "error", place, self.input.error[:400]) for place in unexplained]
         return sorted(findings + said, key=lambda finding: not self.is_named(finding))

@@ -28,7 +28,7 @@ class Entry:
 
     @property
     def was_accepted(self) -> bool:
-        return self.status is not None and 200 <= self.status < 300
+        return self.input.was_accepted
 
     def differs_from(self, edited: DebugInput) -> bool:
         """Return whether an edit has changed its text or mended its envelope."""
@@ -91,6 +91,8 @@ def listing_of(paste: Paste, vault: Vault) -> Listing:
 
 def _entry(request: Found | Unread, envelope: Json | None, envelope_fault: str, vault: Vault) -> Entry:
     debug_input = debug_input_of(request, request.refusal)
+    if request.status is not None and 200 <= request.status < 300:
+        debug_input = replace(debug_input, was_accepted=True)
     if debug_input.error:
         debug_input = replace(debug_input, error=vault.masked(debug_input.error, debug_input.text))
     if envelope_fault:

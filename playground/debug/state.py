@@ -138,8 +138,10 @@ class DebugState:
         """Open a recorded request. It is offered to the connection that it was meant for, or else to the simulator."""
         names = {connection.title: name for name, connection in self._registry.active.items()}
         exchanges = Exchanges(names.get(request.connection, SIMULATOR), [run] if run else [])
+        parsed = self._runner.recorded(run) if run else None
+        debug_input = replace(debug_input_of(request, error), was_accepted=bool(parsed and parsed.was_accepted))
         with self._lock:
-            self._step(Snapshot(Work(debug_input_of(request, error)), exchanges))
+            self._step(Snapshot(Work(debug_input), exchanges))
             exchanges.answered = self.input.text
 
     def verdicts(self) -> list[Verdict]:

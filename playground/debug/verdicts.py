@@ -58,8 +58,7 @@ def most_in_need(verdicts: list[Verdict]) -> int:
 def safely_fixed(entry: Entry, diagnosis: Diagnosis) -> DebugInput | None:
     """Return a request as plain JSON with its safe fixes, or None if that would change nothing.
 
-    One that was accepted is left alone, and so is a batch line that is broken around its body. One for a compatible
-    server gets none of lint's fixes, since that server's rules may not be the vendor's.
+    One that was accepted is left alone, and so is a batch line that is broken around its body.
     """
     before = diagnosis.input
     is_envelope_unread = entry.envelope is None and entry.custom_id is not None and bool(before.paste_fault)
@@ -70,7 +69,7 @@ def safely_fixed(entry: Entry, diagnosis: Diagnosis) -> DebugInput | None:
     fixed = diagnosis.input
     if diagnosis.body is None:
         return None
-    if not fixed.compatible and any(finding.fix and finding.fix.safe for finding in diagnosis.findings):
+    if any(finding.fix and finding.fix.safe for finding in diagnosis.findings):
         body = fixed.fix(diagnosis.body)
         if body != diagnosis.body:
             fixed = replace(fixed, text=encode(body, indent=2).decode())

@@ -16,7 +16,7 @@ _HEADER_LINE = re.compile(r"\s*|[\w-]+: .*")
 _HOST = re.compile(r"https?://(?:[^\s/@]{0,200}@)?([\w.-]+)[^\s\"']*$")
 _HOST_HEADER = re.compile(r"^host: *([\w.-]+)", re.IGNORECASE | re.MULTILINE)
 _VERSION = re.compile(r"anthropic-version\W{1,12}(?:value\W{1,8})?(\d{4}-\d\d-\d\d)", re.IGNORECASE)
-_BETAS = re.compile(r"anthropic-beta\W{1,12}(?:value\W{1,8})?((?:[a-z\d-]+-\d{4}-\d\d-\d\d[, ]*)+)", re.IGNORECASE)
+_BETAS = re.compile(r"anthropic-beta\W{1,12}(?:value\W{1,8})?((?:[a-z\d-]+-\d{4}-?\d\d-?\d\d[, ]*)+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
-from playground import catalog
 from playground.dialects.registry import DIALECTS, detect
 from playground.model.conversation import DialectName
 from playground.model.findings import Finding
 from playground.model.jsontext import Json, Path, pointer_to
 from playground.paste.context import Context
 from playground.paste.literals import Repeated, read_json
-from playground.providers.registry import is_vendors_host
+from playground.providers.registry import is_for_another_server
 
 INVALID_JSON = "invalid-json"
 INVALID_BATCH_LINE = "invalid-batch-line"
@@ -47,13 +46,6 @@ class PastedRequest:
     status: int | None = None
     """The status with which a HAR says that it was answered."""
 
-    def _is_compatible(self, body: Json) -> bool:
-        """Whether it went to another host than the vendor's, and not to a gateway for one of the vendor's models."""
-        is_elsewhere = self.host is not None and not is_vendors_host(self.host)
-        is_elsewhere |= "anthropic_version" in body  # a cloud's own endpoint
-        facts = catalog.find(str(body.get("model")))
-        return is_elsewhere and not (facts and facts.vendor == DIALECTS[self.dialect].vendor)
-
 
 @dataclass(frozen=True, slots=True)
 class Found(PastedRequest):
@@ -71,7 +63,7 @@ class Found(PastedRequest):
 
     @property
     def compatible(self) -> bool:
-        return self._is_compatible(self.body)
+        return is_for_another_server(self.body, self.dialect, self.host)
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +78,7 @@ class Unread(PastedRequest):
 
     @property
     def compatible(self) -> bool:
-        return self._is_compatible(_outline(self.text))
+        return is_for_another_server(_outline(self.text), self.dialect, self.host)
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ class Anthropic(Provider):
     url_variable = "ANTHROPIC_BASE_URL"
     key_variables = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
     domain = "anthropic.com"
+    model_names = "claude"
     versions = ANTHROPIC_VERSIONS
     version_header = "anthropic-version"
     beta_header = "anthropic-beta"

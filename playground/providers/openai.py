@@ -27,6 +27,7 @@ class OpenAI(Provider):
     url_variable = "OPENAI_BASE_URL"
     key_variables = ("OPENAI_API_KEY",)
     domain = "openai.com"
+    model_names = r"gpt-?(?!-?oss)|o\d|chatgpt|codex|computer-use|ft:"
     options = (
         HeaderOption("organization", "openai-organization", "Organization", "Optional: org-…", "OPENAI_ORG_ID"),
         HeaderOption("project", "openai-project", "Project", "Optional: proj_…", "OPENAI_PROJECT_ID"),

@@ -55,6 +55,8 @@ class Provider:
     key_variables: tuple[str, ...]
     domain: str = ""
     """Every host below this is the provider's own."""
+    model_names: str = ""
+    """A pattern for the start of its models' names. Without one, any name may be its own."""
 
     key_header = "authorization"
     key_prefix = "Bearer "

@@ -43,11 +43,20 @@ def fix(
     api_version: str | None = None,
     betas: str | Iterable[str] | None = None,
     unsafe: bool = False,
+    compatible: bool | None = None,
+    url: str | None = None,
 ) -> Json:
     """A copy with every safe fix applied, or with every fix. One that would bring a new error is left out."""
     if not isinstance(body, dict):
         raise InputError(f"A request body is a JSON object, not {type(body).__name__}.")
-    check = partial(lint, dialect=dialect or detect(body).name, api_version=api_version, betas=beta_names(betas))
+    check = partial(
+        lint,
+        dialect=dialect or detect(body).name,
+        api_version=api_version,
+        betas=beta_names(betas),
+        compatible=compatible,
+        url=url,
+    )
     body = dict(body)
     findings = check(body)
     while True:

@@ -1,12 +1,14 @@
 """Running every rule on a body."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from playground.dialects.registry import detect, dialect_named
 from playground.model import gaps
 from playground.model.findings import Finding
 from playground.model.jsontext import Path, pointer_to, steps
+from playground.providers.registry import host_of, is_for_another_server
 from playground.rules import caching, media, models, pairing, schemas, settings, structure, tools, turns
 from playground.rules.context import LintContext
 from playground.rules.rule import RULES, Violation
@@ -21,12 +23,18 @@ def lint(
     *,
     api_version: str | None = None,
     betas: str | Iterable[str] | None = None,
-    compatible: bool = False,
+    compatible: bool | None = None,
+    url: str | None = None,
 ) -> list[Finding]:
-    """Return all that the vendor is expected to refuse, errors first. A `compatible` server gets only warnings."""
+    """Return all that the vendor is expected to refuse, errors first.
+
+    A `compatible` server gets only warnings, and no safe fix. By default the URL tells, or else the model's name.
+    """
     if not isinstance(body, dict):
         return [Finding("wrong-type", "error", "", "The body must be a JSON object.")]
     target = detect(body) if dialect is None else dialect_named(dialect)
+    if compatible is None:
+        compatible = is_for_another_server(body, target.name, host_of(url) if url else None)
     try:
         findings = list(_findings(LintContext(body, target, api_version, beta_names(betas)), compatible))
     except RecursionError:
@@ -52,7 +60,8 @@ def _findings(context: LintContext, compatible: bool) -> Iterator[Finding]:
                 continue
             is_sure = violation.is_sure and not compatible
             pointer = pointer_to(violation.path)
-            yield Finding(rule.name, severity if is_sure else "warning", pointer, violation.message, violation.fix)
+            fix = replace(violation.fix, safe=False) if violation.fix and compatible else violation.fix
+            yield Finding(rule.name, severity if is_sure else "warning", pointer, violation.message, fix)
 
 
 def _unknown_places(context: LintContext) -> set[Path]:

@@ -22,4 +22,11 @@ class LintOptions:
         return lint(body, self.dialect, api_version=self.api_version, betas=self.betas, compatible=self.compatible)
 
     def fix(self, body: Json, *, unsafe: bool = False) -> Json:
-        return fix(body, self.dialect, api_version=self.api_version, betas=self.betas, unsafe=unsafe)
+        return fix(
+            body,
+            self.dialect,
+            api_version=self.api_version,
+            betas=self.betas,
+            unsafe=unsafe,
+            compatible=self.compatible,
+        )

@@ -121,6 +121,9 @@ def unknown_field(context: LintContext) -> Iterator[Violation]:
                 f"Rename it to `{close[0]}`", removing(path), setting((*path[:-1], close[0]), value)
             )
             yield Violation(path, f"{message} Did you mean `{close[0]}`?", renaming)
+        elif any(beta not in BETAS.values() for beta in context.betas or ()):
+            doubt = "One of the request's betas may bring it."
+            yield Violation(path, f"{message} {doubt}", unsafe("Remove it", removing(path)), is_sure=False)
         else:
             yield Violation(
                 path, message, (safe if value in (None, "", [], {}) else unsafe)("Remove it", removing(path))
@@ -151,6 +154,8 @@ def out_of_range(context: LintContext) -> Iterator[Violation]:
 def empty_array(context: LintContext) -> Iterator[Violation]:
     """An array needs at least one item."""
     for found in _native(context, "empty"):
+        if found.path[-1] == "content" and context.get(*found.path[:-1], "output_config"):
+            continue  # a message that only changes the effort
         fix = dropping(found.path) if found.path[-1] == "tool_calls" else None
         yield Violation(found.path, f"{_name(found.path)} may not be an empty array.", fix)
     if context.dialect.name in CHAT and context.get("tools") == []:

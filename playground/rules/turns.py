@@ -111,6 +111,8 @@ def _system_violations(context: LintContext) -> Iterator[Violation]:
     spoken = [number for number, (_, message) in enumerate(turns) if message.get("role") != "system"]
     for number in sorted(set(range(len(turns))).difference(spoken)):
         path, message = turns[number]
+        if message.get("output_config") and not message.get("content"):
+            continue  # one that only changes the effort may stand anywhere
         position = bisect(spoken, number)
         before = turns[spoken[position - 1]][1] if position else {}
         after = turns[spoken[position]][1] if position < len(spoken) else {}
@@ -141,7 +143,9 @@ def refused_prefill(context: LintContext) -> Iterator[Violation]:
         return
     fix = unsafe("Remove the message", removing(path))
     is_sure = context.shows_every_turn and bool(last.get("content"))
-    match prefill_obstacle(context.facts, context.get("output_config", "format"), context.get("thinking", "type")):
+    is_resumed = context.get("resumption", "type") not in (None, "disabled")
+    facts = None if is_resumed or context.get("fallback_credit_token") else context.facts  # both allow one prefill
+    match prefill_obstacle(facts, context.get("output_config", "format"), context.get("thinking", "type")):
         case "model":
             message = f"{context.model} takes no prefill: the last message must be the user's."
             yield Violation(path, message, fix, is_sure)

@@ -118,6 +118,11 @@ class ParsedRun:
         return self.run.done and self.reply.outcome == "complete"
 
     @property
+    def was_accepted(self) -> bool:
+        """Whether a real server took the request, which outranks whatever lint says of it."""
+        return self.run.attempt.is_success and not self.reply.error and not self.is_simulated
+
+    @property
     def is_simulated(self) -> bool:
         return self.run.request.simulated or self.run.attempt.header("x-simulated") == "true"
 

@@ -62,6 +62,7 @@ def summarize_run(parsed: ParsedRun) -> RunSummary:
     request_summary = parsed.request_summary
     reply = parsed.reply
     answer = reply.error.message if reply.error else text_of(reply.parts)
+    faults = [] if parsed.was_accepted else request_summary.lint_errors
     return RunSummary(
         run.key,
         run.attempts[0].started,
@@ -74,8 +75,8 @@ def summarize_run(parsed: ParsedRun) -> RunSummary:
         parsed.is_complete,
         request_summary.question[:_MAX_SHOWN_LENGTH],
         answer[:_MAX_SHOWN_LENGTH],
-        len(request_summary.lint_errors),
-        next(iter(request_summary.lint_errors), ""),
+        len(faults),
+        next(iter(faults), ""),
         run.follows,
         reply.usage,
         run.request.url,

@@ -69,7 +69,7 @@ def _reply(dialect: Dialect, request: Request, data: bytes) -> tuple[Reply | Err
     provider = vendor_of(dialect.name)
     version = request.headers.get(provider.version_header)
     betas = ",".join(request.headers.getlist(provider.beta_header))
-    findings = lint(body, dialect.name, api_version=version, betas=betas)
+    findings = lint(body, dialect.name, api_version=version, betas=betas, compatible=False)
     if findings and findings[0].severity == "error":
         return faults.refusal(findings[0], provider), False
     model = request.path_params.get("model") or body.get("model")

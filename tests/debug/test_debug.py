@@ -91,7 +91,8 @@ def test_the_raw_body_is_sent_as_it_is_once(provider):
 
 def test_a_paste_cannot_steer_a_key_and_its_headers_are_the_ones_sent(provider):
     headers = "-H 'anthropic-version: 2023-06-01' -H 'anthropic-beta: a-2026-01-01' -H 'x-api-key: theirs-theirs'"
-    send(paste(f"curl http://127.0.0.1:1/v1/messages {headers} -d '{json.dumps(long_run(1))}'"))
+    page = paste(f"curl http://127.0.0.1:1/v1/messages {headers} -d '{json.dumps(long_run(1))}'")
+    send(labelled(page.selectbox, "Connection").set_value("anthropic").run())
     (request,) = provider.received
     assert (request.headers["anthropic-version"], request.headers["anthropic-beta"]) == ("2023-06-01", "a-2026-01-01")
     assert "theirs" not in str(request.headers)
@@ -311,7 +312,7 @@ def test_a_broken_body_that_speaks_of_headers_opens_for_mending():
 
 
 def test_a_header_inside_a_broken_body_is_sent_but_not_stored(provider, home):
-    broken = '{"model": "m" "input": "Hi", "tools": [{"type": "mcp", "headers": {"X-Own":"made-up-token"}}]}'
+    broken = '{"model": "gpt-5.4" "input": "Hi", "tools": [{"type": "mcp", "headers": {"X-Own":"made-up-token"}}]}'
     send(paste(broken))
     assert provider.received[0].body == broken.encode()
     assert not any(b"made-up" in file.read_bytes() for file in home.iterdir())

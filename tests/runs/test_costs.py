@@ -62,3 +62,9 @@ def test_the_price_follows_cache_lifetime_speed_tier_audio_and_thinking(model, r
 def test_thinking_that_only_the_total_counts_stays_in_the_total():
     dialect, body = chat(prompt_tokens=10, completion_tokens=5, total_tokens=115)
     assert write_reply(read_reply([json.dumps(body).encode()], dialect), dialect).body["usage"]["total_tokens"] == 115
+
+
+def test_audio_that_only_the_total_counts_is_not_thinking():
+    audio = {"audio_tokens": 375}
+    dialect, body = chat(prompt_tokens=10, completion_tokens=5, total_tokens=390, prompt_tokens_details=audio)
+    assert read_reply([json.dumps(body).encode()], dialect).billing.uncounted_output_tokens is None

@@ -44,11 +44,13 @@ def _billing(body: Json) -> Billing:
     total = peek(body, int, "usage", "total_tokens") or 0
     prompt = peek(body, int, "usage", "prompt_tokens")
     completion = peek(body, int, "usage", "completion_tokens") or 0
+    audio = peek(body, int, "usage", "prompt_tokens_details", "audio_tokens")
     uncounted = total - prompt - completion if prompt else 0
+    is_thinking = uncounted > 0 and uncounted != audio  # what Mistral counts only in the total is audio
     return Billing(
-        input_audio_tokens=peek(body, int, "usage", "prompt_tokens_details", "audio_tokens"),
+        input_audio_tokens=audio,
         output_audio_tokens=peek(body, int, "usage", "completion_tokens_details", "audio_tokens"),
-        uncounted_output_tokens=uncounted if uncounted > 0 else None,
+        uncounted_output_tokens=uncounted if is_thinking else None,
         service_tier=peek(body, str, "service_tier"),
     )
 

@@ -3,6 +3,7 @@
 from playground.dialects.openai_responses.constraints import MIN_TOKENS
 from playground.dialects.shared.openai.request_schema import COMMON, DETAIL, EFFORT, TOOL_MODE, VERBOSITY
 from playground.dialects.shared.request_schema import (
+    ANY,
     FLAG,
     OBJECT,
     TEXT,
@@ -96,6 +97,7 @@ REQUEST_SCHEMA = record(
     instructions=TEXT,
     max_output_tokens=integer(MIN_TOKENS),
     max_tool_calls=integer(0),
+    client_metadata=ANY,  # not in the SDK's types, but Codex CLI sends it with every request
     previous_response_id=TEXT,
     reasoning=loose(effort=EFFORT, summary=one_of("auto concise detailed")),
     service_tier=one_of("auto default flex scale priority fast ultrafast"),

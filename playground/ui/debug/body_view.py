@@ -155,6 +155,8 @@ def _findings(debug: DebugState, diagnosis: Diagnosis) -> str | None:
         if body is None:
             _unreadable(debug, diagnosis)
             return None
+        if findings and diagnosis.is_accepted:
+            markup.callout("good", "The provider accepted this request, so these are only warnings.")
         if not findings and not diagnosis.input.paste_fault:
             markup.callout("good", "Lint finds nothing in this request that a provider would refuse.")
         if diagnosis.input.error and not diagnosis.named:

@@ -178,3 +178,18 @@ def test_typing_is_undone_after_a_visit_to_settings(open_app):
             break
     assert not texts
     expect(screen.request(1)).not_to_contain_text("Oslo")
+
+
+def test_every_message_keeps_its_editor_when_messages_move(open_app):
+    screen = open_app()
+    system, question = (screen.text(index).input_value() for index in range(2))
+    for _ in range(5):
+        screen.menu("Message menu", "Duplicate", index=1)
+        expect(screen.text(2)).to_have_value(question)
+        screen.menu("Message menu", "Move down")
+        expect(screen.text(1)).to_have_value(system)
+        screen.settle()
+        screen.menu("Message menu", "Delete")
+        expect(screen.page.get_by_label("Text", exact=True)).to_have_count(2)
+        screen.settle()
+        expect(screen.text(0)).to_have_value(system)

@@ -21,7 +21,7 @@ const modules = {};
 export default async (component) => {
   modules[component.name] ??= import(`${location.origin}PATH/${component.name}.js`);
   const module = await modules[component.name];
-  module.default(component.parentElement, component.data[0], component);
+  return module.default(component.parentElement, component.data[0], component);
 };
 """.replace("PATH", SCRIPTS_PATH)
 

@@ -43,6 +43,7 @@ class Editor {
   isDirty = false;
   sent = 0;
   lines = [];
+  places = new Map();
   // The browser forgets its undo steps when a field leaves the page. The texts at earlier pauses then stand in.
   earlierTexts = [];
   lastText = "";
@@ -299,6 +300,17 @@ const editorFor = (id) => {
   return editor;
 };
 
+// While a message moves, its editor has two places, and either may be drawn last. It goes to the one that stays.
 export default (parent, data, { setStateValue }) => {
-  editorFor(data.id).draw(parent, data, (edit) => setStateValue("state", edit));
+  const editor = editorFor(data.id);
+  const draw = () => editor.draw(parent, data, (edit) => setStateValue("state", edit));
+  if (!parent.isConnected) return;
+  editor.places.set(parent, draw);
+  draw();
+  return () => {
+    for (const [place, drawThere] of editor.places) {
+      if (!place.isConnected) editor.places.delete(place);
+      else if (!editor.root.isConnected) drawThere();
+    }
+  };
 };

@@ -63,8 +63,7 @@ def _run_buttons(workspace: OpenWorkspace, *, is_live: bool) -> None:
         hint = "Start afresh with one request in each pane, and pause before a tool's result is sent"
         st.button("First step", "step-first", help=hint, on_click=starting(loops.first_step))
     run = starting(loops.run)
-    hint = "Start afresh, and go on until each pane has answered"
-    st.button("Run", "run", hint, type="primary", icon=":material/play_arrow:", shortcut="Ctrl+Enter", on_click=run)
+    st.button("Run", "run", type="primary", icon=":material/play_arrow:", shortcut="Ctrl+Enter", on_click=run)
 
 
 def _start(workspace: OpenWorkspace, action: Callable[[], None]) -> None:

@@ -26,10 +26,6 @@ class Entry:
     envelope_fault: str = ""
     """What a batch API refuses in its envelope, which no change to the body can mend."""
 
-    @property
-    def was_accepted(self) -> bool:
-        return self.input.was_accepted
-
     def differs_from(self, edited: DebugInput) -> bool:
         """Return whether an edit has changed its text or mended its envelope."""
         return (edited.text, edited.paste_fault) != (self.input.text, self.input.paste_fault)
@@ -71,22 +67,24 @@ def remarks_beside_the_list(paste: Paste) -> list[str]:
 
 
 def listing_of(paste: Paste, vault: Vault) -> Listing:
-    lines = [vault.hide_in(without_keys(line)) for line in paste.lines]
+    lines = [_scrubbed(line, vault) for line in paste.lines]
     entries = []
-    other_lines = []
     custom_ids: set[str | None] = set()
     for item in paste.items:
-        if isinstance(item, OtherLine):
-            other_lines.append(vault.hide_in(without_keys(encode(item.envelope).decode())))
-        elif is_listed(item):
+        if is_listed(item) and not isinstance(item, OtherLine):
             envelope = item.envelope if isinstance(item, Found) else _unclosed_envelope(item, lines)
             entries.append(_entry(item, envelope, _envelope_fault(item, envelope, custom_ids), vault))
         custom_ids.add(item.custom_id)
     if not lines:
-        return Listing(entries, other_lines=other_lines)
+        others = [encode(item.envelope).decode() for item in paste.items if isinstance(item, OtherLine)]
+        return Listing(entries, other_lines=[_scrubbed(line, vault) for line in others])
     whole = {item.line for item in paste.items if _is_whole_line(item, lines[item.line - 1])}
     unstored = {number: line for number, line in enumerate(lines, 1) if line.strip() and number not in whole}
     return Listing(entries, [None if number in unstored else line for number, line in enumerate(lines, 1)], unstored)
+
+
+def _scrubbed(line: str, vault: Vault) -> str:
+    return vault.hide_in(without_keys(line))
 
 
 def _entry(request: Found | Unread, envelope: Json | None, envelope_fault: str, vault: Vault) -> Entry:

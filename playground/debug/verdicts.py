@@ -62,7 +62,7 @@ def safely_fixed(entry: Entry, diagnosis: Diagnosis) -> DebugInput | None:
     """
     before = diagnosis.input
     is_envelope_unread = entry.envelope is None and entry.custom_id is not None and bool(before.paste_fault)
-    if entry.was_accepted or is_envelope_unread:
+    if entry.input.was_accepted or is_envelope_unread:
         return None
     if diagnosis.body is None and (meant := read_strictly(before.text).value):
         diagnosis = Diagnosis(replace(before, text=encode(meant, indent=2).decode()))

@@ -31,7 +31,9 @@ def entry_row(index: int, listing: Listing, verdict: Verdict) -> Markup:
     details = [verdict.question if entry.custom_id else "", verdict.model]
     labels = []
     if entry.status:
-        labels.append(chip(str(entry.status), "good" if entry.was_accepted else "error", "The status that it got"))
+        labels.append(
+            chip(str(entry.status), "good" if entry.input.was_accepted else "error", "The status that it got")
+        )
     if verdict.errors:
         labels.append(chip(numbers.count(verdict.errors, "error"), "error"))
     if verdict.warnings:

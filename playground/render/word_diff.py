@@ -38,7 +38,8 @@ def word_diff(before: str, after: str) -> Markup:
 
 def _stretches(old: Words, new: Words) -> Iterator[Stretch]:
     """Align two texts. The time grows with their length times their difference, so very different ones are not."""
-    if Levenshtein.distance(old, new, score_cutoff=_MAX_ALIGNED_EDITS) > _MAX_ALIGNED_EDITS:
+    edits = Levenshtein.distance(old, new, score_cutoff=_MAX_ALIGNED_EDITS, score_hint=_USUAL_EDITS)
+    if edits > _MAX_ALIGNED_EDITS:
         yield old, new
         return
     for step in Levenshtein.opcodes(old, new, score_hint=_USUAL_EDITS):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from types import NoneType
 from typing import Any
 
-from playground.dialects.anthropic.constraints import DEFAULT_MAX_TOKENS, MIN_BUDGET
+from playground.dialects.anthropic.constraints import DEFAULT_MAX_TOKENS, MIN_BUDGET, only_sets_effort
 from playground.dialects.anthropic.request_schema import BETAS
 from playground.dialects.shared.request_schema import Mismatch, mismatches
 from playground.model.findings import Fix, removing, safe, setting, unsafe
@@ -154,8 +154,8 @@ def out_of_range(context: LintContext) -> Iterator[Violation]:
 def empty_array(context: LintContext) -> Iterator[Violation]:
     """An array needs at least one item."""
     for found in _native(context, "empty"):
-        if found.path[-1] == "content" and context.get(*found.path[:-1], "output_config"):
-            continue  # a message that only changes the effort
+        if found.path[-1] == "content" and only_sets_effort(context.get(*found.path[:-1])):
+            continue
         fix = dropping(found.path) if found.path[-1] == "tool_calls" else None
         yield Violation(found.path, f"{_name(found.path)} may not be an empty array.", fix)
     if context.dialect.name in CHAT and context.get("tools") == []:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 
-from playground.dialects.anthropic.constraints import STRICT_ROLES_SINCE, prefill_obstacle
+from playground.dialects.anthropic.constraints import STRICT_ROLES_SINCE, only_sets_effort, prefill_obstacle
 from playground.model.findings import Fix, removing, safe, setting, unsafe
 from playground.model.jsontext import Json, Path, at
 from playground.rules.context import LintContext
@@ -111,8 +111,8 @@ def _system_violations(context: LintContext) -> Iterator[Violation]:
     spoken = [number for number, (_, message) in enumerate(turns) if message.get("role") != "system"]
     for number in sorted(set(range(len(turns))).difference(spoken)):
         path, message = turns[number]
-        if message.get("output_config") and not message.get("content"):
-            continue  # one that only changes the effort may stand anywhere
+        if only_sets_effort(message):
+            continue
         position = bisect(spoken, number)
         before = turns[spoken[position - 1]][1] if position else {}
         after = turns[spoken[position]][1] if position < len(spoken) else {}

@@ -11,6 +11,7 @@ from playground.catalog import Model
 from playground.dialects.anthropic.field_map import THINKING_OFF
 from playground.dialects.shared.names import NameFormat
 from playground.dialects.shared.schemas import FORMATS, StrictSubset
+from playground.model.jsontext import at
 
 DEFAULT_MAX_TOKENS = 4096
 """Messages requires a token limit and has no default, so this one is ours."""
@@ -127,3 +128,8 @@ def misordered_lifetimes(lifetimes: Iterable[object]) -> Iterator[int]:
 def outlasts_automatic_mark(last_block: object, automatic: object) -> bool:
     """Whether the lifetime of the last block's cache mark is above that of the top-level one, which marks it too."""
     return last_block == "1h" and automatic != "1h"
+
+
+def only_sets_effort(message: object) -> bool:
+    """Return whether a message only changes the effort. It needs no content, and may stand anywhere."""
+    return bool(at(message, "output_config")) and not at(message, "content")

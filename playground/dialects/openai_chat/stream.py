@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Any
 
 from playground.dialects.openai_chat.replies import read_reply
@@ -95,7 +96,7 @@ class ChunkAccumulator:
 
 def _add_fields(holder: Json, delta: Json) -> None:
     for name, value in delta.items():
-        if name == "arguments" and str(value).lstrip().startswith("{") and assembled(holder.get(name)) == "{}":
+        if name == "arguments" and str(value).lstrip().startswith("{") and _is_empty_object(holder.get(name)):
             del holder[name]  # some servers open a call with an empty object, and then send its arguments
         if name in ("arguments", "input", "transcript") and isinstance(value, str):
             grow(holder, name, value)
@@ -104,6 +105,11 @@ def _add_fields(holder: Json, delta: Json) -> None:
             holder.setdefault(name, StreamedAudio()).append(value)
         elif value:
             holder[name] = value
+
+
+def _is_empty_object(so_far: object) -> bool:
+    """Return whether a streamed text is `{}`. Joining all of it at each delta would take quadratic time."""
+    return isinstance(so_far, StreamedText) and "".join(islice(chain.from_iterable(so_far), 3)) == "{}"
 
 
 class StreamedAudio(StreamedText):

@@ -23,7 +23,7 @@ _IN_ITEMS = {
     "response.custom_tool_call_input.delta": "input",
     "response.code_interpreter_call_code.delta": "code",
 }
-_STREAMED = ("content", "summary", "arguments", "input", "code")
+_STREAMED = dict.fromkeys([*(among for among, _, _ in _IN_PARTS.values()), *_IN_ITEMS.values()])
 _BLANK: dict[str, Json] = {"message": {"content": []}, "reasoning": {"summary": []}, "function_call": {"arguments": ""}}
 
 
